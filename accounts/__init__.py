@@ -1,0 +1,1 @@
+"""Readers, and all that belongs to them."""

@@ -1,0 +1,1 @@
+"""The site as a whole: settings, routes, and the work that spans the other apps."""
