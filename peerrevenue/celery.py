@@ -1,0 +1,24 @@
+"""The Celery app and its schedule.
+
+Every task is a sweep for work that the database says is due, so a lost message only delays it.
+"""
+
+import os
+
+from celery import Celery
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "peerrevenue.settings")
+
+app = Celery("peerrevenue")
+app.config_from_object("django.conf:settings", namespace="CELERY")
+app.autodiscover_tasks()
+
+
+def every(seconds: int, task: str) -> dict[str, object]:
+    # A sweep that has waited a whole period has a newer one behind it.
+    return {"task": task, "schedule": seconds, "options": {"expires": seconds}}
+
+
+app.conf.beat_schedule = {
+    "advance": every(60, "peerrevenue.tasks.advance"),
+}

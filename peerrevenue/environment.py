@@ -1,0 +1,141 @@
+"""Strict readers for the environment. A wrong value stops start-up with the setting's name."""
+
+import math
+import os
+import re
+import secrets
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from email.utils import parseaddr
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+from environ import Env
+
+T = TypeVar("T")
+
+
+def read(name: str, parse: Callable[[str], T], default: T) -> T:
+    """Parse a variable, or give the default where it is unset or blank."""
+    text = os.environ.get(name, "").strip()
+    if not text:
+        return default
+    try:
+        return parse(text)
+    except ValueError as error:
+        # The value is left out: it may hold a password.
+        raise ImproperlyConfigured(f"{name} is wrong: {error}.") from None
+
+
+def switch(text: str) -> bool:
+    if text.lower() in {"on", "true", "yes", "1"}:
+        return True
+    if text.lower() in {"off", "false", "no", "0"}:
+        return False
+    raise ValueError("it must be on or off")
+
+
+def seconds(text: str) -> float:
+    with suppress(ValueError):
+        if math.isfinite(number := float(text)) and number >= 0:
+            return number
+    raise ValueError("it must be a number of seconds, zero or more")
+
+
+def whole_number(text: str) -> int:
+    if text.isascii() and text.isdigit() and int(text) > 0:
+        return int(text)
+    raise ValueError("it must be a whole number above zero")
+
+
+def _check_url(text: str, *schemes: str) -> None:
+    try:
+        url = urlsplit(text)
+        _ = url.port
+    except ValueError:
+        raise ValueError("its host or port cannot be read") from None
+    if url.scheme not in schemes:
+        raise ValueError(f"it must start with {' or '.join(f'{s}://' for s in schemes)}")
+
+
+def web_address(text: str) -> str:
+    _check_url(text, "https", "http")
+    if not urlsplit(text).hostname:
+        raise ValueError("it has no host name")
+    return text.rstrip("/")
+
+
+def site_address(text: str) -> str:
+    address = web_address(text)
+    if any(urlsplit(address)[2:]):
+        raise ValueError("it must end after the host and port, as in https://papers.example.org")
+    return address
+
+
+def database(text: str) -> dict[str, Any]:
+    _check_url(text, "postgres", "postgresql", "sqlite")
+    return dict(Env.db_url_config(text))
+
+
+def redis_address(text: str) -> str:
+    _check_url(text, "redis", "rediss")
+    return text
+
+
+def mail_server(text: str) -> dict[str, Any]:
+    _check_url(text, "smtp", "smtp+tls", "smtps", "smtp+ssl")
+    if not urlsplit(text).hostname:
+        raise ValueError("it has no host name")
+    return dict(Env.email_url_config(text))
+
+
+def mail_address(text: str) -> str:
+    if "\n" in text or not re.fullmatch(r"[^@\s]+@[^@\s]+", parseaddr(text)[1]):
+        raise ValueError("it must be an e-mail address")
+    return text
+
+
+def signup_rule(text: str) -> str | list[str]:
+    if text.lower() in {"open", "closed"}:
+        return text.lower()
+    domains = [domain.removeprefix("@") for domain in text.lower().replace(",", " ").split()]
+    if not domains or not all(re.fullmatch(r"[\w-]+(\.[\w-]+)+", domain) for domain in domains):
+        raise ValueError("it must be open, closed, or domains such as example.org,example.edu")
+    return domains
+
+
+def is_arxiv(address: str) -> bool:
+    return f".{urlsplit(address).hostname}".rstrip(".").endswith(".arxiv.org")
+
+
+def make_folder(folder: Path) -> Path:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"The data folder {folder} cannot be made: {error.strerror}. "
+            "Set PEERREVENUE_DATA_DIR to a folder that you can write to."
+        ) from None
+    return folder
+
+
+def keep_secret(path: Path) -> str:
+    """Read the secret in a file, first writing a new one that only its owner can read."""
+    try:
+        if not path.exists():
+            with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+                draft = Path(scratch, path.name)
+                draft.touch(mode=0o600)
+                draft.write_text(secrets.token_urlsafe(50))
+                # A link appears whole or not at all, so processes starting together agree.
+                with suppress(FileExistsError):
+                    path.hardlink_to(draft)
+        return path.read_text().strip()
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"{path} cannot be used: {error.strerror}. Set SECRET_KEY, or set "
+            "PEERREVENUE_DATA_DIR to a folder that you can write to."
+        ) from None

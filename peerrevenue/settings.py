@@ -1,0 +1,225 @@
+"""Settings, from the environment. docs/configuration.md describes each variable."""
+
+from email.utils import parseaddr
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
+from platformdirs import user_data_path
+
+from peerrevenue import environment as env
+
+django_stubs_ext.monkeypatch()  # Lets annotations subscript classes such as ModelAdmin.
+
+PACKAGE_DIR = Path(__file__).resolve().parent
+
+# The site
+
+DEBUG = env.read("PEERREVENUE_DEBUG", env.switch, False)
+DEMO = env.read("PEERREVENUE_DEMO", env.switch, False)
+
+_home = env.read("PEERREVENUE_DATA_DIR", Path, user_data_path("peerrevenue", appauthor=False))
+DATA_DIR = env.make_folder((_home / "demo" if DEMO else _home).expanduser().absolute())
+
+SECRET_KEY = env.read("SECRET_KEY", str, "") or env.keep_secret(DATA_DIR / "secret-key")
+
+_site_url = env.read("SITE_URL", env.site_address, "")
+SITE_URL_IS_SET = bool(_site_url)
+SITE_URL = _site_url or "http://127.0.0.1:8000"
+_site_host = urlsplit(SITE_URL).hostname or ""
+ALLOWED_HOSTS = [_site_host, "localhost", "127.0.0.1", "[::1]"]
+
+INSTALLED_APPS = [
+    "peerrevenue",
+    "accounts",
+    "markets",
+    "papers",
+    "allauth",
+    "allauth.account",
+    "csp",
+    "django_htmx",
+    "ninja",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.middleware.http.ConditionalGetMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+
+ROOT_URLCONF = "peerrevenue.urls"
+WSGI_APPLICATION = "peerrevenue.wsgi.application"
+
+# A wheel carries the templates inside the package; a checkout keeps them at the top.
+_packaged_templates = PACKAGE_DIR / "templates"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [
+            _packaged_templates
+            if _packaged_templates.is_dir()
+            else PACKAGE_DIR.parent / "templates"
+        ],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    },
+]
+
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # No collectstatic step.
+
+LANGUAGE_CODE = "en-gb"
+USE_I18N = False
+TIME_ZONE = "UTC"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# Services. The demo ignores the real ones, so that it can never touch real data or readers.
+
+_database: dict[str, Any] = {} if DEMO else env.read("DATABASE_URL", env.database, {})
+USES_DEFAULT_DATABASE = not _database
+_database = _database or {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "db.sqlite3"}
+if _database["ENGINE"].endswith("sqlite3"):
+    _database["OPTIONS"] = {
+        # A transaction takes the write lock as it begins, and so waits for it instead of failing.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+        "init_command": "PRAGMA journal_mode = WAL; PRAGMA cache_size = -32000",
+    }
+DATABASES = {"default": {**_database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+
+REDIS_URL = "" if DEMO else env.read("REDIS_URL", env.redis_address, "")
+CACHES: dict[str, dict[str, Any]] = {
+    "default": (
+        {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
+        if REDIS_URL
+        else {
+            "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+            "OPTIONS": {"MAX_ENTRIES": 20_000},
+        }
+    ),
+}
+
+CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+# The in-memory queue stalls under a prefetch limit.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1 if REDIS_URL else 0
+
+# Mail
+
+_mail: dict[str, Any] = {} if DEMO else env.read("EMAIL_URL", env.mail_server, {})
+SENDS_MAIL = bool(_mail)
+EMAIL_BACKEND = _mail.get("EMAIL_BACKEND", "peerrevenue.mail.FolderBackend")
+EMAIL_FILE_PATH = DATA_DIR / "mail"
+EMAIL_HOST = _mail.get("EMAIL_HOST", "")
+EMAIL_HOST_USER = _mail.get("EMAIL_HOST_USER") or ""
+EMAIL_HOST_PASSWORD = _mail.get("EMAIL_HOST_PASSWORD") or ""
+EMAIL_USE_TLS = _mail.get("EMAIL_USE_TLS", False)
+EMAIL_USE_SSL = _mail.get("EMAIL_USE_SSL", False)
+EMAIL_PORT = _mail.get("EMAIL_PORT") or (465 if EMAIL_USE_SSL else 587 if EMAIL_USE_TLS else 25)
+EMAIL_TIMEOUT = 30
+EMAIL_SUBJECT_PREFIX = "[Peer Revenue] "
+DEFAULT_FROM_EMAIL = SERVER_EMAIL = env.read(
+    "DEFAULT_FROM_EMAIL",
+    env.mail_address,
+    f"Peer Revenue <digest@{_site_host if SITE_URL_IS_SET else 'localhost'}>",
+)
+ADMIN_EMAIL = parseaddr(env.read("ADMIN_EMAIL", env.mail_address, ""))[1]
+ADMINS = [("Operator", ADMIN_EMAIL)] if ADMIN_EMAIL else []
+
+# Accounts
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "/"
+SIGNUP: str | list[str] = env.read("SIGNUP", env.signup_rule, "open")
+SESSION_COOKIE_AGE = 90 * 24 * 3600
+if DEMO:  # Browsers share cookies between ports, and the demo may run beside the real site.
+    SESSION_COOKIE_NAME = "demo_sessionid"
+
+ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
+ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
+ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+ACCOUNT_EMAIL_VERIFICATION = "mandatory" if SENDS_MAIL else "none"
+ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
+ACCOUNT_EMAIL_SUBJECT_PREFIX = EMAIL_SUBJECT_PREFIX
+ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_SESSION_REMEMBER = True
+
+# Security
+
+_https = SITE_URL.startswith("https://")
+CSRF_TRUSTED_ORIGINS = [SITE_URL]
+CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = _https
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+        "img-src": [SELF, "data:"],
+        "object-src": [NONE],
+    },
+}
+
+# arXiv
+
+ARXIV_FEED_URL = env.read("ARXIV_FEED_URL", env.web_address, "https://rss.arxiv.org")
+ARXIV_OAI_URL = env.read("ARXIV_OAI_URL", env.web_address, "https://oaipmh.arxiv.org/oai")
+ARXIV_FETCH = env.read("ARXIV_FETCH", env.switch, True) and not DEMO
+ARXIV_DELAY = env.read("ARXIV_DELAY", env.seconds, 3.0)
+if ARXIV_DELAY < 3 and (env.is_arxiv(ARXIV_FEED_URL) or env.is_arxiv(ARXIV_OAI_URL)):
+    raise ImproperlyConfigured(
+        "ARXIV_DELAY is wrong: arXiv allows one request every 3 seconds. It can be lower only "
+        "when ARXIV_FEED_URL and ARXIV_OAI_URL both name another host."
+    )
+ARXIV_TIMEOUT = env.read("ARXIV_TIMEOUT", env.whole_number, 60)
+
+# The market
+
+MARKET_DEPTH = env.read("MARKET_DEPTH", env.whole_number, 250_000)
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"line": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}
