@@ -1,0 +1,1 @@
+"""What belongs to a reader, in the API."""

@@ -1,0 +1,60 @@
+import secrets
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.models import PermissionsMixin
+from django.db import models
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+
+def invent_handle() -> str:
+    return f"reader-{secrets.token_hex(4)}"
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(email=(username or "").lower())
+
+    def create_user(self, email: str, password: str | None = None, **fields: Any) -> "User":
+        user = self.model(email=email.lower(), **fields)
+        user.set_password(password)
+        user.save(using=self._db)
+        return user
+
+    def create_superuser(self, email: str, password: str | None = None, **fields: Any) -> "User":
+        return self.create_user(email, password, is_staff=True, is_superuser=True, **fields)
+
+
+class User(AbstractBaseUser, PermissionsMixin):
+    """A reader, known to the site by e-mail address and to other readers by handle."""
+
+    email = models.EmailField("e-mail address", unique=True)
+    handle = models.SlugField(max_length=30, default=invent_handle, db_index=False)
+    time_zone = models.CharField(max_length=64, default="UTC")
+    just_the_papers = models.BooleanField(
+        default=False, help_text="No prices, ticker or highlights, on pages or in mail."
+    )
+    is_active = models.BooleanField("active", default=True)
+    is_staff = models.BooleanField("staff", default=False, help_text="May sign in to the admin.")
+    date_joined = models.DateTimeField(default=timezone.now)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = EMAIL_FIELD = "email"
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                Lower("handle"),
+                name="handle_is_unique",
+                violation_error_message="Another reader has that handle.",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        """The public name. Whatever prints a user must never give away their address."""
+        return self.handle
+
+    def clean(self) -> None:
+        self.email = self.email.lower()

@@ -1,0 +1,5 @@
+"""The market in the API."""
+
+from ninja import Router
+
+router = Router(tags=["Market"])

@@ -1,0 +1,188 @@
+"""Typesetting papers, finding their terms and storing them. The only writer of a paper's text."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
+from typing import Literal
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from papers import typesetting
+from papers.links import Draft, write_links
+from papers.models import Category, DaySource, Listing, Paper, Stamp, Term
+from papers.names import parse_authors
+from papers.records import Record
+from papers.taxonomy import Taxonomy, current_taxonomy
+from papers.vocabulary import Vocabulary, current_vocabulary
+
+# Small enough that SQLite's one write lock is held for a fraction of a second.
+BATCH = 200
+ATTEMPTS = 5
+
+CATEGORY_CODE = re.compile(r"[a-z][a-z-]{1,15}(\.[A-Za-z-]{2,20})?")
+TEXT = ("title", "abstract", "authors")
+DETAILS = ("comments", "doi", "journal_ref", "licence", "submitted_at", "revised_at", "withdrawn")
+
+Change = Literal["added", "updated", "unchanged"]
+
+
+@dataclass
+class Tally:
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    refused: list[tuple[Record, str]] = field(default_factory=list)
+
+
+class StaleDraftError(Exception):
+    """Someone else changed a paper, or the vocabulary, while a batch was being typeset."""
+
+
+def store_papers(records: Iterable[Record], *, news: bool = False) -> Tally:
+    """Add or update papers, in short transactions. Storing the same records again changes nothing.
+
+    Papers added as `news` reach readers' digests; those of a back-fill or an import do not.
+    """
+    tally = Tally()
+    for batch in _batches(_acceptable(records, tally.refused)):
+        _add_unknown_categories(batch)
+        changes = _commit(partial(_draft_records, batch, news))
+        tally.added += changes["added"]
+        tally.updated += changes["updated"]
+        tally.unchanged += len(batch) - changes.total()
+    return tally
+
+
+def retypeset(paper_ids: Sequence[int]) -> None:
+    """Typeset up to a batch of stored papers again: after a correction, or a new typesetter."""
+
+    def draft(taxonomy: Taxonomy, vocabulary: Vocabulary) -> list[Draft]:
+        papers = Paper.objects.filter(pk__in=paper_ids)
+        return [_draft(paper, taxonomy, vocabulary) for paper in papers]
+
+    _commit(draft)
+
+
+def _acceptable(records: Iterable[Record], refused: list[tuple[Record, str]]) -> Iterator[Record]:
+    for record in records:
+        if _category_codes(record):
+            yield record
+        else:
+            refused.append((record, "it has no arXiv category"))
+
+
+def _category_codes(record: Record) -> list[str]:
+    """A record's categories, without the ACM and MSC classes that some sources mix in."""
+    return list(dict.fromkeys(filter(CATEGORY_CODE.fullmatch, record.categories)))
+
+
+def _batches(records: Iterator[Record]) -> Iterator[list[Record]]:
+    while batch := list(islice(records, BATCH)):
+        yield batch
+
+
+def _add_unknown_categories(records: Sequence[Record]) -> None:
+    taxonomy = current_taxonomy()
+    codes = {code for record in records for code in _category_codes(record)}
+    for code in codes - taxonomy.categories.keys():
+        archive = taxonomy.find(code.partition(".")[0])
+        defaults = {"name": code, "full_name": code, "group": archive.group if archive else ""}
+        Category.objects.get_or_create(code=code, defaults=defaults)
+
+
+def _draft_records(
+    records: Sequence[Record], news: bool, taxonomy: Taxonomy, vocabulary: Vocabulary
+) -> list[Draft]:
+    papers = Paper.objects.in_bulk([record.arxiv_id for record in records], field_name="arxiv_id")
+    changed = {}
+    for record in records:
+        if record.arxiv_id not in papers:
+            papers[record.arxiv_id] = Paper(
+                arxiv_id=record.arxiv_id, version=0, day_source=0, categories=[], revision=0
+            )
+        paper = papers[record.arxiv_id]
+        was_listed = paper.day_source > DaySource.ESTIMATED
+        if _merge(record, paper):
+            changed[record.arxiv_id] = paper
+            if news and not was_listed and record.day_source > DaySource.ESTIMATED:
+                paper.arrived_at = timezone.now()
+    return [_draft(paper, taxonomy, vocabulary) for paper in changed.values()]
+
+
+def _merge(record: Record, paper: Paper) -> bool:
+    """Apply what a record knows better than we do. Tell whether that was anything."""
+    values: dict[str, object] = {}
+    if record.day_source > paper.day_source and not paper.counted:
+        values |= {"listed_on": record.listed_on, "day_source": record.day_source}
+    codes = _category_codes(record)
+    if record.version > paper.version or (
+        record.version == paper.version and not record.second_hand
+    ):
+        values |= {name: getattr(record, name) for name in (*TEXT, *DETAILS)}
+        values |= {"version": record.version, "categories": codes}
+    elif record.version == paper.version:
+        values["categories"] = list(dict.fromkeys([*paper.categories, *codes]))
+    values = {k: v for k, v in values.items() if v is not None and v != getattr(paper, k)}
+    for name, value in values.items():
+        setattr(paper, name, value)
+    return bool(values)
+
+
+def _draft(paper: Paper, taxonomy: Taxonomy, vocabulary: Vocabulary) -> Draft:
+    """Derive from a paper's source all that is stored with it."""
+    counted_prose = (paper.counted_prose or paper.prose) if paper.counted else ""
+    title = typesetting.typeset_line(paper.corrected_title or paper.title, links=False)
+    abstract = typesetting.typeset(paper.corrected_abstract or paper.abstract)
+    comments = typesetting.typeset_line(paper.comments)
+    paper.title_html, paper.title_text = title.html, title.text
+    paper.abstract_html, paper.abstract_text = abstract.html, abstract.text
+    paper.comments_html, paper.comments_text = comments.html, comments.text
+    paper.typesetter = typesetting.VERSION
+    paper.revision += 1
+
+    prose = paper.prose
+    paper.counted_prose = "" if counted_prose == prose else counted_prose
+    terms = vocabulary.find(prose)
+    counted_terms = vocabulary.find(paper.counted_prose) if paper.counted_prose else terms
+    categories = list(dict.fromkeys(map(taxonomy.canonical, paper.categories)))
+    paper.primary_category_id = categories[0]
+    return Draft(paper, parse_authors(paper.authors), categories, terms, counted_terms)
+
+
+def _commit(draft: Callable[[Taxonomy, Vocabulary], list[Draft]]) -> Counter[Change]:
+    """Draft outside any transaction, since that is the slow part. Start again if overtaken."""
+
+    def attempt() -> Counter[Change]:
+        vocabulary = current_vocabulary()
+        drafts = draft(current_taxonomy(), vocabulary)
+        return _write(drafts, vocabulary) if drafts else Counter()
+
+    for _ in range(ATTEMPTS - 1):
+        with suppress(StaleDraftError, IntegrityError):
+            return attempt()
+    return attempt()
+
+
+@transaction.atomic
+def _write(drafts: Sequence[Draft], vocabulary: Vocabulary) -> Counter[Change]:
+    added = [draft.paper for draft in drafts if draft.paper.pk is None]
+    updated = [draft.paper for draft in drafts if draft.paper.pk is not None]
+    stored = Paper.objects.select_for_update().filter(pk__in=[paper.pk for paper in updated])
+    drafted_from = {(paper.pk, paper.revision - 1, paper.counted) for paper in updated}
+    if set(stored.order_by("pk").values_list("pk", "revision", "counted")) != drafted_from:
+        raise StaleDraftError
+    if Stamp.objects.read(Term.STAMP) != vocabulary.version:
+        raise StaleDraftError
+
+    days = {paper.listed_on for paper in added + updated if paper.day_source > DaySource.ESTIMATED}
+    Listing.objects.bulk_create([Listing(day=day) for day in days], ignore_conflicts=True)
+    Paper.objects.bulk_create(added)
+    for paper in updated:
+        paper.save()
+    write_links(drafts, replacing=updated)
+    return Counter({"added": len(added), "updated": len(updated)})

@@ -1,0 +1,21 @@
+from papers.models.authors import Author, Authorship
+from papers.models.categories import Category, Filing
+from papers.models.listings import Backfill, Listing
+from papers.models.papers import DaySource, Paper
+from papers.models.stamps import Stamp
+from papers.models.terms import Mention, Term, TermCount
+
+__all__ = [
+    "Author",
+    "Authorship",
+    "Backfill",
+    "Category",
+    "DaySource",
+    "Filing",
+    "Listing",
+    "Mention",
+    "Paper",
+    "Stamp",
+    "Term",
+    "TermCount",
+]

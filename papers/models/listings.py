@@ -1,0 +1,52 @@
+from typing import Self
+
+from django.db import models
+from django.utils import timezone
+
+
+class ListingQuerySet(models.QuerySet["Listing"]):
+    def with_counts(self) -> Self:
+        return self.filter(status__in=[Listing.Status.COUNTED, Listing.Status.IMPORTED])
+
+    def to_settle(self) -> Self:
+        """Those that move money, whether or not they have done so yet."""
+        return self.filter(status=Listing.Status.COUNTED, is_history=False)
+
+
+class Listing(models.Model):
+    """One day's new papers, across all of arXiv."""
+
+    class Status(models.TextChoices):
+        INCOMPLETE = "incomplete"
+        COUNTED = "counted"
+        NONE = "none", "No listing"
+        IMPORTED = "imported"
+
+    day = models.DateField(primary_key=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.INCOMPLETE)
+    reason = models.TextField(blank=True, help_text="Why it has this status.")
+    is_history = models.BooleanField(
+        default=False, help_text="It can shape opening prices, but never settles."
+    )
+    counted_papers = models.PositiveIntegerField(default=0)
+    counted_at = models.DateTimeField(null=True, blank=True)
+
+    objects = ListingQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.day.isoformat()
+
+
+class Backfill(models.Model):
+    """A back-fill or an import: a span of days that comes as history rather than as news."""
+
+    first_day = models.DateField()
+    last_day = models.DateField()
+    started_at = models.DateTimeField(default=timezone.now)
+    ended_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        verbose_name = "back-fill"
+
+    def __str__(self) -> str:
+        return f"{self.first_day} to {self.last_day}"

@@ -1,0 +1,115 @@
+from datetime import date
+from typing import Self
+
+from django.db import models
+from django.urls import reverse
+
+from papers.matching import prose
+
+
+class DaySource(models.IntegerChoices):
+    """How we know a paper's listing day. A higher source overrules a lower one."""
+
+    ESTIMATED = 1, "estimated from the time of submission"
+    DERIVED = 2, "derived from the order of ids"
+    OBSERVED = 3, "seen in a feed"
+
+
+class PaperQuerySet(models.QuerySet["Paper"]):
+    def visible(self) -> Self:
+        return self.filter(hidden=False)
+
+    def in_listings(self) -> Self:
+        """A paper whose day is only an estimate belongs to no listing, and never counts."""
+        return self.filter(day_source__gt=DaySource.ESTIMATED)
+
+    def new_on(self, day: date) -> Self:
+        return self.in_listings().filter(listed_on=day)
+
+
+class Paper(models.Model):
+    """The latest version of a paper. Only `papers.ingest` writes its text."""
+
+    arxiv_id = models.CharField("arXiv id", max_length=32, unique=True)
+    version = models.PositiveSmallIntegerField(default=1)
+    listed_on = models.DateField()
+    day_source = models.PositiveSmallIntegerField(choices=DaySource)
+    primary_category = models.ForeignKey(
+        "Category", models.PROTECT, related_name="+", db_index=False
+    )
+    withdrawn = models.BooleanField(default=False)
+    hidden = models.BooleanField(default=False, help_text="Readers cannot see it; it still counts.")
+    featured = models.BooleanField(default=False)
+    counted = models.BooleanField(default=False, help_text="It is in its listing's frozen count.")
+    revision = models.PositiveIntegerField(default=1, help_text="Rises with every change.")
+    typesetter = models.PositiveSmallIntegerField(help_text="The version that typeset it.")
+    arrived_at = models.DateTimeField(
+        null=True,
+        blank=True,
+        help_text="When it came as news. Empty if it came by a back-fill, an import or a look-up.",
+    )
+    submitted_at = models.DateTimeField(null=True, blank=True)
+    revised_at = models.DateTimeField(null=True, blank=True)
+
+    # As arXiv has them. The long columns come last, where SQLite need not read past them.
+    categories = models.JSONField(help_text="Codes, the primary first.")
+    doi = models.TextField("DOI", blank=True)
+    journal_ref = models.TextField("journal reference", blank=True)
+    licence = models.TextField(blank=True)
+    title = models.TextField()
+    authors = models.TextField()
+    comments = models.TextField(blank=True)
+
+    corrected_title = models.TextField(blank=True, help_text="TeX to typeset in place of arXiv's.")
+    corrected_abstract = models.TextField(
+        blank=True, help_text="TeX to typeset in place of arXiv's."
+    )
+
+    title_html = models.TextField()
+    title_text = models.TextField()
+    comments_html = models.TextField(blank=True)
+    comments_text = models.TextField(blank=True)
+    abstract_html = models.TextField()
+    abstract_text = models.TextField()
+    abstract = models.TextField()
+    counted_prose = models.TextField(
+        blank=True, help_text="The text that it was counted on, if that has since changed."
+    )
+
+    objects = PaperQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["listed_on", "arxiv_id"], name="papers_by_day"),
+            models.Index(
+                fields=["arrived_at"],
+                condition=models.Q(arrived_at__isnull=False),
+                name="papers_by_arrival",
+            ),
+            models.Index(
+                fields=["listed_on"], condition=models.Q(featured=True), name="featured_papers"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.arxiv_id
+
+    def get_absolute_url(self) -> str:
+        return reverse("paper", args=[self.arxiv_id])
+
+    @property
+    def prose(self) -> str:
+        """The text that words are looked for in."""
+        return f"{prose(self.title_html)}\n{prose(self.abstract_html)}"
+
+    @property
+    def abstract_url(self) -> str:
+        return f"https://arxiv.org/abs/{self.arxiv_id}"
+
+    @property
+    def pdf_url(self) -> str:
+        return f"https://arxiv.org/pdf/{self.arxiv_id}"
+
+    @property
+    def html_url(self) -> str:
+        return f"https://arxiv.org/html/{self.arxiv_id}"
