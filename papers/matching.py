@@ -1,22 +1,16 @@
 """Find words in typeset text and highlight them. The rules are in docs/words.md."""
 
 import re
-import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from functools import lru_cache
+from dataclasses import dataclass
 from html import escape, unescape
 from itertools import accumulate
 from typing import NamedTuple
 
-BREAK = "\n"
+from papers.phrases import PhraseIndex, Text
 
-# Combining accents and the soft hyphen belong to the word that they stand in.
-_TOKEN = re.compile(r"([\w\u0300-\u036f\xad]+)")
-_JOINER = re.compile(r"[ \t\xa0\u2002-\u200a\u202f]+|[-\u2010-\u2014\u2212]+")
-_ACCENT = re.compile(r"[\u0300-\u036f\xad]")
-_STROKED_LETTERS = str.maketrans("øØłŁđĐı", "oOlLdDi")
+BREAK = "\n"
 
 _MARKUP = re.compile(r"<(?P<closes>/?)(?P<tag>[a-zA-Z][\w-]*)[^<>]*>|&#?\w+;")
 _OPAQUE_TAGS = frozenset({"math", "code", "a"})
@@ -49,23 +43,28 @@ def prose(html: str) -> str:
 
 
 class Matcher:
-    """A vocabulary, held as a trie of tokens so that its size does not slow the search."""
+    """A vocabulary, ready to search with. Build it once and keep it."""
 
     def __init__(self, words: Iterable[Word]) -> None:
-        self._root = _Node()
+        self._forms = PhraseIndex()
+        self._exceptions: dict[str, PhraseIndex] = {}
         for word in words:
             for form in word.forms:
-                self._add(form, word.slug, case_sensitive=word.case_sensitive)
+                self._forms.add(form, word.slug, case_sensitive=word.case_sensitive)
             for exception in word.exceptions:
-                self._add(exception, word.slug, is_exception=True)
+                self._exceptions.setdefault(word.slug, PhraseIndex()).add(exception, word.slug)
 
     def find(self, prose: str) -> set[str]:
         """Return the slugs of the words that occur."""
-        return {span.slug for span in self._occurrences(prose)}
+        text = Text(prose)
+        slugs = self._forms.labels_in(text)
+        if any(self._exceptions[slug].labels_in(text) for slug in self._exceptions.keys() & slugs):
+            return {span.slug for span in self._spans(text)}
+        return slugs
 
     def spans(self, prose: str) -> list[Span]:
         """Return every occurrence in reading order, including those that overlap."""
-        return sorted(set(self._occurrences(prose)))
+        return self._spans(Text(prose))
 
     def highlight(self, html: str) -> str:
         """Link each occurrence to its word's page, and change nothing else."""
@@ -80,102 +79,19 @@ class Matcher:
                 copied = end
         return "".join(pieces) + html[copied:]
 
-    def _add(
-        self, phrase: str, slug: str, *, case_sensitive: bool = False, is_exception: bool = False
-    ) -> None:
-        parts = _TOKEN.split(" ".join(phrase.split()))
-        tokens = parts[1::2]
-        if not tokens:
-            return
-        node = self._root
-        for token in tokens:
-            node = node.children.setdefault(_fold(token), _Node())
-        node.phrases.append(
-            _Phrase(
-                slug=slug,
-                prefix=parts[0],
-                gaps=[_fold_gap(gap) for gap in parts[2:-1:2]],
-                suffix=parts[-1],
-                spelling=[_strip_accents(token) for token in tokens] if case_sensitive else None,
-                is_exception=is_exception,
-            )
-        )
-
-    def _occurrences(self, prose: str) -> list[Span]:
-        parts = _TOKEN.split(prose)  # Gap, token, gap, …, token, gap.
-        offsets = [0, *accumulate(map(len, parts))]
-        found: list[Span] = []
-        excepted: list[Span] = []
-        for phrase, first, last in self._candidates(list(map(_fold, parts[1::2]))):
-            start, end = 2 * first + 1, 2 * last + 2
-            if phrase.fits(parts, start, end):
-                span = Span(
-                    offsets[start] - len(phrase.prefix),
-                    offsets[end] + len(phrase.suffix),
-                    phrase.slug,
-                )
-                (excepted if phrase.is_exception else found).append(span)
-        if not excepted:
-            return found
-        covered = {(slug, at) for start, end, slug in excepted for at in range(start, end)}
-        return [
+    def _spans(self, text: Text) -> list[Span]:
+        spans = {Span(*occurrence) for occurrence in self._forms.search(text)}
+        excepted = {
+            (slug, at)
+            for slug in self._exceptions.keys() & {span.slug for span in spans}
+            for start, end, _ in self._exceptions[slug].search(text)
+            for at in range(start, end)
+        }
+        return sorted(
             span
-            for span in found
-            if not all((span.slug, at) in covered for at in range(span.start, span.end))
-        ]
-
-    def _candidates(self, tokens: list[str]) -> Iterator[tuple["_Phrase", int, int]]:
-        """Yield each phrase whose tokens occur in a row, with its first and last position."""
-        openers = self._root.children
-        for first in [at for at, token in enumerate(tokens) if token in openers]:
-            node = self._root
-            for last in range(first, len(tokens)):
-                if tokens[last] not in node.children:
-                    break
-                node = node.children[tokens[last]]
-                for phrase in node.phrases:
-                    yield phrase, first, last
-
-
-@dataclass(frozen=True, slots=True)
-class _Phrase:
-    """What a form or an exception asks for beyond its folded tokens."""
-
-    slug: str
-    prefix: str  # The "." of ".NET".
-    gaps: list[str]
-    suffix: str  # The "++" of "C++".
-    spelling: list[str] | None  # The tokens in their own case, where that matters.
-    is_exception: bool
-
-    def fits(self, parts: list[str], start: int, end: int) -> bool:
-        if self.gaps and self.gaps != list(map(_fold_gap, parts[start + 1 : end : 2])):
-            return False
-        if self.spelling and self.spelling != list(map(_strip_accents, parts[start:end:2])):
-            return False
-        return parts[start - 1].endswith(self.prefix) and parts[end].startswith(self.suffix)
-
-
-@dataclass(slots=True)
-class _Node:
-    children: dict[str, "_Node"] = field(default_factory=dict)
-    phrases: list[_Phrase] = field(default_factory=list)
-
-
-def _strip_accents(token: str) -> str:
-    if token.isascii():
-        return token
-    return _ACCENT.sub("", unicodedata.normalize("NFKD", token)).translate(_STROKED_LETTERS)
-
-
-@lru_cache(maxsize=2**16)
-def _fold(token: str) -> str:
-    return _strip_accents(token).casefold()
-
-
-def _fold_gap(gap: str) -> str:
-    """Make a space, a hyphen and a dash alike. A dash between spaces stays unlike them all."""
-    return gap if gap == " " else _JOINER.sub(" ", gap).replace("’", "'")
+            for span in spans
+            if any((span.slug, at) not in excepted for at in range(span.start, span.end))
+        )
 
 
 def _prefer_longer(spans: list[Span]) -> list[Span]:

@@ -66,6 +66,7 @@ def marked(html):
         ("Alzheimer’s disease", {"alzheimers"}),
         ("a Samsung Galaxy S25 or a galaxy-s25", set()),
         ("a Galaxy S25 photographs a galaxy", {"galaxy"}),
+        ("İß\ud800 agent", {"agent"}),
         ("", set()),
     ],
 )
@@ -84,6 +85,11 @@ def test_spans_give_every_occurrence_in_reading_order():
 def test_an_exception_hides_only_its_own_word():
     matcher = Matcher([Word("galaxy", ("galaxy",), ("Galaxy S25",)), Word("s25", ("S25",))])
     assert matcher.find("Galaxy S25") == {"s25"}
+
+
+def test_a_phrase_may_end_in_an_accented_or_foreign_word():
+    matcher = Matcher([Word("er", ("Erdos-Renyi",)), Word("ray", ("hard γ-ray",))])
+    assert matcher.find("Erdős–Rényi, hard Γ ray") == {"er", "ray"}
 
 
 def test_forms_that_fold_alike_give_one_span():
@@ -179,6 +185,12 @@ def test_highlights_appear_exactly_when_words_are_found(html):
     highlighted = MATCHER.highlight(html)
     assert set(re.findall(r"/words/([\w-]+)/", highlighted)) <= MATCHER.find(prose(html))
     assert ("<a " in highlighted) == bool(MATCHER.find(prose(html)))
+
+
+@seeded
+@given(st.one_of(texts, st.text()))
+def test_counting_and_locating_agree(text):
+    assert MATCHER.find(text) == {span.slug for span in MATCHER.spans(text)}
 
 
 @seeded
