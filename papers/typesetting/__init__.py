@@ -1,25 +1,35 @@
-"""Turn the TeX of titles, abstracts and comments into safe HTML and plain Unicode."""
+"""Turn the TeX of titles, abstracts and comments into safe HTML and plain Unicode.
 
-import re
-from dataclasses import dataclass
-from html import escape
+Nothing here raises on its input or needs Django. docs/typesetting.md has the rules.
+"""
 
-VERSION = 0
+from papers.typesetting.prose import Reader
+from papers.typesetting.tex import clean
+from papers.typesetting.writer import Typeset, Writer
 
+__all__ = ["MAX_LENGTH", "VERSION", "Typeset", "typeset", "typeset_line"]
 
-@dataclass(frozen=True)
-class Typeset:
-    html: str
-    text: str
+VERSION = 1
+"""Raise this whenever the output changes, so that stored papers are typeset again."""
+
+MAX_LENGTH = 20_000
+"""Longer text is escaped but not typeset. arXiv allows an abstract 1,920 characters."""
 
 
 def typeset(source: str) -> Typeset:
-    lines = [typeset_line(part) for part in re.split(r"\n\s+", source.strip())]
-    return Typeset(
-        "".join(f"<p>{line.html}</p>" for line in lines), "\n\n".join(line.text for line in lines)
-    )
+    """Typeset an abstract as one or more `<p>`, or as nothing if it is blank."""
+    return _typeset(source, Writer(paragraphs=True, links=True))
 
 
 def typeset_line(source: str, *, links: bool = True) -> Typeset:
-    text = " ".join(re.sub("[\x00\ud800-\udfff]", "", source).split())
-    return Typeset(escape(text, quote=False), text)
+    """Typeset a title or comment inline. Pass `links=False` if it will stand inside a link."""
+    return _typeset(source, Writer(paragraphs=False, links=links))
+
+
+def _typeset(source: str, writer: Writer) -> Typeset:
+    source = clean(source)
+    if len(source) > MAX_LENGTH:
+        writer.write(" ".join(source.split()))
+    else:
+        Reader(source, writer).read(0, len(source))
+    return writer.finish()

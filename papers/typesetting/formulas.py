@@ -1,0 +1,121 @@
+"""Typeset one formula: guard math-core against it, convert it, and retry what fails."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from xml.etree.ElementTree import Element
+
+from math_core import LatexError, LatexToMathML
+
+from papers.typesetting import mathml, rewrites
+from papers.typesetting.linebreaks import break_formula
+from papers.typesetting.macros import MACROS, guess_macro
+from papers.typesetting.numbers import read_number
+from papers.typesetting.plain import write_plain
+from papers.typesetting.tex import LETTERS, MAX_DEPTH
+from papers.typesetting.vocabulary import SYMBOLS
+
+MAX_FORMULA_LENGTH = 1_000
+MAX_UNKNOWN_MACROS = 20
+
+# math-core overflows its stack on deep nesting and its memory on a macro that doubles itself.
+# Either ends the process, so such formulas must never reach it.
+_DEFINITION = re.compile(
+    r"\\(?:[egx]?def|let|futurelet|csname|(?:re|provide)?(?:new)?(?:command|environment)"
+    r"|Declare[a-zA-Z]*|[a-zA-Z]*DocumentCommand)(?![a-zA-Z])"
+)
+_NESTING = re.compile(r"(\{|\\(?:left|begin)(?![a-z]))|(\}|\\(?:right|end)(?![a-z]))|\\.")
+_UNKNOWN = re.compile(r'Unknown command "\\(.+)"', re.DOTALL)
+
+_converter = LatexToMathML(macros=MACROS, allow_unreliable_rendering=True, fancy_error=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Formula:
+    pieces: tuple[str, ...]
+    """HTML, with a line break allowed between pieces. Empty if the formula is really prose."""
+    text: str
+    is_bold: bool = False
+    unknown_macros: int = 0
+
+
+def typeset_formula(tex: str, *, display: bool = False) -> Formula | None:
+    """Typeset the TeX between two maths delimiters, or return None if it cannot be done."""
+    return _typeset_symbol(tex) if len(tex) <= 16 and not display else _typeset(tex, display)
+
+
+@lru_cache(maxsize=2048)
+def _typeset_symbol(tex: str) -> Formula | None:
+    """Half of all formulas are the same few symbols."""
+    return _typeset(tex, False)
+
+
+def _typeset(tex: str, display: bool) -> Formula | None:
+    if len(tex) > MAX_FORMULA_LENGTH:
+        return None
+    root, unknown_macros = _convert(rewrites.prepare(tex), display)
+    if root is None:
+        return None
+    if not display and (number := read_number(root)):
+        return Formula((), number.text, number.is_bold, unknown_macros)
+    text = write_plain(root)
+    return Formula(break_formula(root, len(text), display), text, False, unknown_macros)
+
+
+def _convert(tex: str, display: bool) -> tuple[Element | None, int]:
+    repairs = [rewrites.patch, rewrites.translate]
+    unknown_macros = 0
+    for _ in range(MAX_UNKNOWN_MACROS + 3):
+        if not _is_safe(tex):
+            break
+        try:
+            return mathml.parse(_run_math_core(tex, display)), unknown_macros
+        except (LatexError, mathml.MathMLError) as error:
+            unknown = _UNKNOWN.search(str(error))
+        if unknown and rewrites.translate not in repairs:
+            tex = _replace_unknown(tex, unknown[1])
+            unknown_macros += 1
+        elif repairs:
+            tex = repairs.pop()(tex)
+        else:
+            break
+    return None, 0
+
+
+def _is_safe(tex: str) -> bool:
+    if len(tex) > 2 * MAX_FORMULA_LENGTH or _DEFINITION.search(tex):  # Repairs lengthen it.
+        return False
+    if tex.count("{") + tex.count("\\left") + tex.count("\\begin") <= MAX_DEPTH:
+        return True
+    depth = 0
+    for opens, closes in _NESTING.findall(tex):
+        depth = max(0, depth + bool(opens) - bool(closes))
+        if depth > MAX_DEPTH:
+            return False
+    return True
+
+
+def _run_math_core(tex: str, display: bool) -> str:
+    try:
+        return _converter.convert_with_local_state(tex, displaystyle=display)
+    except BaseException as error:
+        # A Rust panic is not an Exception, and its class cannot be imported.
+        if type(error).__name__ == "PanicException":
+            raise mathml.MathMLError(str(error)) from error
+        raise
+
+
+def _replace_unknown(tex: str, name: str) -> str:
+    def replace(use: re.Match[str]) -> str:
+        if use[0] == "\\\\":
+            return use[0]
+        if not (name.isascii() and name.isalpha()):
+            return name
+        if (symbol := LETTERS.get(name) or SYMBOLS.get(name)) and symbol not in "\\^_$%":
+            return rf"{{\text{{{symbol}}}}}"
+        is_script = tex[use.start() - 1 : use.start()] in ("^", "_")
+        follows = re.match(r"\s*[a-zA-Z\\]", tex[use.end() :])
+        return guess_macro(name, applied=bool(follows) and not is_script)
+
+    ending = "(?![a-zA-Z])" if name.isascii() and name.isalpha() else ""
+    return re.sub(rf"\\\\|\\{re.escape(name)}{ending}", replace, tex)

@@ -1,0 +1,227 @@
+"""Read running text: part TeX, part Markdown, and mostly neither.
+
+Abstracts are typed into a web form and never compiled, so nothing here is an error. Whatever is
+not recognised stays as it was written.
+"""
+
+import re
+
+from papers.typesetting import dollars, links, punctuation
+from papers.typesetting.commands import read_command
+from papers.typesetting.formulas import typeset_formula
+from papers.typesetting.tex import MAX_DEPTH, match_braces
+from papers.typesetting.vocabulary import BOLD, CODE, ITALIC
+from papers.typesetting.writer import Writer
+
+# One character class first, which lets the regular expression engine skip plain text quickly.
+_SPECIAL = re.compile(r"""[\\${}~`'"*\[^_\n-](?<!-(?!-))""")
+_SPECIAL_OR_URL = re.compile(rf"(?P<url>{links.URL.pattern})|{_SPECIAL.pattern}")
+
+_NEWLINES = re.compile(r"\n[ \n]*")
+_DASHES = re.compile("-+")
+_QUOTE = re.compile("``|''|.")
+_DISPLAY = re.compile(r"\$\$|\\\[|\\begin\{(?:equation|align|gather|eqnarray|multline)")
+_STARRED = re.compile(
+    r"(?<![\w*)^])(?:(\*\*\*?)(?=[^\s*])([^*\n]{1,300})(?<! )\1"
+    r"|\*(?=[^\W\d_])([^*\n$]{1,200})(?<![ ^])\*(?![\w*]))"
+)
+_BACKTICKED = re.compile(r"`(?! )([^`'\n$]{1,80})(?<! )`(?![\w`])")
+_MARKDOWN_LINK = re.compile(r"\[([^\[\]\n]{1,300})\]\((https?://(?:[^\s()]|\([^\s()]*\)){1,500})\)")
+_SCRIPT_BASE = re.compile(r"(?<![\w.])(?:[^\W\d_]|\d+(?:\.\d+)?)$")
+_SCRIPT = re.compile(r"[_^](?:\\[a-zA-Z]+|\d+|[^\W_](?![a-z]{2})|[*+]|(?=\{))")
+_LIST_ITEM = re.compile(r"\s*(?:\S+(?: \S+){0,2})?\s*")
+
+
+class Reader:
+    """Reads `source` into `writer`. Each `_read_…` returns the position to carry on from."""
+
+    def __init__(self, source: str, writer: Writer) -> None:
+        self.source = source
+        self.writer = writer
+        self._depth = 0
+        self._partners = match_braces(source) if "{" in source else {}
+        self._special = _SPECIAL_OR_URL if links.may_hold_url(source) else _SPECIAL
+        self._is_quoting = False
+
+    def read(self, start: int, end: int, style: str = "") -> None:
+        """Read a part of the source as a group, at whose end any change of style is undone."""
+        source, writer = self.source, self.writer
+        if self._depth > MAX_DEPTH:
+            writer.write(" ".join(re.sub("[{}]", "", source[start:end]).split()))
+            return
+        self._depth += 1
+        with writer.styled(style):
+            while special := self._special.search(source, start, end):
+                at = special.start()
+                if source[at] in "^_":
+                    start = self._read_script(start, at, end)
+                    continue
+                writer.write(source[start:at])
+                if special.lastgroup:
+                    url = links.trim_url(special[0])
+                    self.write_url(url)
+                    start = at + len(url)
+                else:
+                    start = self._read_special(at, end)
+            writer.write(source[start:end])
+        self._depth -= 1
+
+    def find_group(self, at: int, end: int) -> tuple[int, int] | None:
+        """Return the span inside the braces that open at `at`, or one space after it."""
+        at += self.source.startswith(" {", at)
+        close = self._partners.get(at, end)
+        return (at + 1, close) if close < end else None
+
+    def skip_scripts(self, at: int, end: int) -> int:
+        """Return the end of any subscripts and superscripts that begin at `at`."""
+        while script := _SCRIPT.match(self.source, at, end):
+            group = self.find_group(script.end(), end)
+            if len(script[0]) == 1 and not group:
+                break
+            takes_group = group and (len(script[0]) == 1 or script[0][1] == "\\")
+            at = group[1] + 1 if group and takes_group else script.end()
+        return at
+
+    def write_url(self, url: str) -> None:
+        url = links.unescape_url(url)
+        with self.writer.styled(self.writer.link_tag(links.add_scheme(url))):
+            self.writer.write(" ".join(url.split()))
+
+    def write_link(self, url: str, start: int, end: int) -> None:
+        """Link the source from `start` to `end`. The plain form gives the address as well."""
+        url = links.add_scheme(links.unescape_url(url))
+        self.read(start, end, self.writer.link_tag(url))
+        label = links.unescape_url(self.source[start:end])
+        if re.fullmatch(r"https?://\S+", url) and url.partition("://")[2].rstrip("/") not in label:
+            self.writer.write_aside(f" ({url})")
+
+    def read_formula(self, outer: tuple[int, int], inner: tuple[int, int], *, display: bool) -> int:
+        """Read the formula at `inner`, which with its delimiters spans `outer`."""
+        tex, writer = self.source[slice(*inner)], self.writer
+        display = display and writer.paragraphs
+        if not display and dollars.is_text(tex):
+            self.read(*inner)
+        elif not display and dollars.is_italic_word(tex):
+            self.read(*inner, ITALIC)
+        elif formula := typeset_formula(tex, display=display):
+            writer.write_formula(formula, display=display)
+        else:
+            writer.write_source(self.source[slice(*outer)])
+        return outer[1]
+
+    def read_display(self, outer: tuple[int, int], inner: tuple[int, int], end: int) -> int:
+        """Read a displayed formula, and keep the sentence around it in one paragraph."""
+        after = outer[1]
+        stop = self.source[after] if after < end and self.source[after] in ".,;" else ""
+        tex = self.source[slice(*inner)]
+        self.writer.write(" ")
+        # Left outside, the full stop would stand alone on the next line.
+        if (
+            stop
+            and self.writer.paragraphs
+            and (formula := typeset_formula(tex + stop, display=True))
+        ):
+            self.writer.write_formula(formula, display=True)
+            after += 1
+        else:
+            self.read_formula(outer, inner, display=True)
+            if stop:
+                return after
+        self.writer.write(" ")
+        gap = _NEWLINES.match(self.source, after, end)
+        return gap.end() if gap and self.source[gap.end() : gap.end() + 1].islower() else after
+
+    def _read_special(self, at: int, end: int) -> int:
+        character = self.source[at]
+        if character == "$":
+            return self._read_dollar(at, end)
+        if character == "\\":
+            return read_command(self, at, end)
+        if character == "\n":
+            return self._read_newlines(at, end)
+        if character in "{}":
+            return self._read_brace(at, end)
+        if not self.writer.in_code:
+            if character in "*[`" and (after := self._read_markdown(at, end)):
+                return after
+            if character in "`'\"-":
+                return self._read_punctuation(at, end)
+        if character == "~":
+            character = punctuation.read_tilde(self.source, at, self.writer.last)
+        self.writer.write(character)
+        return at + 1
+
+    def _read_dollar(self, at: int, end: int) -> int:
+        if self.source.startswith("$$", at, end):
+            close = self.source.find("$$", at + 2, end)
+            if close > at + 2 and self.source[at + 2] != "$":
+                return self.read_display((at, close + 2), (at + 2, close), end)
+        elif (stop := dollars.find_closing_dollar(self.source, at + 1, end)) is not None:
+            return self.read_formula((at, stop + 1), (at + 1, stop), display=False)
+        self.writer.write("$")
+        return at + 1
+
+    def _read_newlines(self, at: int, end: int) -> int:
+        gap = _NEWLINES.match(self.source, at, end)
+        after = gap.end() if gap else at + 1
+        if after > at + 1 and not _DISPLAY.match(self.source, after):
+            self.writer.break_paragraph()
+        else:
+            self.writer.write(" ")
+        return after
+
+    def _read_brace(self, at: int, end: int) -> int:
+        group = self.find_group(at, end)
+        if not group:
+            return at + 1
+        inside = self.source[slice(*group)]
+        items = re.split("[,|]", inside)
+        is_list = (
+            len(items) > 1
+            and inside.strip() != ","
+            and not re.match(r"\s*\\(?![lc]?dots)", inside)
+            and all(_LIST_ITEM.fullmatch(item) for item in items)
+        )
+        self.writer.write("{" if is_list else "")
+        self.read(*group)
+        self.writer.write("}" if is_list else "")
+        return group[1] + 1
+
+    def _read_script(self, start: int, at: int, end: int) -> int:
+        """Leave snake_case and x^2 alone, but typeset 10^{12}, whose braces show it to be TeX."""
+        if self.source.startswith("{", at + 1) and not self.writer.in_code:
+            after = self.skip_scripts(at, end)
+            base = _SCRIPT_BASE.search(self.source, max(start, at - 12), at)
+            first = base.start() if base else at
+            if after > at and (formula := typeset_formula(self.source[first:after])):
+                self.writer.write(self.source[start:first])
+                self.writer.write_formula(formula)
+                return after
+        self.writer.write(self.source[start : at + 1])
+        return at + 1
+
+    def _read_markdown(self, at: int, end: int) -> int | None:
+        if match := _MARKDOWN_LINK.match(self.source, at, end):
+            self.write_link(match[2], *match.span(1))
+        elif match := _BACKTICKED.match(self.source, at, end):
+            with self.writer.styled(CODE):
+                self.writer.write(match[1])
+        elif (match := _STARRED.match(self.source, at, end)) and match[0].count("$") % 2 == 0:
+            self.read(*match.span(2 if match[1] else 3), BOLD if match[1] else ITALIC)
+        else:
+            return None
+        return match.end()
+
+    def _read_punctuation(self, at: int, end: int) -> int:
+        pattern = _DASHES if self.source[at] == "-" else _QUOTE
+        match = pattern.match(self.source, at, end)
+        mark = match[0] if match else self.source[at]
+        before, after = self.writer.last, self.source[at + len(mark) : at + len(mark) + 8]
+        if pattern is _DASHES:
+            text = punctuation.read_dashes(mark, before, after[:1])
+        else:
+            text = punctuation.read_quote(mark, before, after, is_quoting=self._is_quoting)
+            if text in "“”":
+                self._is_quoting = text == "“"
+        self.writer.write(text)
+        return at + len(mark)

@@ -1,0 +1,34 @@
+r"""Quantities written with siunitx: \SI{374}{\micro\second} is "374 µs"."""
+
+import re
+
+from papers.typesetting.plain import raise_text
+from papers.typesetting.tex import COMMAND
+from papers.typesetting.vocabulary import NARROW_SPACE, UNITS
+
+_ARGUMENT = r"\{((?:[^{}]|\{[^{}]{0,20}\}){0,120})\}"
+QUANTITY = re.compile(
+    r"\\(?:(?:SI|qty|qtyproduct)|(SIrange|qtyrange)|(si|unit)|(num|ang))(?:\[[^\]]{0,80}\])?"
+    rf"(?(2)|{_ARGUMENT})(?(1){_ARGUMENT})(?(3)|{_ARGUMENT})"
+)
+
+
+def spell_quantity(quantity: re.Match[str]) -> str:
+    """Return the text of a match of QUANTITY."""
+    number = "–".join(_spell_number(part) for part in quantity.group(4, 5) if part)
+    unit = "°" if quantity[3] == "ang" else quantity[6] or ""
+    unit = re.sub(r"(?<=[a-zA-Z]) (?=\\)", "", unit)
+    unit = COMMAND.sub(lambda match: UNITS.get(match[1], match[1]), unit)
+    unit = re.sub(r"\^\{?(-?\d+)\}?", lambda match: raise_text(match[1]), unit)
+    unit = re.sub("[.~]", NARROW_SPACE, re.sub("[{}$]", "", unit))
+    return number + (NARROW_SPACE if number and unit.strip("%°′″") else "") + unit
+
+
+def _spell_number(number: str) -> str:
+    number = re.sub(r"\\pm|\+-", "±", number)
+    number = re.sub(r"(\d?)[eE]\+?(-?\d+)", _spell_power, number)
+    return re.sub(r"[\\{}$]", "", number).replace("-", "−")
+
+
+def _spell_power(power: re.Match[str]) -> str:
+    return f"{power[1] and power[1] + '×'}10{raise_text(power[2])}"

@@ -1,0 +1,184 @@
+"""Build the HTML and the plain text side by side. All escaping and nesting happens here."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from html import escape
+
+from papers.typesetting.formulas import Formula
+from papers.typesetting.vocabulary import BOLD, CODE, NARROW_SPACE, NO_BREAK_SPACE
+
+# A browser may break a line on either side of <math>, even before a full stop.
+_LEADS_FORMULA = re.compile(r"(?:(?<![^ ])[^ ]{1,12}(?<![-–—/])|[(\[“‘])$")
+_TRAILS_FORMULA = re.compile(r"[-–—/]|[^ \-–—/]{1,12}(?:[-–—/]|(?![^ ]))|[.,;:!?)\]”’]{1,4}")
+_SPACES = re.compile("  +")
+
+
+@dataclass(frozen=True, slots=True)
+class Typeset:
+    html: str
+    text: str
+    """Plain Unicode, with a blank line between paragraphs."""
+    formulas: int = 0
+    unknown_macros: int = 0
+    """How many commands were shown by name, because only their author knows what they mean."""
+    failed_formulas: int = 0
+    """How many formulas were shown as source."""
+
+
+class Writer:
+    def __init__(self, *, paragraphs: bool, links: bool) -> None:
+        self.paragraphs = paragraphs
+        self.formulas = self.unknown_macros = self.failed_formulas = 0
+        self.last = " "
+        """The last character that a reader would see."""
+        self._links = links
+        self._finished: list[tuple[str, str]] = []
+        self._html: list[str] = []
+        self._text: list[str] = []
+        self._run = ""  # Text that has not yet gone into the HTML.
+        self._held = ""  # The end of a formula, waiting to see what follows it.
+        self._held_is_tied = False
+        self._wanted: list[str] = []
+        self._open: list[str] = []
+
+    @property
+    def in_code(self) -> bool:
+        return CODE in self._wanted
+
+    def write(self, text: str) -> None:
+        if self.last in " \u00a0\u202f":
+            text = text.lstrip(" ")
+        if not text:
+            return
+        if "  " in text:
+            text = _SPACES.sub(" ", text)
+        if self._wanted != self._open:
+            self._update_tags()
+        self._run += text
+        self._text.append(text)
+        self.last = text[-1]
+
+    def write_space(self, space: str) -> None:
+        """Write a no-break space, unless there is a space already."""
+        if self.last not in (" ", NO_BREAK_SPACE, NARROW_SPACE):
+            self.write(space)
+
+    def write_aside(self, text: str) -> None:
+        """Write to the plain form alone."""
+        self._text.append(text)
+
+    def write_formula(self, formula: Formula, *, display: bool = False) -> None:
+        self.unknown_macros += formula.unknown_macros
+        if not formula.pieces:
+            with self.styled(BOLD if formula.is_bold else ""):
+                self.write(formula.text)
+            return
+        self.formulas += 1
+        if display:
+            self.write(" ")
+        if self._wanted != self._open:
+            self._update_tags()
+        self._text.append(formula.text)
+        self.last = "x"
+        if display:
+            self._flush()
+            self._html.append(f'<span class="tex-display">{"".join(formula.pieces)}</span>')
+        else:
+            self._hold(formula.pieces)
+
+    def write_source(self, source: str) -> None:
+        self.failed_formulas += 1
+        with self.styled(CODE):
+            self.write(" ".join(source.split()))
+
+    def add_style(self, tag: str) -> None:
+        """Style what follows, up to the end of the enclosing `styled` block."""
+        if tag and tag not in self._wanted:
+            self._wanted.append(tag)
+
+    @contextmanager
+    def styled(self, tag: str) -> Iterator[None]:
+        depth = len(self._wanted)
+        self.add_style(tag)
+        yield
+        del self._wanted[depth:]
+
+    def link_tag(self, url: str) -> str:
+        """Return the tag that links to `url`, or none where a link is unsafe or out of place."""
+        if not self._links or any(tag.startswith("<a ") for tag in self._wanted):
+            return ""
+        if not re.fullmatch(r"https?://\w[^\s<>\\]*", url, re.IGNORECASE):
+            return ""
+        return f'<a href="{escape(url, False).replace(chr(34), "&quot;")}" rel="nofollow noopener">'
+
+    def break_paragraph(self) -> None:
+        if self.paragraphs:
+            self._end_paragraph()
+        else:
+            self.write(" ")
+
+    def finish(self) -> Typeset:
+        self._end_paragraph()
+        html = "".join(f"<p>{html}</p>" if self.paragraphs else html for html, _ in self._finished)
+        text = "\n\n".join(text for _, text in self._finished)
+        return Typeset(html, text, self.formulas, self.unknown_macros, self.failed_formulas)
+
+    def _end_paragraph(self) -> None:
+        self._run = self._run.rstrip()
+        self._close_tags(0)
+        if text := "".join(self._text).strip():
+            self._finished.append(("".join(self._html).rstrip(), _compose(text)))
+        self._html, self._text, self.last = [], [], " "
+
+    def _hold(self, pieces: tuple[str, ...]) -> None:
+        lead = ""
+        if self._run[-1:] not in ("", " "):
+            if found := _LEADS_FORMULA.search(self._run, max(0, len(self._run) - 12)):
+                lead = escape(found[0], False)
+                self._run = self._run[: found.start()]
+            if self._held and not self._run and len(self._held) < 400:  # $^{12}$C$^{16}$O
+                lead, self._held = self._held + lead, ""
+        self._flush()
+        if len(pieces) == 1:
+            self._held, self._held_is_tied = lead + pieces[0], bool(lead)
+        else:
+            self._html += [_tie(lead + pieces[0]) if lead else pieces[0], *pieces[1:-1]]
+            self._held, self._held_is_tied = pieces[-1], False
+
+    def _flush(self) -> None:
+        run = _compose(self._run)
+        if self._held:
+            if trail := _TRAILS_FORMULA.match(run):
+                self._held += escape(trail[0], False)
+                run = run[trail.end() :]
+            self._html.append(_tie(self._held) if trail or self._held_is_tied else self._held)
+        self._html.append(escape(run, False))
+        self._run = self._held = ""
+
+    def _update_tags(self) -> None:
+        """Open tags only once there is something to put in them, so that none is empty."""
+        shared = 0
+        for wanted, opened in zip(self._wanted, self._open, strict=False):
+            if wanted != opened:
+                break
+            shared += 1
+        self._close_tags(shared)
+        self._html += self._wanted[shared:]
+        self._open = self._wanted.copy()
+
+    def _close_tags(self, keep: int) -> None:
+        self._flush()
+        while len(self._open) > keep:
+            self._html.append(f"</{self._open.pop()[1:-1].partition(' ')[0]}>")
+
+
+def _tie(html: str) -> str:
+    kind = "tex-tie tex-tie-wide" if "tex-wide" in html else "tex-tie"
+    return f'<span class="{kind}">{html}</span>'
+
+
+def _compose(text: str) -> str:
+    return text if text.isascii() else unicodedata.normalize("NFC", text)
