@@ -1,0 +1,1 @@
+"""The demo: invented papers and traders, run through the real pipeline."""
