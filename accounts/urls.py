@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from accounts import detour
+
+urlpatterns = [
+    path("accounts/resume/", detour.resume, name="resume"),
+]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from django.urls import reverse
 
@@ -18,6 +18,9 @@ ARCHIVES = {
     "nlin": "Nonlinear Sciences",
     "physics": "General and Applied Physics",
 }
+# Physics is the one group of several archives, and one of those has taken its code.
+ALL_PHYSICS = "all-physics"
+MAX_COMBINED = 40
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,8 @@ class Subject:
     categories: frozenset[str]
     is_archive: bool
 
-    def get_absolute_url(self) -> str:
+    @cached_property
+    def url(self) -> str:
         return reverse("listing", args=[self.code])
 
 
@@ -49,6 +53,10 @@ class Taxonomy:
             if members := archives[code]:
                 codes = frozenset(self.canonical(member.code) for member in members)
                 self._subjects[code] = Subject(code, str(name), members[0].group, codes, True)
+        physics = [c.code for c in self.categories.values() if c.group == Group.PHYSICS]
+        self._subjects[ALL_PHYSICS] = Subject(
+            ALL_PHYSICS, "Physics", Group.PHYSICS, frozenset(map(self.canonical, physics)), True
+        )
 
     def canonical(self, code: str) -> str:
         """The category that papers marked with this code are filed in."""
@@ -63,13 +71,23 @@ class Taxonomy:
         """The subject with this code or alias, in any letter case."""
         return self._subjects.get(code.strip().lower())
 
+    def find_all(self, codes: str) -> list[Subject]:
+        """The subjects in "cs.DC+cs.OS", or none at all if any is unknown."""
+        subjects = [self.find(code) for code in codes.replace(" ", "+").split("+")]
+        if len(subjects) > MAX_COMBINED or None in subjects:
+            return []
+        return list(dict.fromkeys(filter(None, subjects)))
+
+    def groups(self) -> list[Subject]:
+        return [self._subjects[ALL_PHYSICS if g == Group.PHYSICS else g] for g in Group.values]
+
     def subjects_in(self, group: str) -> list[Subject]:
         """A group's open subjects: archive by archive, each before its categories."""
         archives: dict[str, list[Subject]] = defaultdict(list)
         for category in self.categories.values():
             if category.group == group and category.active:
                 archives[category.archive].append(self._subjects[category.code.lower()])
-        subjects = []
+        subjects = [subject for subject in self.groups() if subject.group == group]
         for code, members in archives.items():
             if code in ARCHIVES:
                 subjects.append(self._subjects[code])

@@ -86,6 +86,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "peerrevenue.context.site",
             ],
         },
     },
@@ -164,7 +165,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
-SIGNUP: str | list[str] = env.read("SIGNUP", env.signup_rule, "open")
+SIGNUP = env.read("SIGNUP", env.signup_rule, env.signup_rule("open"))
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 if DEMO:  # Browsers share cookies between ports, and the demo may run beside the real site.
     SESSION_COOKIE_NAME = "demo_sessionid"
@@ -183,6 +184,7 @@ ACCOUNT_SESSION_REMEMBER = True
 
 _https = SITE_URL.startswith("https://")
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
+CSRF_FAILURE_VIEW = "peerrevenue.views.errors.stale_form"
 CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = _https
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

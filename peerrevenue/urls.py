@@ -2,8 +2,10 @@ from django.contrib import admin
 from django.urls import include, path
 
 from peerrevenue.api import api
+from peerrevenue.views import errors, front
 
 urlpatterns = [
+    path("", front.front_page, name="front"),
     path("", include("papers.urls")),
     path("", include("markets.urls")),
     path("", include("accounts.urls")),
@@ -11,3 +13,8 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("api/v1/", api.urls),
 ]
+
+handler400 = errors.bad_request
+handler403 = errors.forbidden
+handler404 = errors.not_found
+handler500 = errors.server_error

@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from datetime import date
 from typing import Self
 
@@ -5,6 +6,7 @@ from django.db import models
 from django.urls import reverse
 
 from papers.matching import prose
+from papers.models.categories import Filing
 
 
 class DaySource(models.IntegerChoices):
@@ -18,6 +20,14 @@ class DaySource(models.IntegerChoices):
 class PaperQuerySet(models.QuerySet["Paper"]):
     def visible(self) -> Self:
         return self.filter(hidden=False)
+
+    def for_cards(self) -> Self:
+        """Just what `{% paper_cards %}` needs beyond the cache."""
+        return self.only("arxiv_id", "revision", "listed_on", "primary_category", "categories")
+
+    def filed_in(self, categories: Collection[str]) -> Self:
+        filings = Filing.objects.filter(paper=models.OuterRef("pk"), category__in=categories)
+        return self.filter(models.Exists(filings))
 
     def in_listings(self) -> Self:
         """A paper whose day is only an estimate belongs to no listing, and never counts."""
@@ -101,6 +111,15 @@ class Paper(models.Model):
     def prose(self) -> str:
         """The text that words are looked for in."""
         return f"{prose(self.title_html)}\n{prose(self.abstract_html)}"
+
+    @property
+    def day_is_estimated(self) -> bool:
+        return self.day_source == DaySource.ESTIMATED
+
+    @property
+    def dois(self) -> list[str]:
+        """The journal's, if any, and then arXiv's own."""
+        return [*self.doi.split(), f"10.48550/arXiv.{self.arxiv_id}"]
 
     @property
     def abstract_url(self) -> str:

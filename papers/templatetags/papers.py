@@ -1,0 +1,48 @@
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import date
+
+from django import template
+from django.template import Context
+from django.utils import dateformat, timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from papers.cards import build_cards, highlight_abstract
+from papers.models import Authorship, Paper
+from papers.vocabulary import current_vocabulary
+
+register = template.Library()
+
+
+@register.inclusion_tag("papers/_cards.html", takes_context=True)
+def paper_cards(
+    context: Context,
+    papers: Iterable[Paper],
+    within: Collection[str] = (),
+    notes: Mapping[int, str] | None = None,
+    brief: bool = False,
+) -> dict[str, object]:
+    """Show papers, best loaded with `for_cards()`. `notes` says, by paper id, why one is there."""
+    highlights = bool(context.get("show_market"))
+    cards = build_cards(list(papers), within=within, notes=notes, highlights=highlights)
+    return {"cards": cards, "brief": brief, "request": context.get("request")}
+
+
+@register.filter
+def author_links(authorships: Sequence[Authorship], before_last: str = " and ") -> SafeString:
+    links = [
+        format_html('<a href="{}">{}</a>', authorship.author.get_absolute_url(), authorship.name)
+        for authorship in authorships
+    ]
+    return mark_safe(before_last.join(filter(None, [", ".join(links[:-1]), *links[-1:]])))
+
+
+@register.filter
+def listing_day(day: date) -> str:
+    """As in "Friday 14 August", with the year only when it is not this one."""
+    return dateformat.format(day, "l j F" if day.year == timezone.now().year else "l j F Y")
+
+
+@register.simple_tag(takes_context=True)
+def abstract(context: Context, paper: Paper) -> SafeString:
+    return highlight_abstract(paper, current_vocabulary() if context.get("show_market") else None)

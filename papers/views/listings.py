@@ -1,0 +1,84 @@
+"""The listing page: of a category, an archive, several of them, or all of arXiv."""
+
+from datetime import date, datetime
+
+from django import forms
+from django.conf import settings
+from django.core.exceptions import BadRequest
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from papers import calendar
+from papers.browsing import PAGE, Position, Shelf
+from papers.taxonomy import current_taxonomy
+
+TITLES_PAGE = 200
+MAX_SKIP = 20_000
+
+
+class ListingQuery(forms.Form):
+    NOT_A_DAY = {"invalid": "Write the day as in 2026-08-14."}
+
+    day = forms.DateField(required=False, input_formats=["%Y-%m-%d"], error_messages=NOT_A_DAY)
+    until = forms.DateField(required=False, input_formats=["%Y-%m-%d"], error_messages=NOT_A_DAY)
+    skip = forms.IntegerField(required=False, min_value=0, max_value=MAX_SKIP)
+    view = forms.ChoiceField(required=False, choices=[("titles", "titles")])
+    cross = forms.ChoiceField(required=False, choices=[("hide", "hide")])
+
+
+@require_safe
+def listing(request: HttpRequest, code: str = "") -> HttpResponse:
+    taxonomy = current_taxonomy()
+    subjects = taxonomy.find_all(code) if code else []
+    if code and not subjects:
+        raise Http404(f"arXiv has no archive or category “{code}”.")
+    canonical = "+".join(subject.code for subject in subjects)
+    if code != canonical:
+        return redirect(reverse("listing", args=[canonical], query=request.GET))
+
+    form = ListingQuery(request.GET)
+    if not form.is_valid():
+        raise BadRequest(" ".join(f"{name}: {errors[0]}" for name, errors in form.errors.items()))
+    query = form.cleaned_data
+    categories = frozenset().union(*(subject.categories for subject in subjects))
+    page = Shelf(categories, cross_lists=not query["cross"]).page(
+        Position(query["day"] or query["until"] or date.max, query["skip"] or 0),
+        size=TITLES_PAGE if query["view"] else PAGE,
+        one_day=bool(query["day"]),
+    )
+    groups = taxonomy.groups()
+    group = next((g for g in groups if subjects and g.group == subjects[0].group), None)
+    context = {
+        "subjects": subjects,
+        "code": canonical,
+        "name": " + ".join(subject.name for subject in subjects),
+        "categories": categories,
+        "groups": groups,
+        "group": group,
+        "choices": taxonomy.subjects_in(group.group) if group else [],
+        "query": query,
+        "page": page,
+        "older_url": _url_of(page.older, request),
+        "newer_url": _url_of(page.newer, request),
+        "next_listing_at": _next_listing_at(),
+    }
+    return render(request, "papers/listing.html", context)
+
+
+def _url_of(position: Position | None, request: HttpRequest) -> str:
+    if position is None:
+        return ""
+    query = request.GET.copy()
+    query["day" if query.get("day") else "until"] = position.day.isoformat()
+    query.setlist("skip", [str(position.skip)] if position.skip else [])
+    return f"?{query.urlencode()}"
+
+
+def _next_listing_at() -> datetime | None:
+    if not (settings.ARXIV_FETCH or settings.DEMO):
+        return None
+    today = timezone.now().astimezone(calendar.EASTERN).date()
+    return calendar.expected_at(calendar.next_listing_day(today))

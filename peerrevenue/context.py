@@ -1,0 +1,47 @@
+"""What every template may rely on."""
+
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from django.conf import settings
+from django.http import HttpRequest
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str
+    url: str
+    is_current: bool
+
+
+def site(request: HttpRequest) -> dict[str, object]:
+    user = request.user
+    show_market = not (user.is_authenticated and user.just_the_papers)
+    on_account_page = request.path.startswith("/accounts/")
+    return {
+        "demo": settings.DEMO,
+        "sends_mail": settings.SENDS_MAIL,
+        "signup_is_open": settings.SIGNUP != "closed",
+        "site_url": settings.SITE_URL,
+        "show_market": show_market,
+        "sections": _sections(request, show_market),
+        "return_here": ""
+        if on_account_page
+        else f"?{urlencode({'next': request.get_full_path()})}",
+    }
+
+
+def _sections(request: HttpRequest, show_market: bool) -> list[Section]:
+    signed_in = request.user.is_authenticated
+    # Each with the paths that lie within it, its own first, and whether this reader sees it.
+    sections = [
+        ("Your papers", ["/"], signed_in),
+        ("Papers", ["/papers/" if signed_in else "/", "/papers/", "/abs/", "/authors/"], True),
+        ("Watchlist", ["/watchlist/"], signed_in),
+        ("Library", ["/library/"], signed_in),
+        ("Market", ["/market/", "/words/"], show_market),
+        ("Portfolio", ["/portfolio/"], show_market and signed_in),
+        ("Leaderboard", ["/leaderboard/"], show_market),
+    ]
+    here = "/".join(request.path.split("/")[:2]).rstrip("/") + "/"
+    return [Section(name, paths[0], here in paths) for name, paths, shown in sections if shown]
