@@ -1,0 +1,62 @@
+"""Prices as pages and the API read them."""
+
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+
+from django.db.models import QuerySet
+
+from markets.arithmetic import ZERO
+from markets.models import Stock, Tick
+from papers.counting import history_ends
+from papers.models import Term
+
+WEEK = timedelta(days=7)
+MONTH = timedelta(days=30)
+
+
+def live_stocks() -> QuerySet[Stock]:
+    """Every open or halted word, with its term."""
+    return Stock.objects.live().select_related("term")
+
+
+def stocks_by_slug(slugs: Iterable[str]) -> dict[str, Stock]:
+    """One query. A word that is not on the market is left out."""
+    return {stock.term.slug: stock for stock in live_stocks().filter(term__slug__in=list(slugs))}
+
+
+def top_movers(count: int) -> list[Stock]:
+    """The open words that have moved most, up or down, since just before the latest listing."""
+    trading = Stock.objects.filter(status=Stock.Status.OPEN).select_related("term")
+    return list(trading.biggest_moves_first()[:count])
+
+
+def latest_stock(term: Term) -> Stock | None:
+    """The word's live stock or, failing that, the last that it had."""
+    return Stock.objects.filter(term=term).order_by("pk").last()
+
+
+def why_not_trading(term: Term) -> str:
+    """A sentence for readers. Empty if the word is trading."""
+    if stock := latest_stock(term):
+        if stock.status == Stock.Status.OPEN:
+            return ""
+        done = "halted trading in" if stock.status == Stock.Status.HALTED else "retired"
+        return f"A curator has {done} this word. {stock.note}".strip()
+    if history_ends() is None:
+        return "Trading starts once the first weeks of papers have been loaded."
+    if term.counted_at is None:
+        return "This word's past is still being counted."
+    if term.opens_itself:
+        return "This word starts trading once a listing has used it."
+    return "This word is counted, but a curator has not opened it for trading."
+
+
+def summarise(stock: Stock, ticks: Sequence[Tick]) -> None:
+    """Set a stock's summary from its ticks, oldest first. A month of them is enough."""
+    month = [tick for tick in ticks if tick.day > stock.day - MONTH]
+    week = [tick for tick in month if tick.day > stock.day - WEEK]
+    stock.price_listing_ago = week[-1].price_before
+    stock.price_week_ago = week[0].price_before
+    stock.price_month_ago = month[0].price_before
+    stock.past_prices = [float(f"{tick.price_before:.5g}") for tick in month]
+    stock.past_volume = sum((tick.volume for tick in week), ZERO)

@@ -1,0 +1,19 @@
+from markets.models.ledger import Entry, Transfer
+from markets.models.orders import Order, Side
+from markets.models.settlements import Result, Settlement, Snapshot
+from markets.models.stocks import Stock, Tick
+from markets.models.traders import Position, Trader
+
+__all__ = [
+    "Entry",
+    "Order",
+    "Position",
+    "Result",
+    "Settlement",
+    "Side",
+    "Snapshot",
+    "Stock",
+    "Tick",
+    "Trader",
+    "Transfer",
+]

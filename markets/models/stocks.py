@@ -1,0 +1,134 @@
+from decimal import Decimal
+from typing import Self
+
+from django.db import models
+from django.db.models.functions import Abs, Cast
+from django.utils import timezone
+
+from markets.arithmetic import ZERO, Count, Curve
+from markets.fields import CreditsField, PriceField
+from papers.models import Term
+
+
+class StockQuerySet(models.QuerySet["Stock"]):
+    def live(self) -> Self:
+        """Open or halted: at most one for each word."""
+        return self.exclude(status=Stock.Status.RETIRED)
+
+    def locked(self) -> Self:
+        return self.select_for_update(no_key=True).order_by("pk")
+
+    def biggest_moves_first(self) -> Self:
+        now, before = (Cast(name, models.FloatField()) for name in ("price", "price_listing_ago"))
+        return self.order_by(Abs(now / before - 1).desc(), "pk")
+
+
+class Stock(models.Model):
+    """A word on the market, from its opening to its retirement. Opening it again makes another."""
+
+    class Status(models.TextChoices):
+        OPEN = "open"
+        HALTED = "halted"
+        RETIRED = "retired"
+
+    term = models.ForeignKey(Term, models.PROTECT, related_name="stocks", verbose_name="word")
+    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
+    note = models.CharField(
+        max_length=200, blank=True, help_text="Why it is halted or retired. Readers see this."
+    )
+    opened_at = models.DateTimeField(default=timezone.now)
+    retired_at = models.DateTimeField(null=True, blank=True)
+
+    price = PriceField()
+    index = PriceField()
+    depth = PriceField()
+    opening_index = PriceField()
+    day = models.DateField("latest listing", help_text="The last one that the index has taken in.")
+    traded = models.BooleanField(default=False)
+    volume_since_listing = CreditsField(default=ZERO)
+
+    # What the opening was worked out from. Until someone trades, a change has it done afresh.
+    history_version = models.CharField(max_length=80)
+    term_counted_at = models.DateTimeField()
+
+    # A summary of the latest ticks, so that a page of prices is one query of one table.
+    price_listing_ago = PriceField()
+    price_week_ago = PriceField()
+    price_month_ago = PriceField()
+    past_prices = models.JSONField(default=list)
+    past_volume = CreditsField(default=ZERO)
+
+    objects = StockQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = "traded word"
+        constraints = [
+            models.UniqueConstraint(
+                fields=["term"], condition=~models.Q(status="retired"), name="one_live_stock"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.term)
+
+    @property
+    def curve(self) -> Curve:
+        return Curve(self.price, self.index, self.depth)
+
+    @property
+    def change_listing(self) -> Decimal:
+        """In per cent, since just before the latest listing."""
+        return self._change_from(self.price_listing_ago)
+
+    @property
+    def change_week(self) -> Decimal:
+        return self._change_from(self.price_week_ago)
+
+    @property
+    def change_month(self) -> Decimal:
+        return self._change_from(self.price_month_ago)
+
+    @property
+    def sparkline(self) -> list[float]:
+        """About a month of prices, ending with the present one. For drawing only."""
+        return [*self.past_prices, float(self.price)]
+
+    @property
+    def volume(self) -> Decimal:
+        """Credits traded over the past week's listings and since."""
+        return self.past_volume + self.volume_since_listing
+
+    def _change_from(self, price: Decimal) -> Decimal:
+        return (self.price / price - 1) * 100
+
+
+class Tick(models.Model):
+    """What a listing did to a word.
+
+    It repeats the listing's count, because a retired word's counts are rebuilt if its forms change.
+    """
+
+    stock = models.ForeignKey(Stock, models.CASCADE, related_name="ticks", db_index=False)
+    day = models.DateField()
+    papers = models.PositiveIntegerField()
+    mentions = models.PositiveIntegerField()
+    index = PriceField()
+    price_before = PriceField()
+    price = PriceField()
+    volume = CreditsField(default=ZERO, help_text="Credits traded since the listing before.")
+    replayed = models.BooleanField(default=False, help_text="It came before the word opened.")
+    market_depth = models.PositiveBigIntegerField(help_text="The setting from then on.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["stock", "day"], name="pulled_once")]
+
+    def __str__(self) -> str:
+        return f"{self.stock} on {self.day}"
+
+    @property
+    def count(self) -> Count:
+        return Count(self.papers, self.mentions)
+
+    @property
+    def rate(self) -> Decimal:
+        return self.count.rate
