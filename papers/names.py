@@ -25,12 +25,13 @@ _BASE_LETTERS = str.maketrans(
 # On Latin and Greek letters a mark is an accent. Elsewhere it makes another letter (й, が, कि).
 _ACCENTS = re.compile("(?<=[a-z\u00df-\u02af\u0370-\u03ff])[\u0300-\u036f]+|(?<=е)\u0308")
 
-_SUFFIX = re.compile(r"(?:Jr|JR|jr|Sr|Jnr|Snr)\.?|II|III|IV|2nd|3rd")
-_GROUP = re.compile(
-    r"\b(?:collaborations?|collab|consorti(?:um|a)|teams?|group|project|committee|initiative"
-    r"|experiment|survey|investigators|observatory|network|community|contributors)\b",
-    re.IGNORECASE,
+SUFFIXES = frozenset({"Jr", "Jr.", "jr", "jr.", "Jnr", "Sr", "Sr.", "Snr", "II", "III", "IV"})
+GROUP_WORDS = frozenset(
+    """collab collaboration collaborations committee community consortia consortium contributors
+    experiment group initiative investigators network observatory project survey team teams
+    """.split()  # noqa: SIM905
 )
+
 # In brackets a "group" or an "observatory" is somebody's affiliation, so fewer words count there.
 _BRACKETED_GROUP = re.compile(
     r"(?:for|on behalf of) .*|[^,()]* collaborations?|the [^,()]* (?:consortium|team)",
@@ -48,7 +49,12 @@ _SPLIT_NICKNAME = re.compile(
     r"((?:^ ?|,  )[\w-]{1,40}) \([A-Z][a-z]{1,20}\),  (?=[\w-]{1,40}\b(?! \w))"
 )
 _NICKNAME = re.compile(r"“[^“”]*”")
-_PLAIN_NAME = re.compile(r"[A-Za-z.]+(?:[ -][A-Za-z.]+)*")
+_NEEDS_NO_TYPESETTING = re.compile(r"(?:[a-zA-ZÀ-ɏ. ]++|-(?!-))*+")
+_COMMA = re.compile(r",(?<!\\,) ?")
+_PLAIN_NAME = re.compile(r"[A-Z][A-Za-z.]*+(?:(?: [A-Z]|-[A-Za-z])[A-Za-z.]*+)*+")
+_LETTER = re.compile(r"[^\W\d_]")
+_ASCII_WORD = re.compile("[a-z0-9]+")
+_APOSTROPHES = str.maketrans("", "", "'’‘ʼ`")
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,15 +82,14 @@ def parse_authors(source: str) -> list[Name]:
 
     A group is listed once. People are not merged: a large collaboration has several "Y. Wang".
     """
-    source = " ".join(_SPLIT_NICKNAME.sub(r"\1 ", source).split())
     names: list[Name] = []
     groups: set[str] = set()
-    for part in _split(_ET_AL.sub("", _drop_affiliations(source))):
-        if names and _SUFFIX.fullmatch(part):
+    for part in _list_names(source):
+        if names and part in SUFFIXES:
             names[-1] = _read(f"{names[-1].display} {part}")
             continue
         name = _read(part)
-        if name.slug in groups or not any(map(str.isalpha, name.display)):
+        if name.slug in groups or not _LETTER.search(name.display):
             continue
         if name.is_group:
             groups.add(name.slug)
@@ -95,12 +100,12 @@ def parse_authors(source: str) -> list[Name]:
 def parse_name(source: str) -> Name:
     """Read one name as arXiv lists it or a reader types it, "Lee, Ann" included."""
     source = " ".join(source[: MAX_NAME_LENGTH * 10].split())
-    if _PLAIN_NAME.fullmatch(source) and source[0].isupper() and " for " not in source:
+    if _is_plain(source):
         return _read(source)
     parts = list(_split(_ET_AL.sub("", _drop_affiliations(source)), at_and=False))
-    suffixes = [part for part in parts[1:] if _SUFFIX.fullmatch(part)]
+    suffixes = [part for part in parts[1:] if part in SUFFIXES]
     parts = [part for part in parts if part not in suffixes] or [""]
-    if len(parts) == 2 and source.count(",") > len(suffixes) and not _GROUP.search(source):
+    if len(parts) == 2 and source.count(",") > len(suffixes) and not _names_a_group(source):
         parts = [f"{parts[1]} {parts[0]}"]
     return _read(" ".join([parts[0].removeprefix("and "), *suffixes[:1]]))
 
@@ -121,11 +126,30 @@ def compatible(a: Name, b: Name) -> bool:
     )
 
 
+def _list_names(source: str) -> Iterator[str]:
+    if "(" in source or ")" in source or "[" in source:
+        source = _drop_affiliations(_SPLIT_NICKNAME.sub(r"\1 ", source))
+    for part in _COMMA.split(" ".join(source.split())):
+        if _is_plain(part):
+            yield part
+        else:
+            yield from _split(_ET_AL.sub("", part))
+
+
+def _is_plain(source: str) -> bool:
+    """Nine names in ten are capitalised words, with nothing in them to split, drop or convert."""
+    return _PLAIN_NAME.fullmatch(source) is not None and "AND" not in source
+
+
 def _given_names(name: Name) -> list[str]:
     given = _NICKNAME.sub("", name.given)
     if len(given) <= 3 and given.isupper() and not name.family.isupper():
         given = " ".join(given)  # "JR Smith"
     return _words(given)
+
+
+def _names_a_group(text: str) -> bool:
+    return not GROUP_WORDS.isdisjoint(_ASCII_WORD.findall(text.lower()))
 
 
 def _drop_affiliations(source: str) -> str:
@@ -143,7 +167,7 @@ def _drop_affiliations(source: str) -> str:
     kept, position = [], 0
     for start, end in spans:
         inside = source[start + 1 : end - 1].strip()
-        is_group = _BRACKETED_GROUP.fullmatch(inside) and _GROUP.search(inside)
+        is_group = _BRACKETED_GROUP.fullmatch(inside) and _names_a_group(inside)
         kept += [source[position:start], f", {inside}," if is_group else " "]
         position = end
     # A bracket that never closes takes no more than the rest of its own name with it.
@@ -164,7 +188,7 @@ def _split(source: str, *, at_and: bool = True) -> Iterator[str]:
         position = separator.end()
     for part in [*parts, source[position:]]:
         pieces = _ON_BEHALF.split(part.strip(), maxsplit=1)
-        if len(pieces) == 1 or _GROUP.search(pieces[0]):
+        if len(pieces) == 1 or _names_a_group(pieces[0]):
             pieces = [part]
         yield from filter(None, map(str.strip, pieces))
 
@@ -175,24 +199,24 @@ def _joins_one_group(before: str, after: str) -> bool:
     after = re.split("[,;:]| and ", after)[0]
     return (
         len([word for word in words if word.lower() != "the"]) == 1
-        and bool(_GROUP.search(after))
+        and _names_a_group(after)
         and not after.lower().startswith(" the ")
     )
 
 
 def _read(source: str) -> Name:
-    if not _PLAIN_NAME.fullmatch(source):
+    if not _NEEDS_NO_TYPESETTING.fullmatch(source):
         source = _FOOTNOTE_MARK.sub("", source[: MAX_NAME_LENGTH * 10]).replace("~", "\\ ")
         # The tilde that was an accent, not a tie, has just gained a second backslash.
         source = typeset_line(source.replace("\\\\ ", "\\~"), links=False).text
     words = source[:MAX_NAME_LENGTH].split()
     display = " ".join(words)
-    if len(words) > 1 and _GROUP.search(display):
+    if len(words) > 1 and _names_a_group(display):
         display = re.sub("^the ", "", display)
         key = _make_key(re.sub("^The ", "", display))
         return Name(display, "", display, "", True, key, key)
 
-    suffix = words.pop() if len(words) > 1 and _SUFFIX.fullmatch(words[-1]) else ""
+    suffix = words.pop() if len(words) > 1 and words[-1] in SUFFIXES else ""
     start = len(words) - 1
     # A capital "Van", "Le" or "Di" that comes first is a given name.
     while start > 0 and words[start - 1].lower().rstrip(".") in PARTICLES:
@@ -200,19 +224,21 @@ def _read(source: str) -> Name:
             break
         start -= 1
     given, family = " ".join(words[:start]), " ".join(words[start:])
-    slug = _make_key(_NICKNAME.sub("", display) if given else display)
+    slug = _make_key(_NICKNAME.sub("", display) if "“" in given else display)
     return Name(display, given, family, suffix, False, slug, _make_key(family))
 
 
 def _words(text: str) -> list[str]:
-    text = re.sub("['’‘ʼ`]", "", fold(text))
+    text = fold(text)
+    if "'" in text or not text.isascii():
+        text = text.translate(_APOSTROPHES)
     if text.isascii():
-        return re.findall("[a-z0-9]+", text)
+        return _ASCII_WORD.findall(text)
     return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in text).split()
 
 
 def _make_key(text: str) -> str:
-    key = "-".join(_words(text))
+    key = text.lower() if text.isascii() and text.isalpha() else "-".join(_words(text))
     if key and len(key) <= MAX_KEY_LENGTH:
         return key
     digest = hashlib.sha256((key or text).encode()).hexdigest()[:8]

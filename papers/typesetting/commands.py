@@ -273,8 +273,7 @@ def _read_numeral(reader: Reader, at: int, after: int, end: int) -> int | None:
 
 def _read_verbatim(reader: Reader, at: int, after: int, end: int) -> int | None:
     if verbatim := _VERBATIM.match(reader.source, after, end):
-        with reader.writer.styled(vocabulary.CODE):
-            reader.writer.write(verbatim[2])
+        reader.writer.write_styled(verbatim[2], vocabulary.CODE)
     return verbatim.end() if verbatim else None
 
 

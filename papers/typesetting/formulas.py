@@ -12,7 +12,7 @@ from papers.typesetting.linebreaks import break_formula
 from papers.typesetting.macros import MACROS, guess_macro
 from papers.typesetting.numbers import read_number
 from papers.typesetting.plain import write_plain
-from papers.typesetting.tex import LETTERS, MAX_DEPTH
+from papers.typesetting.tex import MAX_DEPTH
 from papers.typesetting.vocabulary import SYMBOLS
 
 MAX_FORMULA_LENGTH = 1_000
@@ -26,6 +26,7 @@ _DEFINITION = re.compile(
 )
 _NESTING = re.compile(r"(\{|\\(?:left|begin)(?![a-z]))|(\}|\\(?:right|end)(?![a-z]))|\\.")
 _UNKNOWN = re.compile(r'Unknown command "\\(.+)"', re.DOTALL)
+_TEXT_ONLY = re.compile(r"\\([uhrHvdckbtijlLoO]|ss|aa|ae|oe)(?![a-zA-Z])")
 
 _converter = LatexToMathML(macros=MACROS, allow_unreliable_rendering=True, fancy_error=False)
 
@@ -41,12 +42,12 @@ class Formula:
 
 def typeset_formula(tex: str, *, display: bool = False) -> Formula | None:
     """Typeset the TeX between two maths delimiters, or return None if it cannot be done."""
-    return _typeset_symbol(tex) if len(tex) <= 16 and not display else _typeset(tex, display)
+    return _typeset_symbol(tex) if len(tex) <= 24 and not display else _typeset(tex, display)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=8192)
 def _typeset_symbol(tex: str) -> Formula | None:
-    """Half of all formulas are the same few symbols."""
+    """Most short formulas are the same few symbols: $n$, $\\alpha$, $L^2$."""
     return _typeset(tex, False)
 
 
@@ -72,6 +73,8 @@ def _convert(tex: str, display: bool) -> tuple[Element | None, int]:
             return mathml.parse(_run_math_core(tex, display)), unknown_macros
         except (LatexError, mathml.MathMLError) as error:
             unknown = _UNKNOWN.search(str(error))
+            if "Not valid in math mode" in str(error):
+                unknown = _TEXT_ONLY.search(tex)
         if unknown and rewrites.translate not in repairs:
             tex = _replace_unknown(tex, unknown[1])
             unknown_macros += 1
@@ -111,7 +114,7 @@ def _replace_unknown(tex: str, name: str) -> str:
             return use[0]
         if not (name.isascii() and name.isalpha()):
             return name
-        if (symbol := LETTERS.get(name) or SYMBOLS.get(name)) and symbol not in "\\^_$%":
+        if (symbol := SYMBOLS.get(name)) and symbol not in "\\^_$%":
             return rf"{{\text{{{symbol}}}}}"
         is_script = tex[use.start() - 1 : use.start()] in ("^", "_")
         follows = re.match(r"\s*[a-zA-Z\\]", tex[use.end() :])

@@ -2,89 +2,96 @@
 
 from xml.etree.ElementTree import Element
 
-from papers.typesetting.mathml import TOKENS, serialise
-from papers.typesetting.plain import BINARY, is_relation
+from papers.typesetting.mathml import serialise
+from papers.typesetting.plain import BINARY, RELATIONS, SPACED
 
 # Widths are in characters. A phone's line holds about 30 of a formula's.
-SHORT = 14
+SHORT = 16
 WIDE = 20
+DISPLAY = 22
+
+_TALL = frozenset({"mfrac", "mtable", "munder", "munderover"})
+_NESTING = dict.fromkeys("([{⟨⌊⌈", 1) | dict.fromkeys(")]}⟩⌋⌉", -1)
+_BRACKETS = frozenset([*_NESTING, *"|‖∥"])
+
+Run = list[tuple[Element, int]]
+"""Neighbouring elements, each with its width."""
 
 
 def break_formula(root: Element, length: int, display: bool) -> tuple[str, ...]:
     """Serialise a formula as pieces that end where TeX would allow a break."""
     opening = '<math display="block">' if display else "<math>"
+    while len(root) > 1 and root[-1].tag == "mspace":  # It would push a full stop away.
+        del root[-1]
     if length <= SHORT:
         return (f"{opening}{''.join(map(serialise, root))}</math>",)
     pieces = []
-    for run in _cut(_unwrap(root), 0):
-        piece = f"{opening}{''.join(map(serialise, run))}</math>"
-        if not display and sum(map(_measure, run)) > WIDE:
+    for run in _cut(_unwrap(root), 0, DISPLAY if display else SHORT):
+        piece = f"{opening}{''.join([serialise(element) for element, _ in run])}</math>"
+        if not display and _total(run) > WIDE:
             piece = f'<span class="tex-wide">{piece}</span>'
         pieces.append(piece)
     return tuple(pieces)
 
 
-def _unwrap(row: Element) -> list[Element]:
+def _unwrap(row: Element) -> Run:
     """Open long rows, unless a bracket in them stretches to the height of what they hold."""
-    children = []
+    run = []
     for child in row:
-        if child.tag == "mrow" and not child.keys() and _measure(child) > WIDE:
+        width = _measure(child)
+        if width > SHORT and child.tag == "mrow" and not child.keys():
             brackets = [part for part in child if _stretches(part)]
             if not brackets or not any(part.tag in _TALL for part in child.iter()):
                 for bracket in brackets:
                     bracket.set("stretchy", "false")
-                children += _unwrap(child)
+                run += _unwrap(child)
                 continue
-        children.append(child)
-    return children
-
-
-_TALL = frozenset({"mfrac", "mtable", "munder", "munderover"})
-_OPENING, _CLOSING = frozenset("([{⟨⌊⌈"), frozenset(")]}⟩⌋⌉")
-_BRACKETS = _OPENING | _CLOSING | frozenset("|‖∥")
+        run.append((child, width))
+    return run
 
 
 def _stretches(element: Element) -> bool:
     return element.text in _BRACKETS and not {"stretchy", "minsize"} & set(element.keys())
 
 
-def _cut(elements: list[Element], level: int) -> list[list[Element]]:
-    """Cut at the best places first, and at worse ones only within a run that is still long."""
-    if level > 2 or sum(map(_measure, elements)) <= (WIDE if level else 10):
-        return [elements]
-    runs: list[list[Element]] = [[]]
-    depth = width = 0
-    for element in elements[:-1]:
-        runs[-1].append(element)
-        width += _measure(element)
-        depth += (element.text in _OPENING) - (element.text in _CLOSING)
-        if width > 3 and (level == 2 or depth <= 0) and _may_break_after(element, level):
+def _cut(run: Run, level: int, limit: int) -> list[Run]:
+    """Cut at wide spaces, then after relations, then other operators, and last within brackets."""
+    if level > 3 or _total(run) <= limit:
+        return [run]
+    runs = []
+    start = depth = width = 0
+    for stop, (element, its_width) in enumerate(run[:-1], 1):
+        width += its_width
+        depth += _NESTING.get(element.text or "", 0)
+        if width > 3 and (level == 3 or depth <= 0) and _may_break_after(element, level):
             if element.tag == "mo":
                 element.set("form", "infix")  # Last in its row, it would lose its spacing.
-            runs.append([])
-            width = 0
-    runs[-1].append(elements[-1])
-    return [piece for run in runs for piece in _cut(run, level + 1)]
+            runs += _cut(run[start:stop], level + 1, limit)
+            start, width = stop, 0
+    return runs + _cut(run[start:], level + 1, limit)
 
 
 def _may_break_after(element: Element, level: int) -> bool:
     text = element.text or ""
     if element.tag == "mspace":
-        return float(element.get("width", "0").removesuffix("em")) >= (0.3 if level else 1)
+        return float(element.get("width", "0").removesuffix("em")) >= 0.3
     if element.tag == "mtext":
-        return level > 0 and text.endswith("\xa0")
-    if element.tag != "mo" or element.get("rspace") == "0":
+        return text.endswith("\xa0")
+    if not level or element.tag != "mo" or element.get("rspace") == "0":
         return False
-    return is_relation(text) or (level > 0 and (text in BINARY or text in (",", ";")))
+    return text in RELATIONS or (level > 1 and (text in BINARY or text in (",", ";")))
+
+
+def _total(run: Run) -> int:
+    return sum([width for _, width in run])
 
 
 def _measure(element: Element) -> int:
-    if element.tag in TOKENS:
-        text = element.text or ""
-        return len(text) + (text in BINARY or is_relation(text))
-    widths = [_measure(child) for child in element]
-    if element.tag in ("mfrac", "mtable", "mover", "munder", "munderover"):
-        return max(widths, default=0)
+    if text := element.text:
+        return len(text) + (text in SPACED)
+    widths = list(map(_measure, element))
     if element.tag in ("msub", "msup", "msubsup"):
         return widths[0] + (max(widths[1:]) * 3 + 3) // 4
+    if element.tag in _TALL or element.tag == "mover":
+        return max(widths, default=0)
     return sum(widths)

@@ -10,8 +10,10 @@ URL = re.compile(
 _HINTS = ("://", "www.", "github.", "gitlab.com", "huggingface.co")
 
 
-def may_hold_url(source: str) -> bool:
-    return any(hint in source for hint in _HINTS)
+def find_urls(source: str) -> list[int]:
+    """Return where each URL starts. The pattern is slow, so it begins near the first hint."""
+    hints = [at for hint in _HINTS if (at := source.find(hint)) >= 0]
+    return [url.start() for url in URL.finditer(source, max(0, min(hints) - 50))] if hints else []
 
 
 def trim_url(url: str) -> str:

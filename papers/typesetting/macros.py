@@ -17,7 +17,7 @@ _SYNONYMS = {
     r"\text{µ}": "upmu micro textmu",
     r"\text{µm}": "um micron",
     r"\text{Å}": "AA angstrom",
-    r"\text{°}": "degr degree textdegree arcdeg",
+    r"\text{°}": "degr textdegree arcdeg",
     r"\text{″}": "arcsec",
     r"\text{′}": "arcmin",
     r"\text{.″}": "farcs",
@@ -36,7 +36,7 @@ _SYNONYMS = {
     r"\times": "texttimes",
     r"\mathop{\underleftarrow{\mathrm{lim}}}": "varprojlim",
     r"\mathop{\underrightarrow{\mathrm{lim}}}": "varinjlim",
-    r"\boldsymbol{#1}": "pmb bold",
+    r"\boldsymbol{#1}": "pmb",
     r"\mathbb{#1}": "mathbbm mathds mathbbmss",
     r"\mathcal{#1}": "mc EuScript",
     r"\widetilde{#1}": "wt",
@@ -46,9 +46,7 @@ _SYNONYMS = {
     r"\lvert #1\rvert": "abs",
     r"\lceil #1\rceil": "ceil",
     r"\lfloor #1\rfloor": "floor",
-    r"\lvert #1\rangle": "ket",
-    r"\langle #1\rvert": "bra",
-    r"\langle #1\rangle": "braket expval",
+    r"\langle #1\rangle": "expval",
     r"{}^{#1}": "textsuperscript",
     r"{}_{#1}": "textsubscript",
     r"{#1}/{#2}": "nicefrac sfrac",
@@ -59,7 +57,7 @@ _SYNONYMS = {
 
 MACROS = {
     **{name: meaning for meaning, names in _SYNONYMS.items() for name in names.split()},
-    **{letter: rf"\mathbb{{{letter}}}" for letter in "CFNQRZ"},
+    **{letter: rf"\mathbb{{{letter}}}" for letter in "CFQ"},
     **{letter * 2: rf"\mathbb{{{letter}}}" for letter in "CEFNPQRZ"},
 }
 

@@ -8,7 +8,6 @@ MAX_TREE_DEPTH = 80
 MAX_EMS = 4.0
 
 TOKENS = frozenset({"mi", "mn", "mo", "mtext"})
-PRIMES = frozenset("′″‴⁗")
 
 _ANY_CHILDREN = frozenset(
     {"math", "mrow", "msqrt", "mspace", "mpadded", "mphantom", "mstyle", "menclose"}
@@ -58,7 +57,9 @@ def parse(markup: str) -> Element:
 
 def serialise(element: Element) -> str:
     tag = element.tag
-    inside = escape(element.text, False) if element.text else "".join(map(serialise, element))
+    inside = element.text or "".join(map(serialise, element))
+    if element.text and not inside.isalnum():
+        inside = escape(inside, False)
     if element.keys():
         attributes = "".join([f' {name}="{value}"' for name, value in element.items()])
         return f"<{tag}{attributes}>{inside}</{tag}>"
@@ -72,6 +73,8 @@ def _polish(element: Element, depth: int) -> None:
     if tag in TOKENS:
         if len(element):
             _flatten_text(element)
+        elif element.text == "\\":
+            element.text = "∖"  # Set difference, which a backslash would make look like TeX.
         elif tag == "mi" and "Α" <= (element.text or "") <= "Ω":
             element.set("mathvariant", "normal")  # arXiv turns \Lambda into Λ, which would slant.
         return

@@ -5,7 +5,12 @@ import unicodedata
 from xml.etree.ElementTree import Element
 
 BINARY = frozenset("+−±∓×⋅·∘∩∪⊕⊗∧∨∖⋊⋉⊔")
-_RELATIONS = frozenset("=<>∈∉∋∝∣∤∼≁⊥⋐⋘⋙")
+RELATIONS = frozenset("=<>∈∉∋∝∣∤∼≁⊥⋐⋘⋙").union(
+    chr(code)
+    for first, last in ("←⇿", "≃⊋", "⟵⟿", "⩽⫌")
+    for code in range(ord(first), ord(last) + 1)
+)
+SPACED = BINARY | RELATIONS
 
 _RAISED = dict(
     zip(
@@ -48,16 +53,6 @@ _ONE_PRODUCT = re.compile(rf"(?:[\w.√∂′!{_MARKS}⁺⁻₊₋]|\([^()]*\)|\
 _SCRIPT_END = "\0"
 
 
-def is_relation(text: str) -> bool:
-    return len(text) == 1 and (
-        text in _RELATIONS
-        or "←" <= text <= "⇿"
-        or "≃" <= text <= "⊋"
-        or "⟵" <= text <= "⟿"
-        or "⩽" <= text <= "⫌"
-    )
-
-
 def raise_text(text: str) -> str:
     return _move(text, _RAISED, "^").rstrip(_SCRIPT_END)
 
@@ -66,7 +61,7 @@ def write_plain(root: Element) -> str:
     text = _write(root, False)
     if _SCRIPT_END in text or _APPLY in text:
         text = _separate(text)
-    text = " ".join(text.split()).replace("...", "…").replace("⋅ ⋅ ⋅", "⋯")
+    text = " ".join(text.split()).replace("...", "…").replace("⋅ ⋅ ⋅", "⋯").replace("≔", ":=")
     return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
@@ -79,7 +74,8 @@ def _write(element: Element, tight: bool) -> str:
     """Operators are spaced on the line, and `tight` within fractions and scripts."""
     tag = element.tag
     if tag in ("mi", "mn", "mtext"):
-        return (element.text or "").translate(_SIMPLER)
+        text = element.text or ""
+        return text if text.isascii() else text.translate(_SIMPLER)
     if tag == "mo":
         return _write_operator(element, tight)
     if tag == "mspace":
@@ -128,7 +124,7 @@ def _write_operator(element: Element, tight: bool) -> str:
         return text
     if text in (",", ";", ":"):
         return text if element.get("rspace") == "0" else text + " "
-    return f" {text} " if text in BINARY or is_relation(text) else text
+    return f" {text} " if text in SPACED else text
 
 
 def _write_scripts(element: Element, tight: bool) -> str:

@@ -5,6 +5,7 @@ not recognised stays as it was written.
 """
 
 import re
+from bisect import bisect_left
 
 from papers.typesetting import dollars, links, punctuation
 from papers.typesetting.commands import read_command
@@ -15,9 +16,11 @@ from papers.typesetting.writer import Writer
 
 # One character class first, which lets the regular expression engine skip plain text quickly.
 _SPECIAL = re.compile(r"""[\\${}~`'"*\[^_\n-](?<!-(?!-))""")
-_SPECIAL_OR_URL = re.compile(rf"(?P<url>{links.URL.pattern})|{_SPECIAL.pattern}")
 
 _NEWLINES = re.compile(r"\n[ \n]*")
+# An indent starts a paragraph, but not where a long line merely carries on.
+_FULL_LINE = 60
+_MID_SENTENCE = re.compile(r"[\w,$]\n +(?:[a-z]+[ ,-]|\$)")
 _DASHES = re.compile("-+")
 _QUOTE = re.compile("``|''|.")
 _DISPLAY = re.compile(r"\$\$|\\\[|\\begin\{(?:equation|align|gather|eqnarray|multline)")
@@ -29,6 +32,7 @@ _BACKTICKED = re.compile(r"`(?! )([^`'\n$]{1,80})(?<! )`(?![\w`])")
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]\n]{1,300})\]\((https?://(?:[^\s()]|\([^\s()]*\)){1,500})\)")
 _SCRIPT_BASE = re.compile(r"(?<![\w.])(?:[^\W\d_]|\d+(?:\.\d+)?)$")
 _SCRIPT = re.compile(r"[_^](?:\\[a-zA-Z]+|\d+|[^\W_](?![a-z]{2})|[*+]|(?=\{))")
+_UNCLOSED_MATHS = re.compile(r"\$[a-zA-Z]?(?:\\[a-zA-Z]|[_^][{\\])")
 _LIST_ITEM = re.compile(r"\s*(?:\S+(?: \S+){0,2})?\s*")
 
 
@@ -40,7 +44,7 @@ class Reader:
         self.writer = writer
         self._depth = 0
         self._partners = match_braces(source) if "{" in source else {}
-        self._special = _SPECIAL_OR_URL if links.may_hold_url(source) else _SPECIAL
+        self._urls = [*links.find_urls(source), len(source)]
         self._is_quoting = False
 
     def read(self, start: int, end: int, style: str = "") -> None:
@@ -50,20 +54,17 @@ class Reader:
             writer.write(" ".join(re.sub("[{}]", "", source[start:end]).split()))
             return
         self._depth += 1
-        with writer.styled(style):
-            while special := self._special.search(source, start, end):
-                at = special.start()
-                if source[at] in "^_":
-                    start = self._read_script(start, at, end)
-                    continue
-                writer.write(source[start:at])
-                if special.lastgroup:
-                    url = links.trim_url(special[0])
-                    self.write_url(url)
-                    start = at + len(url)
-                else:
-                    start = self._read_special(at, end)
-            writer.write(source[start:end])
+        outer_styles = writer.add_style(style)
+        while start < end:
+            url = min(self._urls[bisect_left(self._urls, start)], end)
+            special = _SPECIAL.search(source, start, url)
+            at = special.start() if special else url
+            if special and special[0] in "^_":
+                start = self._read_script(start, at, end)
+                continue
+            writer.write(source[start:at])
+            start = self._read_special(at, end) if special else self._read_url(at, end)
+        writer.restore_styles(outer_styles)
         self._depth -= 1
 
     def find_group(self, at: int, end: int) -> tuple[int, int] | None:
@@ -84,8 +85,7 @@ class Reader:
 
     def write_url(self, url: str) -> None:
         url = links.unescape_url(url)
-        with self.writer.styled(self.writer.link_tag(links.add_scheme(url))):
-            self.writer.write(" ".join(url.split()))
+        self.writer.write_styled(" ".join(url.split()), self.writer.link_tag(links.add_scheme(url)))
 
     def write_link(self, url: str, start: int, end: int) -> None:
         """Link the source from `start` to `end`. The plain form gives the address as well."""
@@ -151,20 +151,32 @@ class Reader:
         self.writer.write(character)
         return at + 1
 
+    def _read_url(self, at: int, end: int) -> int:
+        if at == end or not (match := links.URL.match(self.source, at, end)):
+            self.writer.write(self.source[at:end])
+            return end
+        url = links.trim_url(match[0])
+        self.write_url(url)
+        return at + len(url)
+
     def _read_dollar(self, at: int, end: int) -> int:
         if self.source.startswith("$$", at, end):
             close = self.source.find("$$", at + 2, end)
             if close > at + 2 and self.source[at + 2] != "$":
                 return self.read_display((at, close + 2), (at + 2, close), end)
+            if self.source[at - 1 : at].isalnum() and self.source[at + 2 : at + 3] == " ":
+                return at + 2  # An empty formula.
         elif (stop := dollars.find_closing_dollar(self.source, at + 1, end)) is not None:
             return self.read_formula((at, stop + 1), (at + 1, stop), display=False)
-        self.writer.write("$")
+        if not _UNCLOSED_MATHS.match(self.source, at, end):
+            self.writer.write("$")
         return at + 1
 
     def _read_newlines(self, at: int, end: int) -> int:
         gap = _NEWLINES.match(self.source, at, end)
         after = gap.end() if gap else at + 1
-        if after > at + 1 and not _DISPLAY.match(self.source, after):
+        is_wrapped = at >= _FULL_LINE and _MID_SENTENCE.match(self.source, at - 1)
+        if after > at + 1 and not is_wrapped and not _DISPLAY.match(self.source, after):
             self.writer.break_paragraph()
         else:
             self.writer.write(" ")
@@ -204,8 +216,7 @@ class Reader:
         if match := _MARKDOWN_LINK.match(self.source, at, end):
             self.write_link(match[2], *match.span(1))
         elif match := _BACKTICKED.match(self.source, at, end):
-            with self.writer.styled(CODE):
-                self.writer.write(match[1])
+            self.writer.write_styled(match[1], CODE)
         elif (match := _STARRED.match(self.source, at, end)) and match[0].count("$") % 2 == 0:
             self.read(*match.span(2 if match[1] else 3), BOLD if match[1] else ITALIC)
         else:

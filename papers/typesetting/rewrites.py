@@ -41,6 +41,7 @@ def prepare(tex: str) -> str:
     """Mend what math-core would accept but misprint. Runs on every formula."""
     if "%" in tex or "#" in tex:  # "39%" is never the start of a comment.
         tex = _BARE_SPECIAL.sub(lambda match: match[1] or "\\" + match[0], tex)
+    tex = tex.replace(":=", "\\coloneqq ") if "\\:=" not in tex else tex
     if "," in tex and (",000" in tex or not re.search(r"[(\[{]", tex)):
         tex = _THOUSANDS.sub(lambda match: match[0].replace(",", "{,}"), tex)
     if len(tex) > 4 and not _UPRIGHT.search(tex):
@@ -50,6 +51,10 @@ def prepare(tex: str) -> str:
         tex = _LAYOUT.sub(" ", tex).replace("\n", " ")
     if "\\begin" in tex:
         tex = _drop_numbering(tex)
+    if "arrow{" in tex:  # math-core leaves room for an arrow that Chromium does not stretch.
+        tex = re.sub(
+            r"\\x(right|left)arrow(\{(?:[^{}]|\{[^{}]*\})*\})", r"\\overset\2{\\long\1arrow}", tex
+        )
     if "\\tag" in tex:
         tex = re.sub(r"\\tag\*?\{([^{}]*)\}", r"\\qquad(\1)", tex)
     return tex
@@ -77,10 +82,11 @@ def translate(tex: str) -> str:
     tex = QUANTITY.sub(lambda match: _box(spell_quantity(match)), tex)
     tex = re.sub(r"\\(?:cite[pt]?|ref|eqref)\{([^{}]*)\}", lambda m: _box(f"[{m[1]}]"), tex)
     tex = re.sub(r"\\(?:href\{[^{}]*\}|verb\|([^|]*)\|)", lambda m: _box(m[1] or ""), tex)
-    tex = ACCENTED.sub(compose, _open_text_boxes(tex))
+    tex = ACCENTED.sub(_compose_in_maths, _open_text_boxes(tex))
     tex = re.sub(r"(\\(?:left|right|[bB]igg?[lr]?))\s*<", r"\1\\langle ", tex)
     tex = re.sub(r"(\\(?:left|right|[bB]igg?[lr]?))\s*>", r"\1\\rangle ", tex)
-    tex = re.sub(r"([_^])\s*\\(rm|bf|it|cal)\b\s*(\w+)", r"\1{\\\2 \3}", tex)
+    tex = re.sub(r"([_^])\s*\\(rm|bf|it|cal)\b\s*(\w+|\{[^{}]*\})", r"\1{\\\2 \3}", tex)
+    tex = re.sub(r"(\\begin\{array\})\s*\[\w\](\{\w+\})(?:\\%)?", r"\1\2", tex)
     tex = re.sub(r"\\(?:[hv]skip|m?kern|raise|lower)\s*-?[\d.]+\s*[a-z]{2}", r"\\,", tex)
     return re.sub(r"\\cr(?![a-zA-Z])", r"\\\\", tex)
 
@@ -95,7 +101,12 @@ def patch(tex: str) -> str:
     tex = re.sub(r"([_^])\s*(?=[_^}'])", r"\1{}", tex)
     if "\\begin" not in tex:
         tex = re.sub(r"\\\\", r"\\quad ", re.sub(r"(?<!\\)&", " ", tex))
-    return tex
+    return tex + "{}"  # For a last command that lacks its argument.
+
+
+def _compose_in_maths(accented: re.Match[str]) -> str:
+    r"""In a formula "\H x" is more likely the author's own macro than an accent."""
+    return accented[0] if accented[1].isalpha() and not accented[2] else compose(accented)
 
 
 def _box(text: str) -> str:

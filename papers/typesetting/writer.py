@@ -2,8 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from html import escape
 
@@ -73,8 +71,7 @@ class Writer:
     def write_formula(self, formula: Formula, *, display: bool = False) -> None:
         self.unknown_macros += formula.unknown_macros
         if not formula.pieces:
-            with self.styled(BOLD if formula.is_bold else ""):
-                self.write(formula.text)
+            self.write_styled(formula.text, BOLD if formula.is_bold else "")
             return
         self.formulas += 1
         if display:
@@ -91,20 +88,22 @@ class Writer:
 
     def write_source(self, source: str) -> None:
         self.failed_formulas += 1
-        with self.styled(CODE):
-            self.write(" ".join(source.split()))
+        self.write_styled(" ".join(source.split()), CODE)
 
-    def add_style(self, tag: str) -> None:
-        """Style what follows, up to the end of the enclosing `styled` block."""
+    def write_styled(self, text: str, tag: str) -> None:
+        outer_styles = self.add_style(tag)
+        self.write(text)
+        self.restore_styles(outer_styles)
+
+    def add_style(self, tag: str) -> int:
+        """Style what follows, and return a mark with which to undo it and any later styles."""
+        mark = len(self._wanted)
         if tag and tag not in self._wanted:
             self._wanted.append(tag)
+        return mark
 
-    @contextmanager
-    def styled(self, tag: str) -> Iterator[None]:
-        depth = len(self._wanted)
-        self.add_style(tag)
-        yield
-        del self._wanted[depth:]
+    def restore_styles(self, mark: int) -> None:
+        del self._wanted[mark:]
 
     def link_tag(self, url: str) -> str:
         """Return the tag that links to `url`, or none where a link is unsafe or out of place."""
@@ -176,8 +175,7 @@ class Writer:
 
 
 def _tie(html: str) -> str:
-    kind = "tex-tie tex-tie-wide" if "tex-wide" in html else "tex-tie"
-    return f'<span class="{kind}">{html}</span>'
+    return f'<span class="tex-tie">{html}</span>'
 
 
 def _compose(text: str) -> str:
