@@ -5,6 +5,7 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 import markets.api
+from accounts.api import digests, library, profile, watches
 from accounts.api.auth import TokenAuth
 from papers.api.errors import ApiError
 
@@ -16,6 +17,10 @@ api = NinjaAPI(
     urls_namespace="api",
 )
 api.add_router("", markets.api.router)
+api.add_router("", watches.router)
+api.add_router("", library.router)
+api.add_router("", digests.router)
+api.add_router("", profile.router)
 
 
 @api.exception_handler(ApiError)

@@ -31,7 +31,7 @@ def test_a_paper_is_typeset_and_linked_on_the_way_in():
     assert paper.categories == ["math.IT", "cs.IT", "cs.DC"]
     assert paper.primary_category_id == "cs.IT"
     assert {f.category_id for f in paper.filings.all()} == {"cs.IT", "cs.DC"}
-    assert {m.term.slug for m in paper.mentions.all()} == {"agent", "torus"}
+    assert {m.term.slug for m in paper.mentions.all()} == {"agent", "schrodinger", "torus"}
 
 
 def test_storing_twice_changes_nothing():

@@ -1,0 +1,1 @@
+from accounts.admin import digests, library, profile, watches  # noqa: F401
