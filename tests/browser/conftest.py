@@ -1,0 +1,69 @@
+"""Chromium, driven against a live server. CHROMIUM names the program if it is not on the PATH."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.factories import PASSWORD
+
+NAMES = ("chromium", "chromium-browser", "google-chrome")
+FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    program = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
+    if program is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed.")
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        # Playwright keeps an event loop in this thread, which Django mistakes for async code.
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+        yield playwright.chromium.launch(executable_path=program, args=FLAGS)
+
+
+@pytest.fixture
+def open_page(browser, live_server, transactional_db):
+    """Opens pages with any of Playwright's context options, such as `has_touch`.
+
+    A script error, a breach of the content security policy or a request that leaves the site
+    fails the test.
+    """
+    contexts, faults = [], []
+
+    def keep_inside(route):
+        faults.append(f"Request to {route.request.url}")
+        route.abort()
+
+    def open_page(**options):
+        options.setdefault("base_url", live_server.url)
+        contexts.append(context := browser.new_context(**options))
+        context.route(lambda url: not url.startswith(options["base_url"]), keep_inside)
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def page(open_page):
+    return open_page()
+
+
+@pytest.fixture
+def sign_in():
+    def sign_in(page, user):
+        page.goto("/accounts/login/")
+        page.fill("main [name=login]", user.email)
+        page.fill("main [name=password]", PASSWORD)
+        with page.expect_navigation():
+            page.press("main [name=password]", "Enter")
+
+    return sign_in
