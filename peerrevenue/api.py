@@ -7,6 +7,7 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 import markets.api
 from accounts.api import digests, library, profile, watches
 from accounts.api.auth import TokenAuth
+from papers.api import routes
 from papers.api.errors import ApiError
 
 api = NinjaAPI(
@@ -16,6 +17,7 @@ api = NinjaAPI(
     auth=TokenAuth(),
     urls_namespace="api",
 )
+api.add_router("", routes.router)
 api.add_router("", markets.api.router)
 api.add_router("", watches.router)
 api.add_router("", library.router)

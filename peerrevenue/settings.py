@@ -182,6 +182,7 @@ ACCOUNT_SESSION_REMEMBER = True
 
 # Security
 
+MAX_REQUEST_BYTES = 20 * 2**20
 _https = SITE_URL.startswith("https://")
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 CSRF_FAILURE_VIEW = "peerrevenue.views.errors.stale_form"
