@@ -24,6 +24,15 @@ def previous_listing_day(day: date) -> date:
     return day - DAY * {0: 3, 6: 2}.get(day.weekday(), 1)
 
 
+def listing_day_by(day: date) -> date:
+    """The day itself, or at a weekend the Friday before."""
+    return day if is_listing_day(day) else previous_listing_day(day)
+
+
+def eastern_date(moment: datetime) -> date:
+    return moment.astimezone(EASTERN).date()
+
+
 def listing_days(first: date, last: date) -> list[date]:
     span = (first + DAY * n for n in range((last - first).days + 1))
     return [day for day in span if is_listing_day(day)]
@@ -31,6 +40,11 @@ def listing_days(first: date, last: date) -> list[date]:
 
 def eastern(day: date, clock: time) -> datetime:
     return datetime.combine(day, clock, EASTERN)
+
+
+def cut_off_at(day: date) -> datetime:
+    """A paper submitted from this moment on is too late for a listing."""
+    return eastern(previous_listing_day(day), CUT_OFF)
 
 
 def announced_at(day: date) -> datetime:
@@ -45,8 +59,7 @@ def expected_at(day: date) -> datetime:
 
 def latest_announced_day(now: datetime) -> date:
     local = now.astimezone(EASTERN)
-    day = local.date() + DAY * (local.time() >= ANNOUNCEMENT)
-    return day if is_listing_day(day) else previous_listing_day(day)
+    return listing_day_by(local.date() + DAY * (local.time() >= ANNOUNCEMENT))
 
 
 def earliest_listing_day(submitted: datetime) -> date:
@@ -56,3 +69,7 @@ def earliest_listing_day(submitted: datetime) -> date:
     if not is_listing_day(cut_off_day) or local.time() >= CUT_OFF:
         cut_off_day = next_listing_day(cut_off_day)
     return next_listing_day(cut_off_day)
+
+
+def spell_day(day: date) -> str:
+    return f"{day:%A} {day.day} {day:%B}"

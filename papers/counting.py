@@ -22,14 +22,24 @@ def count_listing(day: date, *, history: bool = False, imported: bool = False) -
         return listing
     papers = Paper.objects.new_on(day)
     papers.filter(counted=False).update(counted=True)
+    # Listings settle in date order, and the market may have passed a day that had none.
+    later = Listing.objects.to_settle().filter(day__gt=day)
+    overtaken = listing.status == Listing.Status.NONE and later.exists()
+    listing.is_history = listing.is_history or history or imported or overtaken
     listing.status = Listing.Status.IMPORTED if imported else Listing.Status.COUNTED
-    listing.is_history = history or imported
     listing.reason = ""
     listing.counted_papers = papers.filter(counted=True).count()
     listing.counted_at = timezone.now()
     listing.save()
     freeze_counts(listing, Term.objects.exclude(counted_at=None).values_list("pk", flat=True))
     return listing
+
+
+def mark_none(day: date, reason: str) -> bool:
+    """Record that a day had no listing, unless it has a count. Tell whether that was new."""
+    Listing.objects.get_or_create(day=day)
+    undecided = Listing.objects.filter(day=day, status=Listing.Status.INCOMPLETE)
+    return bool(undecided.update(status=Listing.Status.NONE, reason=reason))
 
 
 def freeze_counts(listing: Listing, term_ids: Iterable[int]) -> None:
@@ -54,12 +64,19 @@ def history_ends() -> date | None:
     return last
 
 
+def news_begins() -> date | None:
+    """The first day that can still come as news and settle. None until there is history."""
+    last_history = history_ends()
+    return last_history and max(last_history + calendar.DAY, timezone.now().date() - CATCH_UP)
+
+
 def missing_days(through: date) -> list[date]:
     """The days, up to this one, that are due to settle but have neither a count nor "none"."""
-    last_history = history_ends()
-    if last_history is None:
-        return []
-    first = max(last_history + calendar.DAY, timezone.now().date() - CATCH_UP)
+    first = news_begins()
+    return undecided_days(first, through) if first else []
+
+
+def undecided_days(first: date, last: date) -> list[date]:
     decided = Listing.objects.filter(day__gte=first).exclude(status=Listing.Status.INCOMPLETE)
     days = set(decided.values_list("day", flat=True))
-    return [day for day in calendar.listing_days(first, through) if day not in days]
+    return [day for day in calendar.listing_days(first, last) if day not in days]

@@ -1,10 +1,12 @@
 """Typesetting papers, finding their terms and storing them. The only writer of a paper's text."""
 
+import logging
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import date
 from functools import partial
 from itertools import islice
 from typing import Literal
@@ -19,6 +21,8 @@ from papers.names import parse_authors
 from papers.records import Record
 from papers.taxonomy import Taxonomy, current_taxonomy
 from papers.vocabulary import Vocabulary, current_vocabulary
+
+logger = logging.getLogger(__name__)
 
 # Small enough that SQLite's one write lock is held for a fraction of a second.
 BATCH = 200
@@ -43,6 +47,13 @@ class StaleDraftError(Exception):
     """Someone else changed a paper, or the vocabulary, while a batch was being typeset."""
 
 
+class UnfitPaperError(Exception):
+    def __init__(self, arxiv_id: str, reason: str) -> None:
+        super().__init__(reason)
+        self.arxiv_id = arxiv_id
+        self.reason = reason
+
+
 def store_papers(records: Iterable[Record], *, news: bool = False) -> Tally:
     """Add or update papers, in short transactions. Storing the same records again changes nothing.
 
@@ -51,10 +62,7 @@ def store_papers(records: Iterable[Record], *, news: bool = False) -> Tally:
     tally = Tally()
     for batch in _batches(_acceptable(records, tally.refused)):
         _add_unknown_categories(batch)
-        changes = _commit(partial(_draft_records, batch, news))
-        tally.added += changes["added"]
-        tally.updated += changes["updated"]
-        tally.unchanged += len(batch) - changes.total()
+        _store_batch(batch, news, tally)
     return tally
 
 
@@ -66,6 +74,30 @@ def retypeset(paper_ids: Sequence[int]) -> None:
         return [_draft(paper, taxonomy, vocabulary) for paper in papers]
 
     _commit(draft)
+
+
+def refile(paper_ids: Sequence[int], day: date, day_source: DaySource) -> None:
+    """Move up to a batch of papers to the day that proved to be theirs. A counted one stays."""
+
+    def draft(taxonomy: Taxonomy, vocabulary: Vocabulary) -> list[Draft]:
+        papers = list(Paper.objects.filter(pk__in=paper_ids, counted=False))
+        for paper in papers:
+            paper.listed_on, paper.day_source = day, day_source
+        return [_draft(paper, taxonomy, vocabulary) for paper in papers]
+
+    _commit(draft)
+
+
+def _store_batch(batch: Sequence[Record], news: bool, tally: Tally) -> None:
+    try:
+        changes = _commit(partial(_draft_records, batch, news))
+    except UnfitPaperError as error:
+        tally.refused += [(r, error.reason) for r in batch if r.arxiv_id == error.arxiv_id]
+        _store_batch([r for r in batch if r.arxiv_id != error.arxiv_id], news, tally)
+    else:
+        tally.added += changes["added"]
+        tally.updated += changes["updated"]
+        tally.unchanged += len(batch) - changes.total()
 
 
 def _acceptable(records: Iterable[Record], refused: list[tuple[Record, str]]) -> Iterator[Record]:
@@ -111,7 +143,15 @@ def _draft_records(
             changed[record.arxiv_id] = paper
             if news and not was_listed and record.day_source > DaySource.ESTIMATED:
                 paper.arrived_at = timezone.now()
-    return [_draft(paper, taxonomy, vocabulary) for paper in changed.values()]
+    drafts = []
+    for arxiv_id, paper in changed.items():
+        try:
+            drafts.append(_draft(paper, taxonomy, vocabulary))
+        except Exception as error:  # A bug that one paper trips must not keep the others out.
+            logger.exception("%s could not be typeset.", arxiv_id)
+            reason = f"it could not be typeset ({type(error).__name__})"
+            raise UnfitPaperError(arxiv_id, reason) from error
+    return drafts
 
 
 def _merge(record: Record, paper: Paper) -> bool:

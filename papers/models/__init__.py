@@ -1,5 +1,6 @@
 from papers.models.authors import Author, Authorship
 from papers.models.categories import Category, Filing
+from papers.models.fetching import Block, Fetch, FetchState, Lease, SetAside, Source
 from papers.models.listings import Backfill, Listing
 from papers.models.papers import DaySource, Paper
 from papers.models.stamps import Stamp
@@ -9,12 +10,18 @@ __all__ = [
     "Author",
     "Authorship",
     "Backfill",
+    "Block",
     "Category",
     "DaySource",
+    "Fetch",
+    "FetchState",
     "Filing",
+    "Lease",
     "Listing",
     "Mention",
     "Paper",
+    "SetAside",
+    "Source",
     "Stamp",
     "Term",
     "TermCount",

@@ -30,6 +30,12 @@ class Listing(models.Model):
     )
     counted_papers = models.PositiveIntegerField(default=0)
     counted_at = models.DateTimeField(null=True, blank=True)
+    missing_ids = models.PositiveIntegerField(
+        default=0, help_text="Ids in its run that no source has sent."
+    )
+    alerted_at = models.DateTimeField(
+        null=True, blank=True, help_text="When the operator was told that it is overdue."
+    )
 
     objects = ListingQuerySet.as_manager()
 
@@ -40,6 +46,12 @@ class Listing(models.Model):
 class Backfill(models.Model):
     """A back-fill or an import: a span of days that comes as history rather than as news."""
 
+    class Kind(models.TextChoices):
+        IMPORT = "import"
+        FIRST = "first", "First back-fill"
+        EARLIER = "earlier", "Earlier days"
+
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.IMPORT)
     first_day = models.DateField()
     last_day = models.DateField()
     started_at = models.DateTimeField(default=timezone.now)

@@ -1,0 +1,54 @@
+"""Telling the operator when fetching needs a person."""
+
+import logging
+from collections.abc import Mapping
+from datetime import date, datetime
+
+from django.conf import settings
+from django.core.mail import mail_admins
+
+from papers import calendar
+from papers.counting import missing_days
+from papers.fetching.completeness import ONE_SOURCE_SUFFICES, Verdict
+from papers.models import Listing
+
+logger = logging.getLogger(__name__)
+
+
+def report_overdue(left: Mapping[date, Verdict], error: str, now: datetime) -> None:
+    """Mail once about each listing that is still incomplete when one source would have done."""
+    overdue = [
+        day
+        for day in missing_days(calendar.eastern_date(now))
+        if day in left
+        and not left[day].looks_like_holiday
+        and now >= calendar.eastern(day, ONE_SOURCE_SUFFICES)
+    ]
+    # Claim, then send: a crash may lose the mail, but never repeats it.
+    unreported = Listing.objects.filter(alerted_at=None)
+    days = [day for day in overdue if unreported.filter(day=day).update(alerted_at=now)]
+    if not days:
+        return
+    lines = [f"{calendar.spell_day(day)}: {left[day].reason}" for day in days]
+    advice = (
+        "The market stays closed until each is counted, or a curator marks it as having no "
+        "listing. Readers see the papers that have come."
+    )
+    subject = f"The listing of {calendar.spell_day(days[0])} is overdue"
+    if not _mail(subject, "\n".join(lines), error, advice):
+        Listing.objects.filter(day__in=days).update(alerted_at=None)
+
+
+def report_forbidden(error: str) -> None:
+    _mail("Fetching from arXiv has stopped", error)
+
+
+def _mail(subject: str, *paragraphs: str) -> bool:
+    logger.warning("%s.", subject)
+    body = "\n\n".join(filter(None, [*paragraphs, f"{settings.SITE_URL}/status/"]))
+    try:
+        mail_admins(subject, body)
+    except OSError as error:
+        logger.warning("The operator could not be mailed: %s", error)
+        return False
+    return True

@@ -1,0 +1,151 @@
+"""Fetching all that is due, in one process at a time, and planning the next attempt."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from threading import Event
+
+from django.conf import settings
+from django.utils import timezone
+
+from papers.fetching import alerts, lease, schedule
+from papers.fetching.attempt import Attempt
+from papers.fetching.backfill import plan_backfill, unfinished_backfills
+from papers.fetching.errors import ArxivError, ForbiddenError, StoppedError, UnreachableError
+from papers.fetching.run import Progress, Run
+from papers.models import Fetch, FetchState, Source
+
+KEEP_LOG = timedelta(days=90)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """There can be an `error` without having `failed`, if the other source was enough."""
+
+    ran: bool = False
+    stopped: bool = False
+    failed: bool = False
+    error: str = ""
+    added: int = 0
+    updated: int = 0
+    incomplete: Mapping[date, str] = field(default_factory=dict)
+
+
+def fetch_due(
+    progress: Progress, stop: Event, *, by_hand: bool = False, days: int | None = None
+) -> Outcome:
+    """Fetch and count what is due. With nothing due, this costs one query.
+
+    `by_hand` ignores ARXIV_FETCH, the back-off and an earlier 403, and waits for a running fetch.
+    """
+    if not by_hand and not _is_due():
+        return Outcome()
+    turn = lease.Turn(lease.FETCH)
+    try:
+        if not turn.take():
+            if not by_hand:
+                return Outcome()
+            progress("Waiting for the fetch that is already running")
+            turn.wait(lambda: _check_stop(stop))
+        # Another process may have done the work between the first look and the lease.
+        if not by_hand and not _is_due():
+            return Outcome()
+        state = FetchState.objects.load()
+        run = Run(turn, state, plan_backfill(state, days), progress, stop)
+        return _make_attempt(Attempt(run, by_hand=by_hand, days=days))
+    except StoppedError:
+        return Outcome(stopped=True)
+    finally:
+        turn.release()
+
+
+def fetch_soon() -> None:
+    """Have the schedule fetch at once and re-read the past week, even after a 403."""
+    FetchState.objects.load().record(
+        next_attempt_at=None, reread_at=None, retries=0, forbidden=False
+    )
+
+
+def _is_due() -> bool:
+    return settings.ARXIV_FETCH and schedule.is_due(FetchState.objects.load(), timezone.now())
+
+
+def _check_stop(stop: Event) -> None:
+    if stop.is_set():
+        raise StoppedError
+
+
+def _make_attempt(attempt: Attempt) -> Outcome:
+    run = attempt.run
+    # If the process dies from here on, the next one finds the work due.
+    run.state.record(next_attempt_at=attempt.now, forbidden=False, paused_until=None)
+    try:
+        left = attempt.make()
+    except StoppedError as stopped:
+        run.log.error = str(stopped)
+        raise
+    except Exception as error:
+        # Back off from our own faults too, or each sweep would ask arXiv for everything again.
+        run.log.error = f"The fetch failed inside Peer Revenue ({type(error).__name__})."
+        _plan_next(attempt, run.log.error, [], retry=True)
+        raise
+    else:
+        run.log.error = _describe(attempt.failures)
+    finally:
+        run.client.close()
+        run.log.requests, run.log.ended_at = run.client.requests, timezone.now()
+        run.log.save()
+    Fetch.objects.filter(started_at__lt=attempt.now - KEEP_LOG).delete()
+
+    error, failures = run.log.error, attempt.failures.values()
+    is_late = any(schedule.is_late(day, attempt.now) for day in left)
+    is_behind = is_late or unfinished_backfills().exists()
+    is_forbidden = any(isinstance(failure, ForbiddenError) for failure in failures)
+    _plan_next(attempt, error, list(left), retry=is_behind or Source.OAI in attempt.failures)
+    if is_forbidden and not attempt.by_hand:
+        alerts.report_forbidden(error)
+    alerts.report_overdue(left, error, attempt.now)
+    evidence = attempt.evidence
+    read_nothing = not (evidence.harvested_since or evidence.feeds.new_ids)
+    return Outcome(
+        ran=True,
+        failed=bool(error) and (is_behind or is_forbidden or read_nothing),
+        error=error,
+        added=run.log.added,
+        updated=run.log.updated,
+        incomplete={day: verdict.reason for day, verdict in left.items()},
+    )
+
+
+def _plan_next(attempt: Attempt, error: str, undecided: list[date], *, retry: bool) -> None:
+    state, now = attempt.run.state, timezone.now()
+    retries = state.retries + 1 if retry else 0
+    # Reckoned from the attempt's start, so that a moment which passed during it is not missed.
+    planned = schedule.next_attempt(attempt.now, 0, undecided)
+    state.record(
+        error=error,
+        unreachable=_is_unreachable(attempt.failures),
+        retries=retries,
+        next_attempt_at=min(planned, schedule.next_attempt(now, retries, undecided)),
+    )
+
+
+def _is_unreachable(failures: Mapping[Source, ArxivError]) -> bool:
+    return Source.OAI in failures and all(
+        isinstance(failure, UnreachableError) for failure in failures.values()
+    )
+
+
+def _describe(failures: Mapping[Source, ArxivError]) -> str:
+    if _is_unreachable(failures):
+        return (
+            f"arXiv cannot be reached: {failures[Source.OAI]}. To look around without a network, "
+            "start the site with --demo."
+        )
+    sentences = [f"arXiv's {source.label} failed: {error}." for source, error in failures.items()]
+    if any(isinstance(failure, ForbiddenError) for failure in failures.values()):
+        sentences.append(
+            "Fetching has stopped, as arXiv requires. Once arXiv has lifted the block, run "
+            "“peerrevenue fetch” or choose “Fetch now” in the admin."
+        )
+    return " ".join(sentences)

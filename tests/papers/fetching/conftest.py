@@ -1,0 +1,16 @@
+import pytest
+
+from tests.arxiv_server import arxiv  # noqa: F401
+from tests.papers.fetching.story import Site
+
+
+@pytest.fixture
+def fresh_site(db, arxiv, time_machine):  # noqa: F811
+    return Site(arxiv, time_machine)
+
+
+@pytest.fixture
+def site(fresh_site):
+    """A site that has back-filled up to Tuesday. Wednesday is not published yet."""
+    fresh_site.begin()
+    return fresh_site
