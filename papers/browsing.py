@@ -8,6 +8,7 @@ from itertools import groupby
 from django.db.models import BooleanField, Count, ExpressionWrapper, Q, QuerySet
 
 from papers.models import Filing, Listing, Paper
+from papers.models.papers import PaperQuerySet
 
 PAGE = 50
 # A page ends with a whole day, rather than part of the next, once it has this many papers.
@@ -48,7 +49,7 @@ class Shelf:
         self.is_primary = Q(primary_category__in=categories)
         self.cross_lists = cross_lists or not categories
 
-    def between(self, first: date, last: date) -> QuerySet[Paper]:
+    def between(self, first: date, last: date) -> PaperQuerySet:
         papers = Paper.objects.visible()
         if not self.categories:
             return papers.filter(listed_on__range=(first, last))

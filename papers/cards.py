@@ -86,6 +86,5 @@ def _render(paper: Paper, vocabulary: Vocabulary | None) -> Parts:
         "authors": authors[:AUTHORS_IN_CARD],
         "beyond_card": len(authors[AUTHORS_IN_CARD:]),
     }
-    return Parts(
-        *(get_template(f"papers/card/{part}.html").render(context) for part in Parts._fields)
-    )
+    templates = (get_template(f"papers/card/{part}.html") for part in Parts._fields)
+    return Parts(*(mark_safe(template.render(context)) for template in templates))

@@ -6,6 +6,7 @@ Every task is a sweep for work that the database says is due, so a lost message 
 import os
 
 from celery import Celery
+from kombu import Queue
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "peerrevenue.settings")
 
@@ -20,5 +21,16 @@ def every(seconds: int, task: str) -> dict[str, object]:
 
 
 app.conf.beat_schedule = {
-    "advance": every(60, "peerrevenue.tasks.advance"),
+    "fetch": every(30, "peerrevenue.tasks.fetch"),
+    "settle": every(10, "peerrevenue.tasks.settle"),
+}
+
+# A worker takes all four queues unless told otherwise with -Q.
+app.conf.task_queues = [
+    Queue(name, routing_key=name) for name in ("fetch", "settle", "mail", "default")
+]
+app.conf.task_default_queue = "default"
+app.conf.task_routes = {
+    "peerrevenue.tasks.fetch": {"queue": "fetch"},
+    "peerrevenue.tasks.settle": {"queue": "settle"},
 }

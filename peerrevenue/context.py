@@ -6,6 +6,8 @@ from urllib.parse import urlencode
 from django.conf import settings
 from django.http import HttpRequest
 
+from papers.fetching.state import current_activity
+
 
 @dataclass(frozen=True)
 class Section:
@@ -19,9 +21,11 @@ def site(request: HttpRequest) -> dict[str, object]:
     show_market = not (user.is_authenticated and user.just_the_papers)
     on_account_page = request.path.startswith("/accounts/")
     return {
+        "activity": current_activity,  # Called only by a template that shows it.
         "demo": settings.DEMO,
         "sends_mail": settings.SENDS_MAIL,
         "signup_is_open": settings.SIGNUP != "closed",
+        "site_is_public": settings.SITE_URL_IS_SET,
         "site_url": settings.SITE_URL,
         "show_market": show_market,
         "sections": _sections(request, show_market),

@@ -223,6 +223,7 @@ LOGGING = {
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django.request": {"level": "ERROR"},
+        "peerrevenue": {"level": "INFO"},
         "waitress.queue": {"level": "ERROR"},
     },
 }

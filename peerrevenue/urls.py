@@ -2,10 +2,12 @@ from django.contrib import admin
 from django.urls import include, path
 
 from peerrevenue.api import api
-from peerrevenue.views import errors, front
+from peerrevenue.views import activity, demo, errors, front
 
 urlpatterns = [
     path("", front.front_page, name="front"),
+    path("status/banner/", activity.banner, name="banner"),
+    path("demo/publish/", demo.publish_next, name="demo-publish"),
     path("", include("papers.urls")),
     path("", include("markets.urls")),
     path("", include("accounts.urls")),

@@ -2,6 +2,7 @@ import pytest
 from django.core.cache import cache
 from hypothesis import settings as hypothesis_settings
 
+from tests.arxiv_server import arxiv  # noqa: F401
 from tests.factories import make_user
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -5,91 +5,169 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('papers', '0001_initial'),
+        ("papers", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Block',
+            name="Block",
             fields=[
-                ('day', models.DateField(primary_key=True, serialize=False)),
-                ('last_id', models.CharField(max_length=32)),
-                ('first_id', models.CharField(blank=True, help_text="The lowest id that cannot be an earlier day's.", max_length=32)),
-                ('harvested_id', models.CharField(blank=True, help_text='The highest of its ids that OAI-PMH has sent.', max_length=32)),
+                ("day", models.DateField(primary_key=True, serialize=False)),
+                ("last_id", models.CharField(max_length=32)),
+                (
+                    "first_id",
+                    models.CharField(
+                        blank=True,
+                        help_text="The lowest id that cannot be an earlier day's.",
+                        max_length=32,
+                    ),
+                ),
+                (
+                    "harvested_id",
+                    models.CharField(
+                        blank=True,
+                        help_text="The highest of its ids that OAI-PMH has sent.",
+                        max_length=32,
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Fetch',
+            name="Fetch",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('started_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('ended_at', models.DateTimeField(help_text='Empty if it is running, or was killed.', null=True)),
-                ('requests', models.PositiveIntegerField(default=0)),
-                ('added', models.PositiveIntegerField(default=0, verbose_name='papers added')),
-                ('updated', models.PositiveIntegerField(default=0, verbose_name='papers updated')),
-                ('error', models.TextField(blank=True)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "ended_at",
+                    models.DateTimeField(
+                        help_text="Empty if it is running, or was killed.", null=True
+                    ),
+                ),
+                ("requests", models.PositiveIntegerField(default=0)),
+                ("added", models.PositiveIntegerField(default=0, verbose_name="papers added")),
+                ("updated", models.PositiveIntegerField(default=0, verbose_name="papers updated")),
+                ("error", models.TextField(blank=True)),
             ],
             options={
-                'verbose_name_plural': 'fetches',
+                "verbose_name_plural": "fetches",
             },
         ),
         migrations.CreateModel(
-            name='FetchState',
+            name="FetchState",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('first_day', models.DateField(help_text='Every listing from this day on is wanted.', null=True)),
-                ('harvest_since', models.DateField(help_text='Where an unfinished harvest began.', null=True)),
-                ('harvest_reached', models.DateField(help_text='Where that harvest can resume.', null=True)),
-                ('reread_at', models.DateTimeField(help_text='When the past week was last re-read.', null=True)),
-                ('next_attempt_at', models.DateTimeField(null=True)),
-                ('retries', models.PositiveIntegerField(default=0, help_text='Attempts that left work undone.')),
-                ('paused_until', models.DateTimeField(help_text='As arXiv asked, by Retry-After.', null=True)),
-                ('forbidden', models.BooleanField(default=False, help_text='arXiv answered 403.')),
-                ('unreachable', models.BooleanField(default=False)),
-                ('error', models.TextField(blank=True)),
-                ('progress', models.TextField(blank=True)),
-                ('fraction', models.FloatField(null=True)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "first_day",
+                    models.DateField(
+                        help_text="Every listing from this day on is wanted.", null=True
+                    ),
+                ),
+                (
+                    "harvest_since",
+                    models.DateField(help_text="Where an unfinished harvest began.", null=True),
+                ),
+                (
+                    "harvest_reached",
+                    models.DateField(help_text="Where that harvest can resume.", null=True),
+                ),
+                (
+                    "reread_at",
+                    models.DateTimeField(
+                        help_text="When the past week was last re-read.", null=True
+                    ),
+                ),
+                ("next_attempt_at", models.DateTimeField(null=True)),
+                (
+                    "retries",
+                    models.PositiveIntegerField(
+                        default=0, help_text="Attempts that left work undone."
+                    ),
+                ),
+                (
+                    "paused_until",
+                    models.DateTimeField(help_text="As arXiv asked, by Retry-After.", null=True),
+                ),
+                ("forbidden", models.BooleanField(default=False, help_text="arXiv answered 403.")),
+                ("unreachable", models.BooleanField(default=False)),
+                ("error", models.TextField(blank=True)),
+                ("progress", models.TextField(blank=True)),
+                ("fraction", models.FloatField(null=True)),
             ],
         ),
         migrations.CreateModel(
-            name='Lease',
+            name="Lease",
             fields=[
-                ('name', models.CharField(max_length=20, primary_key=True, serialize=False)),
-                ('holder', models.CharField(blank=True, max_length=300)),
-                ('expires_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('changes', models.PositiveBigIntegerField(default=0)),
-                ('reader_waiting', models.BooleanField(default=False)),
+                ("name", models.CharField(max_length=20, primary_key=True, serialize=False)),
+                ("holder", models.CharField(blank=True, max_length=300)),
+                ("expires_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("changes", models.PositiveBigIntegerField(default=0)),
+                ("reader_waiting", models.BooleanField(default=False)),
             ],
         ),
         migrations.AddField(
-            model_name='backfill',
-            name='kind',
-            field=models.CharField(choices=[('import', 'Import'), ('first', 'First back-fill'), ('earlier', 'Earlier days')], default='import', max_length=10),
+            model_name="backfill",
+            name="kind",
+            field=models.CharField(
+                choices=[
+                    ("import", "Import"),
+                    ("first", "First back-fill"),
+                    ("earlier", "Earlier days"),
+                ],
+                default="import",
+                max_length=10,
+            ),
         ),
         migrations.AddField(
-            model_name='listing',
-            name='alerted_at',
-            field=models.DateTimeField(blank=True, help_text='When the operator was told that it is overdue.', null=True),
+            model_name="listing",
+            name="alerted_at",
+            field=models.DateTimeField(
+                blank=True, help_text="When the operator was told that it is overdue.", null=True
+            ),
         ),
         migrations.AddField(
-            model_name='listing',
-            name='missing_ids',
-            field=models.PositiveIntegerField(default=0, help_text='Ids in its run that no source has sent.'),
+            model_name="listing",
+            name="missing_ids",
+            field=models.PositiveIntegerField(
+                default=0, help_text="Ids in its run that no source has sent."
+            ),
         ),
         migrations.CreateModel(
-            name='SetAside',
+            name="SetAside",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('arxiv_id', models.CharField(blank=True, max_length=32, verbose_name='arXiv id')),
-                ('source', models.CharField(choices=[('feeds', 'Atom feeds'), ('oai', 'OAI-PMH')], max_length=10)),
-                ('reason', models.CharField(max_length=300)),
-                ('seen_at', models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("arxiv_id", models.CharField(blank=True, max_length=32, verbose_name="arXiv id")),
+                (
+                    "source",
+                    models.CharField(
+                        choices=[("feeds", "Atom feeds"), ("oai", "OAI-PMH")], max_length=10
+                    ),
+                ),
+                ("reason", models.CharField(max_length=300)),
+                ("seen_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
             options={
-                'verbose_name': 'set-aside record',
-                'constraints': [models.UniqueConstraint(fields=('arxiv_id', 'source', 'reason'), name='set_aside_once')],
+                "verbose_name": "set-aside record",
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("arxiv_id", "source", "reason"), name="set_aside_once"
+                    )
+                ],
             },
         ),
     ]

@@ -3,10 +3,11 @@ from datetime import date
 
 from django import template
 from django.template import Context
-from django.utils import dateformat, timezone
+from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from papers.calendar import spell_day
 from papers.cards import build_cards, highlight_abstract
 from papers.models import Authorship, Paper
 from papers.vocabulary import current_vocabulary
@@ -40,7 +41,7 @@ def author_links(authorships: Sequence[Authorship], before_last: str = " and ") 
 @register.filter
 def listing_day(day: date) -> str:
     """As in "Friday 14 August", with the year only when it is not this one."""
-    return dateformat.format(day, "l j F" if day.year == timezone.now().year else "l j F Y")
+    return spell_day(day) if day.year == timezone.now().year else f"{spell_day(day)} {day.year}"
 
 
 @register.simple_tag(takes_context=True)

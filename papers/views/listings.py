@@ -13,6 +13,7 @@ from django.views.decorators.http import require_safe
 
 from papers import calendar
 from papers.browsing import PAGE, Position, Shelf
+from papers.models import Paper
 from papers.taxonomy import current_taxonomy
 
 TITLES_PAGE = 200
@@ -61,6 +62,7 @@ def listing(request: HttpRequest, code: str = "") -> HttpResponse:
         "choices": taxonomy.subjects_in(group.group) if group else [],
         "query": query,
         "page": page,
+        "awaits_papers": not page.days and not Paper.objects.exists(),
         "older_url": _url_of(page.older, request),
         "newer_url": _url_of(page.newer, request),
         "next_listing_at": _next_listing_at(),

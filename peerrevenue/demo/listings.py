@@ -1,0 +1,77 @@
+"""Publishing invented listings, through the same steps as real ones."""
+
+from collections.abc import Iterator
+from datetime import date, time, timedelta
+
+from django.db.models import Max
+from django.utils import timezone
+
+from markets.settlement import settle_due
+from papers import calendar
+from papers.counting import count_listing
+from papers.ingest import store_papers
+from papers.models import Backfill, DaySource, Listing, Paper
+from papers.records import Record
+from papers.terms import count_new_terms
+from peerrevenue.demo.generator import invent_listing
+from peerrevenue.demo.traders import let_traders_trade
+
+FIRST_LISTINGS = 60
+HISTORY = 35  # Of those, how many come before the market opens.
+FIRST_NUMBER = 90_001  # In each month's ids: far above any that arXiv has given.
+
+
+def next_day() -> date:
+    last = Listing.objects.with_counts().aggregate(day=Max("day"))["day"]
+    if last:
+        return calendar.next_listing_day(last)
+    today = _today()
+    return calendar.listing_days(today - timedelta(weeks=FIRST_LISTINGS), today)[-FIRST_LISTINGS]
+
+
+def due_days() -> list[date]:
+    return calendar.listing_days(next_day(), _today())
+
+
+def publish(day: date) -> None:
+    """Store, count and settle a day's listing. Repeating it changes nothing."""
+    number = Listing.objects.with_counts().filter(day__lt=day).count()
+    is_history = number < HISTORY
+    if number == HISTORY:
+        _open_the_market(before=day)
+    if not is_history:
+        let_traders_trade(day, number - HISTORY)
+    store_papers(_invent_records(day, number), news=number >= FIRST_LISTINGS)
+    count_listing(day, history=is_history)
+    count_new_terms()
+    settle_due()
+
+
+def _today() -> date:
+    return timezone.now().astimezone(calendar.EASTERN).date()
+
+
+def _open_the_market(before: date) -> None:
+    history = Listing.objects.filter(day__lt=before)
+    Backfill.objects.get_or_create(
+        first_day=history.earliest("day").day,
+        last_day=history.latest("day").day,
+        defaults={"ended_at": timezone.now()},
+    )
+    settle_due()
+
+
+def _invent_records(day: date, number: int) -> Iterator[Record]:
+    earlier = Paper.objects.filter(listed_on__gte=day.replace(day=1), listed_on__lt=day).count()
+    for serial, paper in enumerate(invent_listing(day, number), FIRST_NUMBER + earlier):
+        yield Record(
+            arxiv_id=f"{day:%y%m}.{serial}",
+            title=paper.title,
+            abstract=paper.abstract,
+            authors=paper.authors,
+            categories=paper.categories,
+            comments=paper.comments,
+            listed_on=day,
+            day_source=DaySource.OBSERVED,
+            submitted_at=calendar.eastern(calendar.previous_listing_day(day), time(9)),
+        )

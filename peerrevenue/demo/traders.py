@@ -1,0 +1,71 @@
+"""The demo's invented people: a few traders, and the visitor's own account."""
+
+from collections.abc import Callable
+from datetime import date
+from random import Random
+
+from allauth.account.models import EmailAddress
+from django.utils.crypto import salted_hmac
+
+from accounts.models import User, Watch
+from markets.board import live_stocks
+from markets.models import Side, Stock
+from markets.orders import place_order
+from markets.portfolio import value_portfolio
+
+VISITOR = "demo-visitor"
+VISITOR_WATCHES = ("cs.DC", "math.AG", "astro-ph.GA")
+POSITIONS = 5
+STAKE = 1200
+COMMON = 15  # The index above which a word is worth a trader's notice.
+
+# Each trader takes one side, in the words that score highest.
+STRATEGIES: dict[str, tuple[Side, Callable[[Stock, Random], float]]] = {
+    "demo-momentum": (Side.BUY, lambda stock, _: float(stock.change_month)),
+    "demo-contrarian": (Side.BUY, lambda stock, _: -float(stock.change_week)),
+    "demo-bear": (Side.SHORT, lambda stock, _: -float(stock.change_month)),
+    "demo-blue-chip": (Side.BUY, lambda stock, _: float(stock.index)),
+    "demo-dartboard": (Side.BUY, lambda _, random: random.random()),
+}
+
+
+def let_traders_trade(day: date, turn: int) -> None:
+    """One trader a listing, in turn, closes the worst position and opens what looks best."""
+    handle = list(STRATEGIES)[turn % len(STRATEGIES)]
+    side, score = STRATEGIES[handle]
+    user, _ = _find_or_invent(handle)
+    held = value_portfolio(user).positions
+    if len(held) >= POSITIONS:
+        worst = min(held, key=lambda line: line.profit)
+        key = f"{day} close {worst.term.slug}"
+        place_order(user, worst.term, worst.closing_side, shares=worst.size, key=key)
+
+    random = Random(f"{handle} {turn}")
+    known = {line.term for line in held}
+    stocks = [s for s in live_stocks() if s.index > COMMON and s.term not in known]
+    stocks.sort(key=lambda stock: score(stock, random), reverse=True)
+    stake = STAKE // 2 if side == Side.SHORT else STAKE  # A short locks twice its proceeds in cash.
+    for stock in stocks[: max(POSITIONS - len(held), 1)]:
+        place_order(user, stock.term, side, credits=str(stake), key=f"{day} open {stock.term.slug}")
+
+
+def prepare_visitor() -> tuple[str, str]:
+    """Make sure of the account that the demo prints. Return its address and password."""
+    user, is_new = _find_or_invent(VISITOR)
+    password = salted_hmac("demo password", VISITOR, algorithm="sha256").hexdigest()[:12]
+    if not user.check_password(password):
+        user.set_password(password)
+    user.is_staff = user.is_superuser = True
+    user.save()
+    for code in VISITOR_WATCHES if is_new else ():
+        Watch.objects.create(user=user, kind=Watch.Kind.CATEGORY, value=code)
+    return user.email, password
+
+
+def _find_or_invent(handle: str) -> tuple[User, bool]:
+    email = f"{handle.removeprefix('demo-')}@demo.example"
+    if user := User.objects.filter(email=email).first():
+        return user, False
+    user = User.objects.create_user(email, handle=handle)
+    EmailAddress.objects.create(user=user, email=email, verified=True, primary=True)
+    return user, True

@@ -1,0 +1,91 @@
+"""A web server, a Celery worker and beat in one process."""
+
+import errno
+import signal
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Thread
+from types import FrameType
+
+from celery.beat import Scheduler, Service
+from celery.worker import state
+from django.conf import settings
+from django.core.management import CommandError
+from django.core.wsgi import get_wsgi_application
+from waitress.server import create_server
+
+from peerrevenue import tasks
+from peerrevenue.celery import app
+
+WEB_THREADS = 8
+WORKER_THREADS = 4  # A long back-fill takes one, and must hold up no digest.
+SECONDS_TO_FINISH = 20
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=1024)
+    except OverflowError:
+        raise CommandError("The port must be between 0 and 65535.") from None
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            remedy = f"Stop the program that has it, or choose another: --port {port + 1}"
+            raise CommandError(f"Port {port} is in use. {remedy}") from None
+        if error.errno == errno.EACCES:
+            remedy = "Choose one above 1023: --port 8000"
+            raise CommandError(f"You may not use port {port}. {remedy}") from None
+        remedy = "Give --host an address of this machine, or leave it out."
+        raise CommandError(f"Cannot listen on {host}. {remedy}") from None
+
+
+def serve(listener: socket.socket) -> None:
+    """Answer requests until interrupted."""
+    server = create_server(
+        get_wsgi_application(),
+        sockets=[listener],
+        threads=WEB_THREADS,
+        connection_limit=500,
+        max_request_body_size=settings.MAX_REQUEST_BYTES,
+        ident=None,
+    )
+    try:
+        server.run()
+    finally:
+        server.close()
+
+
+def interrupt_on_signals() -> None:
+    """Make SIGTERM as good as Ctrl-C, and Ctrl-C work even if our parent ignored it."""
+
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, interrupt)
+    signal.signal(signal.SIGTERM, interrupt)
+
+
+@contextmanager
+def background_jobs() -> Iterator[None]:
+    """Run the worker and beat in threads. On the way out, let each task finish its step."""
+    app.loader.import_default_modules()  # Beat must know the tasks before its first tick.
+    worker = app.WorkController(
+        pool_cls="threads",
+        concurrency=WORKER_THREADS,
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+    )
+    worker_thread = Thread(target=worker.start, name="Worker", daemon=True)
+    beat = Service(app, max_interval=1, scheduler_cls=Scheduler)
+    worker_thread.start()
+    Thread(target=beat.start, name="Beat", daemon=True).start()
+    try:
+        tasks.fetch.delay()  # Beat's first tick is a whole period away.
+        yield
+    finally:
+        tasks.stopping.set()
+        state.should_stop = 0  # type: ignore[assignment]  # The worker's exit code.
+        beat.stop()
+        worker_thread.join(SECONDS_TO_FINISH)

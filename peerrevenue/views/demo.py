@@ -1,0 +1,23 @@
+"""The demo's button for publishing the next listing."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.views.decorators.http import require_POST
+
+from accounts.detour import go_back
+from papers.calendar import spell_day
+from peerrevenue.demo import listings
+
+
+@require_POST
+def publish_next(request: HttpRequest) -> HttpResponse:
+    if not settings.DEMO:
+        raise Http404("Only the demo can invent a listing.")
+    if not request.user.is_staff:
+        raise PermissionDenied("Sign in with the login that the demo printed.")
+    day = listings.next_day()
+    listings.publish(day)
+    messages.success(request, f"The listing of {spell_day(day)} is out, and prices have moved.")
+    return go_back(request, request.POST.dict())
