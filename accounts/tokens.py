@@ -3,19 +3,32 @@
 import hashlib
 import secrets
 
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+
 from accounts.models import ApiToken, User
 
+MAX_TOKENS = 20
 
+
+@transaction.atomic
 def issue_token(user: User, name: str) -> str:
     """Make a token and return its text, which cannot be had again."""
+    User.objects.lock(user)
+    if user.api_tokens.count() >= MAX_TOKENS:
+        raise ValidationError(f"An account may have {MAX_TOKENS} tokens. Revoke one first.")
     text = f"pr_{secrets.token_urlsafe(32)}"
-    ApiToken.objects.create(user=user, name=name, digest=_hash(text))
+    ApiToken.objects.create(user=user, name=name, digest=_hash(text), ending=text[-4:])
     return text
 
 
 def find_token(text: str) -> ApiToken | None:
-    tokens = ApiToken.objects.select_related("user")
-    return tokens.filter(digest=_hash(text), user__is_active=True).first()
+    tokens = ApiToken.objects.filter(digest=_hash(text))
+    token = tokens.filter(user__is_active=True).select_related("user").first()
+    if token and token.active_on < (today := timezone.localdate()):
+        tokens.update(active_on=today)
+    return token
 
 
 def _hash(text: str) -> str:

@@ -1,3 +1,78 @@
-from ninja import Router
+"""The account itself. A token can neither make tokens nor change the address or password."""
 
-router = Router()
+from datetime import date, datetime
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from ninja import Field, Router, Schema, Status
+from ninja.pagination import paginate
+from pydantic import ConfigDict, StrictBool
+
+from accounts.api.caller import caller, refusals
+from accounts.export import export_account
+from accounts.models import ApiToken, User
+from accounts.users import update_profile
+from papers.api.errors import ApiError
+from papers.api.paging import CursorPaging
+
+router = Router(tags=["Account"])
+
+
+class ProfileOut(Schema):
+    email: str
+    handle: str
+    time_zone: str
+    just_the_papers: bool
+    date_joined: datetime
+
+
+class ProfileIn(Schema):
+    """What is left out stays as it is."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    handle: str | None = Field(None, min_length=3, max_length=30)
+    time_zone: str | None = Field(None, min_length=1, max_length=64, examples=["Europe/Oslo"])
+    just_the_papers: StrictBool | None = None
+
+
+class TokenOut(Schema):
+    id: int
+    name: str
+    ending: str
+    created_at: datetime
+    active_on: date
+
+
+@router.get("me", response={200: ProfileOut, **refusals()})
+def read_profile(request: HttpRequest) -> User:
+    return caller(request)
+
+
+@router.patch("me", response={200: ProfileOut, **refusals(400, 422)})
+def change_profile(request: HttpRequest, changes: ProfileIn) -> User:
+    try:
+        return update_profile(caller(request), **changes.model_dump(exclude_none=True))
+    except ValidationError as error:
+        raise ApiError(422, "invalid", " ".join(error.messages)) from None
+
+
+@router.get("me/export", response={200: dict[str, Any], **refusals()})
+def export_all_data(request: HttpRequest) -> dict[str, Any]:
+    return export_account(caller(request))
+
+
+@router.get("tokens", response={200: list[TokenOut], **refusals(422)})
+@paginate(CursorPaging)
+def list_tokens(request: HttpRequest) -> QuerySet[ApiToken]:
+    return caller(request).api_tokens.order_by("-id")
+
+
+@router.delete("tokens/{token_id}", response={204: None, **refusals(404, 422)})
+def revoke_token(request: HttpRequest, token_id: int) -> Status[None]:
+    deleted, _ = caller(request).api_tokens.filter(pk=token_id).delete()
+    if not deleted:
+        raise ApiError(404, "not_found", "You have no such token.")
+    return Status(204, None)

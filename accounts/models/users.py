@@ -1,11 +1,31 @@
+import re
 import secrets
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
+
+from accounts.timezones import validate_time_zone
+
+HANDLE_IS_TAKEN = "Another reader has that handle."
+RESERVED_HANDLES = {"admin", "arxiv", "curator", "house", "moderator", "peerrevenue", "staff"}
+
+
+def validate_handle(handle: str) -> None:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{2,}", handle):
+        raise ValidationError(
+            "Use 3 to 30 letters, digits, hyphens or underscores, starting with a letter or digit."
+        )
+    if _letters(handle) in RESERVED_HANDLES:
+        raise ValidationError("That handle could be mistaken for the site’s own.")
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[^a-z0-9]", "", text.lower())
 
 
 def invent_handle() -> str:
@@ -15,6 +35,10 @@ def invent_handle() -> str:
 class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(email=(username or "").lower())
+
+    def lock(self, user: "User") -> None:
+        """Until the transaction ends, so that two requests cannot both slip under a limit."""
+        self.select_for_update(no_key=True).only("pk").get(pk=user.pk)
 
     def create_user(self, email: str, password: str | None = None, **fields: Any) -> "User":
         user = self.model(email=email.lower(), **fields)
@@ -30,8 +54,8 @@ class User(AbstractBaseUser, PermissionsMixin):
     """A reader, known to the site by e-mail address and to other readers by handle."""
 
     email = models.EmailField("e-mail address", unique=True)
-    handle = models.SlugField(max_length=30, default=invent_handle, db_index=False)
-    time_zone = models.CharField(max_length=64, default="UTC")
+    handle = models.CharField(max_length=30, default=invent_handle, validators=[validate_handle])
+    time_zone = models.CharField(max_length=64, default="UTC", validators=[validate_time_zone])
     just_the_papers = models.BooleanField(
         default=False, help_text="No prices, ticker or highlights, on pages or in mail."
     )
@@ -48,7 +72,7 @@ class User(AbstractBaseUser, PermissionsMixin):
             models.UniqueConstraint(
                 Lower("handle"),
                 name="handle_is_unique",
-                violation_error_message="Another reader has that handle.",
+                violation_error_message=HANDLE_IS_TAKEN,
             ),
         ]
 
@@ -58,3 +82,5 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     def clean(self) -> None:
         self.email = self.email.lower()
+        if self.email and _letters(self.handle) == _letters(self.email):
+            raise ValidationError({"handle": "A handle is public, so it cannot be your address."})

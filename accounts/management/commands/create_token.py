@@ -1,0 +1,25 @@
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from accounts.models import User
+from accounts.tokens import issue_token
+
+
+class Command(BaseCommand):
+    help = "Create an API token for an account, and print it alone."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("email")
+
+    def handle(self, email: str, **options: Any) -> None:
+        user = User.objects.filter(email=email.strip().lower()).first()
+        if user is None:
+            raise CommandError(f"No account has the address {email}. Make one with create_user.")
+        if not user.is_active:
+            raise CommandError(f"The account {email} is suspended, so a token would not work.")
+        try:
+            self.stdout.write(issue_token(user, "Command line"))
+        except ValidationError as error:
+            raise CommandError(error.message) from None
