@@ -26,7 +26,7 @@ def paper_cards(
     """Show papers, best loaded with `for_cards()`. `notes` says, by paper id, why one is there."""
     highlights = bool(context.get("show_market"))
     cards = build_cards(list(papers), within=within, notes=notes, highlights=highlights)
-    return {"cards": cards, "brief": brief, "request": context.get("request")}
+    return {"cards": cards, "brief": brief, **{k: context.get(k) for k in ("request", "demo")}}
 
 
 @register.filter

@@ -1,5 +1,4 @@
 import ipaddress
-import logging
 import socket
 import sys
 from argparse import ArgumentParser
@@ -14,7 +13,7 @@ from rich.console import Console
 from rich.progress import track
 
 from accounts.models import User
-from peerrevenue import server, tasks
+from peerrevenue import server
 from peerrevenue.demo import listings
 from peerrevenue.demo.traders import prepare_visitor
 
@@ -35,7 +34,6 @@ class Command(BaseCommand):
             if settings.DEMO:
                 self.invent_papers()
             self.welcome(address)
-            self.print_progress()
             with server.background_jobs():
                 server.serve(listener)
                 self.say("Stopping…")
@@ -79,10 +77,6 @@ class Command(BaseCommand):
         if not (settings.ARXIV_FETCH or settings.DEMO):
             self.say("ARXIV_FETCH is off, so papers come only by `fetch` or `import_papers`.")
         self.say("Ctrl-C stops it.")
-
-    def print_progress(self) -> None:
-        tasks.progress.addHandler(logging.StreamHandler(sys.stdout))
-        tasks.progress.propagate = False
 
     def say(self, line: str) -> None:
         self.stdout.write(line)
