@@ -37,7 +37,10 @@ _BRACKETED_GROUP = re.compile(
     r"(?:for|on behalf of) .*|[^,()]* collaborations?|the [^,()]* (?:consortium|team)",
     re.IGNORECASE,
 )
-_ON_BEHALF = re.compile(r"(?:^| )(?:for(?= the )|on behalf of|^for) ", re.IGNORECASE)
+_ON_BEHALF = re.compile(
+    r"(?:^| )(?:for(?= the )|on behalf of|^for|with (?:\w+ ){0,2}(?:appendix|appendices) by) ",
+    re.IGNORECASE,
+)
 _ET_AL = re.compile(r"\bet\.?[ ~]?al\b\.?|\band (?:\d+ )?others\b")
 _BRACKET = re.compile(r"\\.|[()\[\]]")
 _SEPARATOR = re.compile(r"\\[^&]|(\\?&|[,;:，、]|(?<![^ ])(?:and|AND)(?![^ ]))")
@@ -50,8 +53,10 @@ _SPLIT_NICKNAME = re.compile(
 )
 _NICKNAME = re.compile(r"“[^“”]*”")
 _NEEDS_NO_TYPESETTING = re.compile(r"(?:[a-zA-ZÀ-ɏ. ]++|-(?!-))*+")
+_GLUED_INITIAL = re.compile(r"(?<=\b[A-Z])\.(?=[A-Z][a-zà-ÿ]{2})")
 _COMMA = re.compile(r",(?<!\\,) ?")
 _PLAIN_NAME = re.compile(r"[A-Z][A-Za-z.]*+(?:(?: [A-Z]|-[A-Za-z])[A-Za-z.]*+)*+")
+_TIE = re.compile(r"(?<!\\)~")
 _LETTER = re.compile(r"[^\W\d_]")
 _ASCII_WORD = re.compile("[a-z0-9]+")
 _APOSTROPHES = str.maketrans("", "", "'’‘ʼ`")
@@ -167,6 +172,7 @@ def _drop_affiliations(source: str) -> str:
     kept, position = [], 0
     for start, end in spans:
         inside = source[start + 1 : end - 1].strip()
+        inside = inside.partition(":")[0]
         is_group = _BRACKETED_GROUP.fullmatch(inside) and _names_a_group(inside)
         kept += [source[position:start], f", {inside}," if is_group else " "]
         position = end
@@ -188,7 +194,7 @@ def _split(source: str, *, at_and: bool = True) -> Iterator[str]:
         position = separator.end()
     for part in [*parts, source[position:]]:
         pieces = _ON_BEHALF.split(part.strip(), maxsplit=1)
-        if len(pieces) == 1 or _names_a_group(pieces[0]):
+        if len(pieces) > 1 and _names_a_group(pieces[0]):  # "Team for the Study of…"
             pieces = [part]
         yield from filter(None, map(str.strip, pieces))
 
@@ -206,9 +212,10 @@ def _joins_one_group(before: str, after: str) -> bool:
 
 def _read(source: str) -> Name:
     if not _NEEDS_NO_TYPESETTING.fullmatch(source):
-        source = _FOOTNOTE_MARK.sub("", source[: MAX_NAME_LENGTH * 10]).replace("~", "\\ ")
-        # The tilde that was an accent, not a tie, has just gained a second backslash.
-        source = typeset_line(source.replace("\\\\ ", "\\~"), links=False).text
+        source = _FOOTNOTE_MARK.sub("", source[: MAX_NAME_LENGTH * 10])
+        source = typeset_line(_TIE.sub(" ", source), links=False).text
+    if "." in source:
+        source = _GLUED_INITIAL.sub(". ", source).replace(". -", ".-")
     words = source[:MAX_NAME_LENGTH].split()
     display = " ".join(words)
     if len(words) > 1 and _names_a_group(display):

@@ -2,7 +2,7 @@
 
 import re
 
-from papers.typesetting.formulas import MAX_FORMULA_LENGTH
+from papers.typesetting.guard import MAX_FORMULA_LENGTH
 from papers.typesetting.rewrites import TEXT_BOX
 from papers.typesetting.tex import COMMAND, match_braces
 

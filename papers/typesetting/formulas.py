@@ -8,23 +8,15 @@ from xml.etree.ElementTree import Element
 from math_core import LatexError, LatexToMathML
 
 from papers.typesetting import mathml, rewrites
+from papers.typesetting.guard import MAX_FORMULA_LENGTH, make_safe
 from papers.typesetting.linebreaks import break_formula
 from papers.typesetting.macros import MACROS, guess_macro
 from papers.typesetting.numbers import read_number
 from papers.typesetting.plain import write_plain
-from papers.typesetting.tex import MAX_DEPTH
 from papers.typesetting.vocabulary import SYMBOLS
 
-MAX_FORMULA_LENGTH = 1_000
 MAX_UNKNOWN_MACROS = 20
 
-# math-core overflows its stack on deep nesting and its memory on a macro that doubles itself.
-# Either ends the process, so such formulas must never reach it.
-_DEFINITION = re.compile(
-    r"\\(?:[egx]?def|let|futurelet|csname|(?:re|provide)?(?:new)?(?:command|environment)"
-    r"|Declare[a-zA-Z]*|[a-zA-Z]*DocumentCommand)(?![a-zA-Z])"
-)
-_NESTING = re.compile(r"(\{|\\(?:left|begin)(?![a-z]))|(\}|\\(?:right|end)(?![a-z]))|\\.")
 _UNKNOWN = re.compile(r'Unknown command "\\(.+)"', re.DOTALL)
 _TEXT_ONLY = re.compile(r"\\([uhrHvdckbtijlLoO]|ss|aa|ae|oe)(?![a-zA-Z])")
 
@@ -67,10 +59,10 @@ def _convert(tex: str, display: bool) -> tuple[Element | None, int]:
     repairs = [rewrites.patch, rewrites.translate]
     unknown_macros = 0
     for _ in range(MAX_UNKNOWN_MACROS + 3):
-        if not _is_safe(tex):
+        if (safe := make_safe(tex)) is None:
             break
         try:
-            return mathml.parse(_run_math_core(tex, display)), unknown_macros
+            return mathml.parse(_run_math_core(safe, display)), unknown_macros
         except (LatexError, mathml.MathMLError) as error:
             unknown = _UNKNOWN.search(str(error))
             if "Not valid in math mode" in str(error):
@@ -83,19 +75,6 @@ def _convert(tex: str, display: bool) -> tuple[Element | None, int]:
         else:
             break
     return None, 0
-
-
-def _is_safe(tex: str) -> bool:
-    if len(tex) > 2 * MAX_FORMULA_LENGTH or _DEFINITION.search(tex):  # Repairs lengthen it.
-        return False
-    if tex.count("{") + tex.count("\\left") + tex.count("\\begin") <= MAX_DEPTH:
-        return True
-    depth = 0
-    for opens, closes in _NESTING.findall(tex):
-        depth = max(0, depth + bool(opens) - bool(closes))
-        if depth > MAX_DEPTH:
-            return False
-    return True
 
 
 def _run_math_core(tex: str, display: bool) -> str:
@@ -117,7 +96,7 @@ def _replace_unknown(tex: str, name: str) -> str:
         if (symbol := SYMBOLS.get(name)) and symbol not in "\\^_$%":
             return rf"{{\text{{{symbol}}}}}"
         is_script = tex[use.start() - 1 : use.start()] in ("^", "_")
-        follows = re.match(r"\s*[a-zA-Z\\]", tex[use.end() :])
+        follows = re.match(r"\s*[a-zA-Zα-ωΑ-Ω\\]", tex[use.end() :])
         return guess_macro(name, applied=bool(follows) and not is_script)
 
     ending = "(?![a-zA-Z])" if name.isascii() and name.isalpha() else ""

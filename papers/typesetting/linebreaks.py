@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element
 
-from papers.typesetting.mathml import serialise
+from papers.typesetting.mathml import serialise, stretches
 from papers.typesetting.plain import BINARY, RELATIONS, SPACED
 
 # Widths are in characters. A phone's line holds about 30 of a formula's.
@@ -10,9 +10,8 @@ SHORT = 16
 WIDE = 20
 DISPLAY = 22
 
-_TALL = frozenset({"mfrac", "mtable", "munder", "munderover"})
+_STACKED = frozenset({"mfrac", "mtable", "mover", "munder", "munderover"})
 _NESTING = dict.fromkeys("([{⟨⌊⌈", 1) | dict.fromkeys(")]}⟩⌋⌉", -1)
-_BRACKETS = frozenset([*_NESTING, *"|‖∥"])
 
 Run = list[tuple[Element, int]]
 """Neighbouring elements, each with its width."""
@@ -39,31 +38,31 @@ def _unwrap(row: Element) -> Run:
     run = []
     for child in row:
         width = _measure(child)
-        if width > SHORT and child.tag == "mrow" and not child.keys():
-            brackets = [part for part in child if _stretches(part)]
-            if not brackets or not any(part.tag in _TALL for part in child.iter()):
-                for bracket in brackets:
-                    bracket.set("stretchy", "false")
-                run += _unwrap(child)
-                continue
-        run.append((child, width))
+        is_long_row = width > SHORT and child.tag == "mrow" and not child.keys()
+        if is_long_row and not any(map(stretches, child)):
+            run += _unwrap(child)
+        else:
+            run.append((child, width))
     return run
-
-
-def _stretches(element: Element) -> bool:
-    return element.text in _BRACKETS and not {"stretchy", "minsize"} & set(element.keys())
 
 
 def _cut(run: Run, level: int, limit: int) -> list[Run]:
     """Cut at wide spaces, then after relations, then other operators, and last within brackets."""
-    if level > 3 or _total(run) <= limit:
+    remaining = _total(run)
+    if level > 3 or remaining <= (limit + 8 if level == 3 else limit):
         return [run]
     runs = []
     start = depth = width = 0
     for stop, (element, its_width) in enumerate(run[:-1], 1):
         width += its_width
+        remaining -= its_width
         depth += _NESTING.get(element.text or "", 0)
-        if width > 3 and (level == 3 or depth <= 0) and _may_break_after(element, level):
+        if (
+            width > 4
+            and remaining > 2
+            and (level == 3 or depth <= 0)
+            and _may_break_after(element, level)
+        ):
             if element.tag == "mo":
                 element.set("form", "infix")  # Last in its row, it would lose its spacing.
             runs += _cut(run[start:stop], level + 1, limit)
@@ -92,6 +91,6 @@ def _measure(element: Element) -> int:
     widths = list(map(_measure, element))
     if element.tag in ("msub", "msup", "msubsup"):
         return widths[0] + (max(widths[1:]) * 3 + 3) // 4
-    if element.tag in _TALL or element.tag == "mover":
+    if element.tag in _STACKED:
         return max(widths, default=0)
     return sum(widths)

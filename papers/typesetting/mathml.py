@@ -1,6 +1,7 @@
 """Check and polish math-core's output. Only what is listed here can reach a page."""
 
 import re
+from functools import lru_cache
 from html import escape
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
@@ -24,6 +25,8 @@ _KEYWORDS = frozenset(
 _LENGTHS = frozenset(
     {"width", "height", "depth", "lspace", "rspace", "minsize", "maxsize", "linethickness"}
 )
+_TALL = frozenset({"mfrac", "mtable", "munder", "munderover"})
+_BRACKETS = frozenset("()[]{}⟨⟩⌊⌋⌈⌉|‖∥")
 _KEYWORD = re.compile("[a-z]+|[012]")
 _LENGTH = re.compile(r"(\d+(?:\.\d+)?)(?:r?em)?")
 
@@ -60,16 +63,22 @@ def serialise(element: Element) -> str:
     inside = element.text or "".join(map(serialise, element))
     if element.text and not inside.isalnum():
         inside = escape(inside, False)
-    if element.keys():
-        attributes = "".join([f' {name}="{value}"' for name, value in element.items()])
+    if items := element.items():
+        attributes = "".join([f' {name}="{value}"' for name, value in items])
         return f"<{tag}{attributes}>{inside}</{tag}>"
     return f"<{tag}>{inside}</{tag}>"
+
+
+def stretches(element: Element) -> bool:
+    return element.text in _BRACKETS and not (
+        element.get("stretchy") == "false" or element.get("minsize")
+    )
 
 
 def _polish(element: Element, depth: int) -> None:
     tag = element.tag
     if element.keys():
-        _filter_attributes(element)
+        element.attrib = dict(_filter_attributes(tuple(element.items())))
     if tag in TOKENS:
         if len(element):
             _flatten_text(element)
@@ -87,13 +96,23 @@ def _polish(element: Element, depth: int) -> None:
         # Browsers lose these stretched rules, or stop them short. A border is always right.
         del element[1]
         element.tag, element.attrib = "mrow", {"class": _RULES[tag]}
+    elif tag == "mrow" and len(element) and (stretches(element[0]) or stretches(element[-1])):
+        _fix_brackets(element)
     elif tag == "menclose":  # Not in MathML Core.
         element.tag = "mrow"
 
 
-def _filter_attributes(element: Element) -> None:
+def _fix_brackets(row: Element) -> None:
+    """Brackets that grow only for a script look loose, and spread the lines apart."""
+    if not any(part.tag in _TALL for part in row.iter()):
+        for bracket in filter(stretches, row):
+            bracket.set("stretchy", "false")
+
+
+@lru_cache(maxsize=256)
+def _filter_attributes(attributes: tuple[tuple[str, str], ...]) -> dict[str, str]:
     kept = {}
-    for name, value in element.items():
+    for name, value in attributes:
         if name in _KEYWORDS and _KEYWORD.fullmatch(value):
             kept[name] = value
         elif name in _LENGTHS and (length := _LENGTH.fullmatch(value)):
@@ -103,7 +122,7 @@ def _filter_attributes(element: Element) -> None:
             kept["class"] = " ".join(classes)
         elif name == "notation":
             kept["class"] = "tex-box" if value == "box" else "tex-cancel"
-    element.attrib = kept
+    return kept
 
 
 def _find_classes(style: str) -> list[str]:

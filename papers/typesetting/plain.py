@@ -30,6 +30,7 @@ _ACCENTS = {
     "→": "\u20d7",
 }  # fmt: skip
 _ROOTS = {"3": "∛", "4": "∜"}
+_LARGE = frozenset("∑∏∫⋃⋂⨁")
 _APPLY = "\u2061"
 
 # Bold, italic and sans-serif letters are often missing from mail fonts, and defeat search.
@@ -51,6 +52,8 @@ _ONE_FACTOR = re.compile(
 _ONE_PRODUCT = re.compile(rf"(?:[\w.√∂′!{_MARKS}⁺⁻₊₋]|\([^()]*\)|\|[^|]*\|)+")
 # Marks the end of a script such as "_eff", which a letter must not run into.
 _SCRIPT_END = "\0"
+_RUNS_ON = re.compile(rf"[{_SCRIPT_END}{_APPLY}]+(?=[\w√])")
+_WORD = re.compile("[a-zA-Z]{3}")
 
 
 def raise_text(text: str) -> str:
@@ -66,8 +69,7 @@ def write_plain(root: Element) -> str:
 
 
 def _separate(text: str) -> str:
-    text = re.sub(rf"[{_SCRIPT_END}{_APPLY}]+(?=[\w√])", " ", text)
-    return text.replace(_SCRIPT_END, "").replace(_APPLY, "")
+    return _RUNS_ON.sub(" ", text).replace(_SCRIPT_END, "").replace(_APPLY, "")
 
 
 def _write(element: Element, tight: bool) -> str:
@@ -103,6 +105,8 @@ def _write(element: Element, tight: bool) -> str:
 
 def _write_row(row: Element, tight: bool) -> str:
     parts = [_write(child, tight) for child in row]
+    if row.find("mfrac") is None:
+        return "".join(parts)
     for n, child in enumerate(row):
         # (1/2)x, since 1/2x would say something else.
         if child.tag == "mfrac" and child.get("linethickness") != "0":
@@ -113,7 +117,8 @@ def _write_row(row: Element, tight: bool) -> str:
 
 
 def _write_part(element: Element) -> str:
-    return _separate(_write(element, True)).strip()
+    text = _write(element, True)
+    return text if text.isalnum() else _separate(text).strip()
 
 
 def _write_operator(element: Element, tight: bool) -> str:
@@ -141,14 +146,14 @@ def _write_scripts(element: Element, tight: bool) -> str:
         text += _move(scripts[0], _LOWERED, "_")
     if element.tag not in ("msub", "munder"):
         text = text.rstrip(_SCRIPT_END) + _move(scripts[-1], _RAISED, "^")
-    return text + " " if spaced or base.strip() in tuple("∑∏∫⋃⋂⨁") else text
+    return text + " " if spaced or base in _LARGE else text
 
 
 def _move(script: str, moved: dict[str, str], sign: str) -> str:
     if script in _UNMOVED:
         return _UNMOVED[script]
-    if all(character in moved for character in script) and not re.search("[a-zA-Z]{3}", script):
-        return "".join(moved[character] for character in script)
+    if moved.keys() >= set(script) and not _WORD.search(script):
+        return "".join([moved[character] for character in script])
     if len(script) == 1 or script.isalnum() or re.fullmatch(r"\([^()]*\)", script):
         return sign + script + _SCRIPT_END
     return f"{sign}({script})"

@@ -5,7 +5,7 @@ import re
 from papers.typesetting.vocabulary import NO_BREAK_SPACE
 
 _OPENS_AFTER = " \u00a0\u202f([{“‘—–/="
-_ELISION = re.compile(r"\d\ds?\b(?!')|t Hooft|n'")
+_ELISION = re.compile(r"\d\ds?\b(?!')|t [A-Z]|n'")
 _ONE_LETTER = re.compile(r"(?<![\w.\\])[a-zA-Z]~\d")
 
 
@@ -15,7 +15,7 @@ def read_quote(mark: str, before: str, after: str, *, is_quoting: bool) -> str:
     if mark == "``":
         return "“"
     if mark == "`":
-        return "‘"
+        return "’" if before.isalpha() and after[:1].isalpha() else "‘"
     if mark == "'":
         return "‘" if opens and not _ELISION.match(after) else "’"
     if before.isdigit() and not is_quoting:

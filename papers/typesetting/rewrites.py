@@ -30,6 +30,8 @@ _LAYOUT = re.compile(
     r"\\(?:label|vspace\*?|color|textcolor)\{[^{}]*\}|(?<=\\\\)\[[\d. -]+[a-z]{2}\]"
     rf"|\\(?:nonumber|notag|allowbreak|nobreak|xspace|relax|protect|boldmath|{_SIZES})(?![a-zA-Z])"
 )
+_EDITOR_COMMENT = re.compile(r"%?\s?%TCIMACRO.{0,80}?%BeginExpansion|%EndExpansion", re.DOTALL)
+_BOXED_DASHES = re.compile(r"(?<=\{) ?---? ?(?=\})")
 _BARE_SPECIAL = re.compile(r"(\\.)|[%#]", re.DOTALL)
 _THOUSANDS = re.compile(r"(?<![\d,.])\d{1,3}(?:,\d{3})+(?!,?\d)")
 _BARE_FUNCTION = re.compile(r"(?<![\\a-zA-Z{_^])(log|exp|sin|cos)(?=[ (_^\\])")
@@ -40,6 +42,7 @@ _UPRIGHT = re.compile(r"\\(?:text|[mh]box|rm|mathrm|operatorname|emph)")
 def prepare(tex: str) -> str:
     """Mend what math-core would accept but misprint. Runs on every formula."""
     if "%" in tex or "#" in tex:  # "39%" is never the start of a comment.
+        tex = _EDITOR_COMMENT.sub(" ", tex)
         tex = _BARE_SPECIAL.sub(lambda match: match[1] or "\\" + match[0], tex)
     tex = tex.replace(":=", "\\coloneqq ") if "\\:=" not in tex else tex
     if "," in tex and (",000" in tex or not re.search(r"[(\[{]", tex)):
@@ -55,6 +58,8 @@ def prepare(tex: str) -> str:
         tex = re.sub(
             r"\\x(right|left)arrow(\{(?:[^{}]|\{[^{}]*\})*\})", r"\\overset\2{\\long\1arrow}", tex
         )
+    if "--" in tex and TEXT_BOX.search(tex):
+        tex = _BOXED_DASHES.sub("–", tex)
     if "\\tag" in tex:
         tex = re.sub(r"\\tag\*?\{([^{}]*)\}", r"\\qquad(\1)", tex)
     return tex
