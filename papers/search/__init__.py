@@ -1,0 +1,22 @@
+"""Full-text search over titles, abstracts, authors and comments. docs/search.md has the rules.
+
+We cut text into tokens ourselves, so that SQLite and PostgreSQL find exactly the same papers.
+"""
+
+from papers.search.index import index_papers, rebuild_index, refresh_index
+from papers.search.query import MAX_LENGTH, Query, QueryError, clean_query, parse_query
+from papers.search.results import Results, find_pasted_paper, matching_ids
+
+__all__ = [
+    "MAX_LENGTH",
+    "Query",
+    "QueryError",
+    "Results",
+    "clean_query",
+    "find_pasted_paper",
+    "index_papers",
+    "matching_ids",
+    "parse_query",
+    "rebuild_index",
+    "refresh_index",
+]

@@ -1,0 +1,48 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, NamedTuple, Protocol
+
+from django.core.exceptions import EmptyResultSet
+from django.db.models import QuerySet
+
+from papers.models import Paper
+from papers.search.documents import Document
+from papers.search.expressions import Expression
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """Asks for the newest visible papers that match."""
+
+    expression: Expression
+    since: date
+    until: date
+    limit: int
+    among: QuerySet[Paper] | None = None
+    score_by: tuple[str, ...] = ()
+
+    def among_sql(self, column: str) -> tuple[str, Sequence[Any]]:
+        if self.among is None:
+            return "TRUE", ()
+        try:
+            sql, params = self.among.order_by().values("pk").query.sql_with_params()
+        except EmptyResultSet:
+            return "FALSE", ()
+        return f"{column} IN ({sql})", params
+
+
+class Hit(NamedTuple):
+    paper_id: int
+    ordinal: int  # Of its listing day.
+    score: float
+
+
+class Backend(Protocol):
+    def store(self, documents: Sequence[Document]) -> None:
+        """Add papers, or replace what is held for them."""
+
+    def find(self, lookup: Lookup) -> list[Hit]:
+        """Newest first. A higher score is a better match; all are 0 without `score_by`."""
+
+    def clear(self) -> None: ...

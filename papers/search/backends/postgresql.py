@@ -1,0 +1,80 @@
+"""A tsvector for each paper, under a GIN index. We write it ourselves, past PostgreSQL's parser."""
+
+from collections.abc import Sequence
+
+from django.db import connection
+
+from papers.search.backends.base import Hit, Lookup
+from papers.search.documents import Document
+from papers.search.expressions import AllOf, AnyOf, Expression, Phrase
+
+
+class PostgreSQLBackend:
+    def store(self, documents: Sequence[Document]) -> None:
+        rows = ", ".join(["(%s, %s, %s::tsvector)"] * len(documents))
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"""
+                INSERT INTO papers_search (paper_id, ordinal, tokens) VALUES {rows}
+                ON CONFLICT (paper_id)
+                DO UPDATE SET ordinal = excluded.ordinal, tokens = excluded.tokens
+                """,
+                [value for d in documents for value in (d.paper_id, d.day.toordinal(), _vector(d))],
+            )
+
+    def find(self, lookup: Lookup) -> list[Hit]:
+        among, among_params = lookup.among_sql("entry.paper_id")
+        score, score_params = "0", []
+        if lookup.score_by:
+            score = "ts_rank(tokens, %s::tsquery, 1)"
+            score_params = [" | ".join(map(_quote, lookup.score_by))]
+        sql = f"""
+            SELECT paper_id, ordinal, {score} FROM (
+                SELECT entry.* FROM papers_search entry
+                JOIN papers_paper paper ON paper.id = entry.paper_id
+                WHERE tokens @@ %s::tsquery AND ordinal BETWEEN %s AND %s
+                    AND {among} AND NOT paper.hidden
+                ORDER BY ordinal DESC, paper_id DESC LIMIT %s
+            ) found
+            ORDER BY ordinal DESC, paper_id DESC
+        """
+        days = lookup.since.toordinal(), lookup.until.toordinal()
+        params = [*score_params, _write(lookup.expression), *days, *among_params, lookup.limit]
+        with connection.cursor() as cursor:
+            cursor.execute(sql, params)
+            return list(map(Hit._make, cursor.fetchall()))
+
+    def clear(self) -> None:
+        with connection.cursor() as cursor:
+            cursor.execute("TRUNCATE papers_search")
+
+
+def _vector(document: Document) -> str:
+    """Authors come last, since positions stop at 16,383 and a collaboration may pass that."""
+    lexemes = [f"'{label}'" for label in document.labels.split()]
+    start = 1
+    for text, weight in [
+        (document.title, "A"),
+        (document.title_labels, ""),
+        (document.abstract, "C"),
+        (document.comments, ""),
+        (document.authors, "B"),
+    ]:
+        tokens = text.split()
+        lexemes += [f"'{token}':{at}{weight}" for at, token in enumerate(tokens, start)]
+        start += len(tokens) + 1
+    return " ".join(lexemes)
+
+
+def _quote(token: str) -> str:
+    return "'{}'".format(token.replace("\\", "\\\\").replace("'", "''"))
+
+
+def _write(expression: Expression) -> str:
+    match expression:
+        case Phrase(tokens, is_prefix):
+            return f"({' <-> '.join(map(_quote, tokens))}{':*' * is_prefix})"
+        case AnyOf(parts):
+            return f"({' | '.join(map(_write, parts))})"
+        case AllOf(parts, without):
+            return f"({' & '.join([*map(_write, parts), *(f'!{_write(p)}' for p in without)])})"

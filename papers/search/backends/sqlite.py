@@ -1,0 +1,121 @@
+"""FTS5, holding no copy of the text.
+
+A row's id is its paper's listing day and then the id of its entry in `papers_search_entry`. FTS5
+reads matches in the order of their ids, so it finds the newest without reading the rest.
+"""
+
+import zlib
+from collections.abc import Sequence
+from datetime import date
+
+from django.db import connection
+
+from papers.models import Paper
+from papers.search.backends.base import Hit, Lookup
+from papers.search.documents import SOURCE_FIELDS, Document, build_document
+from papers.search.expressions import AllOf, AnyOf, Expression, Phrase
+
+ENTRY_BITS = 32
+LAST_ENTRY = 2**ENTRY_BITS - 1
+COLUMNS = "rowid, title, abstract, comments, authors, labels"
+SCORE = "-bm25(papers_search, 5, 1, 0.5, 2, 0)"
+
+
+class SQLiteBackend:
+    def store(self, documents: Sequence[Document]) -> None:
+        held = self._entries(documents)
+        checksums = {document.paper_id: _checksum(document) for document in documents}
+        changed = [
+            d for d in documents if held.get(d.paper_id, (0, -1))[1] != checksums[d.paper_id]
+        ]
+        kept = self._erase({d.paper_id: held[d.paper_id] for d in changed if d.paper_id in held})
+        with connection.cursor() as cursor:
+            cursor.executemany(
+                "REPLACE INTO papers_search_entry (id, paper_id, checksum) VALUES (%s, %s, %s)",
+                [(kept.get(d.paper_id), d.paper_id, checksums[d.paper_id]) for d in changed],
+            )
+            entries = self._entries(changed)
+            cursor.executemany(
+                f"INSERT INTO papers_search ({COLUMNS}) VALUES (%s, %s, %s, %s, %s, %s)",
+                sorted(_row(document, entries[document.paper_id][0]) for document in changed),
+            )
+
+    def find(self, lookup: Lookup) -> list[Hit]:
+        # CROSS JOIN and the unary plus keep the index as the outer loop.
+        among, among_params = lookup.among_sql("+entry.paper_id")
+        sql = f"""
+            SELECT entry.paper_id, papers_search.rowid >> {ENTRY_BITS},
+                {SCORE if lookup.score_by else 0}
+            FROM papers_search
+            CROSS JOIN papers_search_entry entry ON entry.id = papers_search.rowid & {LAST_ENTRY}
+            CROSS JOIN papers_paper paper ON paper.id = entry.paper_id
+            WHERE papers_search MATCH %s AND papers_search.rowid BETWEEN %s AND %s
+                AND {among} AND NOT paper.hidden
+            ORDER BY papers_search.rowid DESC LIMIT %s
+        """
+        days = _row_id(lookup.since, 0), _row_id(lookup.until, LAST_ENTRY)
+        with connection.cursor() as cursor:
+            cursor.execute(sql, [_write(lookup.expression), *days, *among_params, lookup.limit])
+            return list(map(Hit._make, cursor.fetchall()))
+
+    def clear(self) -> None:
+        with connection.cursor() as cursor:
+            cursor.execute("INSERT INTO papers_search (papers_search) VALUES ('delete-all')")
+            cursor.execute("DELETE FROM papers_search_entry")
+
+    def _entries(self, documents: Sequence[Document]) -> dict[int, tuple[int, int]]:
+        """Each indexed paper's entry id and checksum."""
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT paper_id, id, checksum FROM papers_search_entry "
+                f"WHERE paper_id IN ({', '.join(['%s'] * len(documents))})",
+                [document.paper_id for document in documents],
+            )
+            return {paper_id: (entry, checksum) for paper_id, entry, checksum in cursor.fetchall()}
+
+    def _erase(self, entries: dict[int, tuple[int, int]]) -> dict[int, int]:
+        """Take papers out of the index, and return the entry ids that are free to use again.
+
+        FTS5 must be told the very tokens that it was given, or it is corrupted. If the stored
+        paper no longer yields those, its row stays, and is never found once it has no entry.
+        """
+        stored = map(build_document, Paper.objects.filter(pk__in=entries).only(*SOURCE_FIELDS))
+        intact = [old for old in stored if _checksum(old) == entries[old.paper_id][1]]
+        with connection.cursor() as cursor:
+            cursor.executemany(
+                f"INSERT INTO papers_search (papers_search, {COLUMNS}) "
+                "VALUES ('delete', %s, %s, %s, %s, %s, %s)",
+                sorted(_row(old, entries[old.paper_id][0]) for old in intact),
+            )
+        return {old.paper_id: entries[old.paper_id][0] for old in intact}
+
+
+def _row_id(day: date, entry: int) -> int:
+    return day.toordinal() << ENTRY_BITS | entry
+
+
+def _row(document: Document, entry: int) -> tuple[int, str, str, str, str, str]:
+    return (
+        _row_id(document.day, entry),
+        document.title,
+        document.abstract,
+        document.comments,
+        document.authors,
+        f"{document.title_labels} {document.labels}",
+    )
+
+
+def _checksum(document: Document) -> int:
+    return zlib.crc32("\n".join(map(str, document)).encode())
+
+
+def _write(expression: Expression) -> str:
+    match expression:
+        case Phrase(tokens, is_prefix):
+            words = " ".join(tokens).replace('"', '""')
+            return f'"{words}"{" *" * is_prefix}'
+        case AnyOf(parts):
+            return f"({' OR '.join(map(_write, parts))})"
+        case AllOf(parts, without):
+            wanted = f"({' AND '.join(map(_write, parts))})"
+            return f"({wanted} NOT {_write(AnyOf(without))})" if without else wanted

@@ -1,0 +1,55 @@
+"""Keeping the index in step with the papers."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from django.db import connection, transaction
+
+from papers.models import Paper, Stamp
+from papers.search.backends import current_backend
+from papers.search.documents import SOURCE_FIELDS, build_document
+
+VERSION = 1
+"""Raise this whenever a paper would get other tokens, so that `migrate` rebuilds the index."""
+
+STAMP = "search"
+BATCH = 200
+
+
+def index_papers(papers: Sequence[Paper]) -> None:
+    """Index a batch of papers, in the transaction that writes them.
+
+    Call it before saving those that have changed: SQLite needs the old text to reclaim its space.
+    """
+    if papers:
+        current_backend().store([build_document(paper) for paper in papers])
+
+
+def rebuild_index(advance: Callable[[int], object] = lambda papers: None) -> int:
+    """Index every paper afresh, in short transactions, and return how many there are."""
+    with transaction.atomic():
+        Stamp.objects.filter(name=STAMP).delete()
+        current_backend().clear()
+    papers = Paper.objects.select_for_update().only(*SOURCE_FIELDS).order_by("pk")
+    total = last = 0
+    while True:
+        with transaction.atomic():
+            batch = list(papers.filter(pk__gt=last)[:BATCH])
+            index_papers(batch)
+        if not batch:
+            break
+        total, last = total + len(batch), batch[-1].pk
+        advance(len(batch))
+    Stamp.objects.update_or_create(name=STAMP, defaults={"value": _edition()})
+    return total
+
+
+def refresh_index(**kwargs: Any) -> None:
+    """Rebuild an index that is unfinished, or was made by other rules or for another database."""
+    has_tables = "papers_search" in connection.introspection.table_names()
+    if has_tables and Stamp.objects.read(STAMP) != _edition():
+        rebuild_index()
+
+
+def _edition() -> str:
+    return f"{connection.vendor[:6]}-{VERSION}"

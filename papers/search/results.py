@@ -1,0 +1,119 @@
+"""Finding and ranking the papers that match a query."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+from functools import cached_property
+from itertools import chain
+from operator import attrgetter
+from urllib.parse import unquote
+
+from django.db.models import QuerySet
+
+from papers.arxiv.ids import parse_id
+from papers.models import Paper
+from papers.search import expressions
+from papers.search.backends import Hit, Lookup, current_backend
+from papers.search.documents import doi_label
+from papers.search.expressions import AllOf, Expression
+from papers.search.query import MAX_LENGTH, Query, parse_query
+
+# Only this many papers are counted or scored at a time, which is what keeps a common word quick.
+WINDOW = 1000
+NO_LIMIT = 2**31
+
+_DOI = re.compile(r"(?:(?:https?://)?(?:dx\.)?doi\.org/|doi:\s*)?(10\.\d{4,9}/\S+)", re.IGNORECASE)
+
+
+class Results:
+    """The visible papers that match, best or newest first. Only what is asked for is looked up."""
+
+    def __init__(
+        self, query: Query, *, by_date: bool = False, among: QuerySet[Paper] | None = None
+    ) -> None:
+        self.query = query
+        self._backend = current_backend()
+        self._lookup = Lookup(
+            expressions.build_expression(query), query.since, query.until, WINDOW + 1, among
+        )
+        words = [t for clause in expressions.telling_clauses(query) for t in clause if not t.field]
+        self._score_by = () if by_date else tuple(chain.from_iterable(t.tokens for t in words))
+
+    @property
+    def count(self) -> int:
+        return min(len(self._newest), WINDOW)
+
+    @property
+    def has_more_than_counted(self) -> bool:
+        return len(self._newest) > WINDOW
+
+    def ids(self, start: int, stop: int) -> list[int]:
+        found: dict[int, None] = {}
+        for hits in self._tiers(stop):
+            found |= dict.fromkeys(hit.paper_id for hit in hits)
+            if len(found) >= (stop if self.has_more_than_counted else min(stop, self.count)):
+                break
+        return list(found)[start:stop]
+
+    def papers(self, start: int, stop: int, papers: QuerySet[Paper]) -> list[Paper]:
+        """A slice of the results, loaded through a queryset such as `Paper.objects.for_cards()`."""
+        ids = self.ids(start, stop)
+        by_id = papers.in_bulk(ids)
+        return [by_id[pk] for pk in ids if pk in by_id]
+
+    @cached_property
+    def _newest(self) -> list[Hit]:
+        return self._backend.find(self._lookup) if self.query else []
+
+    def _tiers(self, stop: int) -> Iterator[list[Hit]]:
+        """Ever looser matches. A paper ranks in the first tier that has it."""
+        if self._score_by and self.count > 1:
+            query = self.query
+            in_title = expressions.match_as_typed(query, in_title=True)
+            for closer in dict.fromkeys(
+                [expressions.match_exactly(query), in_title, expressions.match_in_title(query)]
+            ):
+                if closer:
+                    yield self._best(AllOf((closer, self._lookup.expression)), query.since)
+            since = date.fromordinal(self._newest[-1].ordinal)
+            phrase = expressions.match_as_typed(query)
+            if phrase and len(phrase.tokens) > 1:
+                yield self._best(AllOf((phrase, self._lookup.expression)), since)
+            yield self._best(self._lookup.expression, since)
+        yield self._newest
+        yield self._backend.find(replace(self._lookup, limit=stop))
+
+    def _best(self, expression: Expression, since: date) -> list[Hit]:
+        lookup = replace(self._lookup, expression=expression, since=since, score_by=self._score_by)
+        return sorted(self._backend.find(lookup), key=attrgetter("score"), reverse=True)
+
+
+def matching_ids(
+    text: str,
+    *,
+    since: date | None = None,
+    until: date | None = None,
+    among: QuerySet[Paper] | None = None,
+    limit: int = NO_LIMIT,
+) -> list[int]:
+    """The ids of the visible papers that match, newest first. Days narrow it most cheaply."""
+    query = parse_query(text)
+    if not query:
+        return []
+    query.narrow(since, until)
+    lookup = Lookup(expressions.build_expression(query), query.since, query.until, limit, among)
+    return [hit.paper_id for hit in current_backend().find(lookup)]
+
+
+def find_pasted_paper(text: str) -> Paper | None:
+    """The paper that an arXiv id, an address or a DOI names, if we hold it."""
+    text = text[:MAX_LENGTH].strip()
+    papers = Paper.objects.visible()
+    if parsed := parse_id(text):
+        return papers.filter(arxiv_id=parsed[0]).first()
+    if doi := _DOI.fullmatch(unquote(text)):
+        label = expressions.Phrase((doi_label(doi[1]),))
+        hits = current_backend().find(Lookup(label, date.min, date.max, 1))
+        return papers.filter(pk__in=[hit.paper_id for hit in hits]).first()
+    return None
