@@ -1,0 +1,16 @@
+"""The ways in which arXiv's formats write a moment."""
+
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+
+
+def parse_moment(text: str) -> datetime | None:
+    """An ISO 8601 or e-mail date, in UTC, which is also assumed where no zone is given."""
+    for parse in (datetime.fromisoformat, parsedate_to_datetime):
+        try:
+            moment = parse(text.strip())
+        except (ValueError, OverflowError):
+            continue
+        if 1980 < moment.year < 3000:
+            return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    return None
