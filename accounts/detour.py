@@ -4,9 +4,11 @@ A visitor's pages carry no CSRF token, so that they can be cached and shared. Th
 nothing but their session, where it waits for them to sign in or sign up.
 """
 
+import time
 from collections.abc import Callable, Mapping
 from functools import wraps
 
+from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import BadRequest, PermissionDenied
 from django.http import HttpRequest, HttpResponse
@@ -21,6 +23,8 @@ from accounts.models import User
 
 SESSION_KEY = "detour"
 MAX_CHARACTERS = 4000
+# Long enough to verify an address. An older press is forgotten, and may be someone else's.
+MAX_WAIT_SECONDS = 24 * 3600
 
 Action = Callable[[HttpRequest, User, Mapping[str, str]], HttpResponse]
 _actions: dict[str, Action] = {}
@@ -38,11 +42,11 @@ def survives_sign_in(action: Action) -> Callable[[HttpRequest], HttpResponse]:
         data = request.POST.dict()
         if (user := request.user).is_authenticated:
             return csrf_protect(lambda request: action(request, user, data))(request)
-        if request.headers.get("Sec-Fetch-Site", "same-origin") != "same-origin":
+        if not _comes_from_our_page(request):
             raise PermissionDenied("That button works only on this site’s own pages.")
         if len(str(data)) > MAX_CHARACTERS:
             raise BadRequest("That is too much to keep while you sign in. Sign in first.")
-        request.session[SESSION_KEY] = {"action": name, "data": data}
+        request.session[SESSION_KEY] = {"action": name, "data": data, "at": time.time()}
         sign_in = reverse("account_login", query={"next": reverse("resume")})
         if "HX-Request" in request.headers:
             return HttpResponseClientRedirect(sign_in)
@@ -57,6 +61,8 @@ def resume(request: HttpRequest) -> HttpResponse:
     action = _actions.get(waiting.get("action"))
     if action is None or not request.user.is_authenticated:
         return redirect("front")
+    if time.time() - waiting.get("at", 0) > MAX_WAIT_SECONDS:
+        return redirect("front")
     return action(request, request.user, waiting["data"])
 
 
@@ -65,3 +71,12 @@ def go_back(request: HttpRequest, data: Mapping[str, str]) -> HttpResponse:
     url = data.get("next", "")
     is_ours = url.startswith("/") and url_has_allowed_host_and_scheme(url, None)
     return redirect(url if is_ours else "front")
+
+
+def _comes_from_our_page(request: HttpRequest) -> bool:
+    if site := request.headers.get("Sec-Fetch-Site"):
+        return site == "same-origin"
+    # Browsers send that header only to HTTPS and loopback addresses, but an origin everywhere.
+    origin = request.headers.get("Origin")
+    ours = (settings.SITE_URL, f"http://{request.get_host()}", f"https://{request.get_host()}")
+    return origin is None or origin in ours

@@ -1,0 +1,30 @@
+from django import template
+from django.db.models import prefetch_related_objects
+from django.template import Context
+
+from accounts.models.watches import Kind
+from accounts.watching.buttons import describe_button
+from accounts.watching.targets import Target, WatchError, find_target
+from accounts.watching.watchlists import Watchlist, load_watchlist
+
+register = template.Library()
+
+
+@register.inclusion_tag("accounts/watching/_button.html", takes_context=True)
+def watch_button(context: Context, kind: str, value: str, name: str = "") -> dict[str, object]:
+    """The button for a code or slug and its name, or for the text of a search."""
+    request = context["request"]
+    try:
+        target = find_target(kind, value) if kind == Kind.SEARCH else Target(kind, value, name)
+    except WatchError:
+        return {}
+    watchlist = Watchlist([], [])
+    if request.user.is_authenticated:
+        # Kept on the user, so that a page of many buttons asks once.
+        prefetch_related_objects([request.user], "watches", "mutes")
+        watchlist = load_watchlist(request.user)
+    return {
+        "button": describe_button(target, watchlist),
+        "user": request.user,
+        "next": request.htmx.current_url_abs_path or request.get_full_path(),
+    }

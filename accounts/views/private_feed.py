@@ -1,0 +1,31 @@
+"""Serving a reader's Atom feed to whoever has its address, and revoking that address."""
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.models import User
+from accounts.models.watches import PrivateFeed
+from accounts.views.private import private
+from accounts.watching.feeds import replace_feed, write_feed
+
+
+@require_safe
+@cache_control(private=True, no_cache=True)
+def private_feed(request: HttpRequest, key: str) -> HttpResponse:
+    feed = PrivateFeed.objects.select_related("user").filter(key=key, user__is_active=True).first()
+    if feed is None:
+        raise Http404("No feed has this address. Your watchlist shows the current one.")
+    atom = write_feed(feed, request.build_absolute_uri("/").rstrip("/"))
+    headers = {"X-Robots-Tag": "noindex"}
+    return HttpResponse(atom.writeString("utf-8"), atom.content_type, headers=headers)
+
+
+@require_POST
+@private
+def revoke_feed(request: HttpRequest, user: User) -> HttpResponse:
+    replace_feed(user)
+    messages.success(request, "Your feed has a new address, and the old one no longer works.")
+    return redirect("watchlist")

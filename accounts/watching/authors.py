@@ -1,0 +1,37 @@
+"""What watching a name would have brought so far."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count, QuerySet
+
+from accounts.watching.targets import Target
+from accounts.watching.windows import read_name
+from papers.models import Author, Authorship, Paper
+from papers.names import compatible
+
+
+@dataclass(frozen=True)
+class Spelling:
+    author: Author
+    papers: int
+    is_exact: bool
+
+
+def find_spellings(target: Target) -> list[Spelling]:
+    """The name itself, then the names that its initials are compatible with, the busiest first."""
+    name = read_name(target.name)
+    family = Author.objects.filter(family_key=name.family_key)
+    if name.given:
+        # Compatible names share a first letter, which spares reading every Wang.
+        family = family.filter(slug__startswith=name.slug[0])
+    authors = {a.pk: a for a in family if compatible(name, read_name(a.name))}
+    authorships = Authorship.objects.filter(author__in=authors, paper__hidden=False).order_by()
+    counts = authorships.values_list("author").annotate(Count("paper", distinct=True))
+    spellings = [Spelling(authors[pk], n, authors[pk].slug == target.value) for pk, n in counts]
+    return sorted(spellings, key=lambda s: (not s.is_exact, -s.papers, s.author.slug))
+
+
+def papers_by(spellings: list[Spelling]) -> QuerySet[Paper]:
+    authorships = Authorship.objects.filter(author__in=[spelling.author for spelling in spellings])
+    papers = Paper.objects.visible().filter(pk__in=authorships.values("paper"))
+    return papers.for_cards().order_by("-listed_on", "-arxiv_id")

@@ -1,0 +1,82 @@
+"""Adding and removing watches and mutes. Doing any of it twice is the same as doing it once."""
+
+from typing import TypeVar
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from accounts.models import User
+from accounts.models.watches import Kind, Mute, Watch
+from accounts.watching.targets import Target, WatchError, parse_scope
+
+MAX_RULES = 500  # Watches, and as many mutes.
+MAX_SEARCHES = 25  # Of each. A search costs a query on every front page; the other kinds do not.
+
+R = TypeVar("R", Watch, Mute)
+
+
+class LimitError(WatchError):
+    """The reader has as many as one may."""
+
+
+@transaction.atomic
+def add_watch(
+    user: User, target: Target, *, scope: str | None = None, initials: bool | None = None
+) -> tuple[Watch, bool]:
+    """Watch something, and tell whether that is new. An option left out stays as it is."""
+    default_scope = Watch.MINE if target.kind == Kind.WORD else Watch.ALL
+    watch, is_new = _add(Watch.objects.all(), user, target, scope=default_scope)
+    adjust_watch(watch, scope=scope, initials=initials)
+    if target.kind != Kind.CATEGORY:
+        remove_mute(user, target)
+    return watch, is_new
+
+
+@transaction.atomic
+def add_mute(user: User, target: Target) -> tuple[Mute, bool]:
+    """Mute something, in place of any watch on it. A category loses only its cross-lists."""
+    mute, is_new = _add(Mute.objects.all(), user, target)
+    if target.kind != Kind.CATEGORY:
+        remove_watch(user, target)
+    return mute, is_new
+
+
+def adjust_watch(watch: Watch, *, scope: str | None = None, initials: bool | None = None) -> None:
+    if scope is None and initials is None:
+        return
+    scope = watch.scope if scope is None else parse_scope(scope)
+    if watch.kind == Kind.CATEGORY and scope != Watch.ALL:
+        raise WatchError("A category cannot be narrowed to other categories.")
+    if initials and watch.kind != Kind.AUTHOR:
+        raise WatchError("Only an author has initials.")
+    watch.scope = scope
+    watch.initials = watch.initials if initials is None else initials
+    # Not save(), which fails if the reader has just removed the watch in another tab.
+    Watch.objects.filter(pk=watch.pk).update(scope=watch.scope, initials=watch.initials)
+
+
+def remove_watch(user: User, target: Target) -> None:
+    user.watches.filter(kind=target.kind, value=target.value).delete()
+
+
+def remove_mute(user: User, target: Target) -> None:
+    user.mutes.filter(kind=target.kind, value=target.value).delete()
+
+
+def _add(rules: QuerySet[R], user: User, target: Target, **defaults: str) -> tuple[R, bool]:
+    """Call this in a transaction, which a refusal rolls back."""
+    # One reader's changes take turns, so that two at once cannot pass a limit together.
+    User.objects.select_for_update().only("pk").get(pk=user.pk)
+    rule, is_new = rules.get_or_create(
+        user=user, kind=target.kind, value=target.value, defaults={"name": target.name, **defaults}
+    )
+    if is_new:
+        kinds = list(rules.filter(user=user).values_list("kind", flat=True))
+        what = rules.model._meta.verbose_name_plural
+        if len(kinds) > MAX_RULES:
+            raise LimitError(f"You have {MAX_RULES} {what}, which is the limit. Remove one first.")
+        if kinds.count(Kind.SEARCH) > MAX_SEARCHES:
+            raise LimitError(
+                f"{MAX_SEARCHES} of your {what} are searches, which is the limit. Remove one first."
+            )
+    return rule, is_new

@@ -1,0 +1,27 @@
+"""All that the site keeps about what one reader watches."""
+
+from accounts.models import User
+from accounts.models.watches import PrivateFeed, Rule, Visit
+
+
+def export_watches(user: User) -> dict[str, object]:
+    """Plain values, ready for JSON. The feed's address is a secret, and is left out."""
+    visit = Visit.objects.filter(user=user).first()
+    return {
+        "watches": [
+            {**_describe(watch), "scope": watch.scope, "initials": watch.initials}
+            for watch in user.watches.order_by("pk")
+        ],
+        "mutes": [_describe(mute) for mute in user.mutes.order_by("pk")],
+        "last_visit": visit.seen_at.isoformat() if visit else None,
+        "has_private_feed": PrivateFeed.objects.filter(user=user).exists(),
+    }
+
+
+def _describe(rule: Rule) -> dict[str, object]:
+    return {
+        "kind": rule.kind,
+        "value": rule.value,
+        "name": rule.name,
+        "created_at": rule.created_at.isoformat(),
+    }

@@ -1,0 +1,160 @@
+"""Which of a window's papers a reader gets, under which watch, and why."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from accounts.models.watches import Kind, Watch
+from accounts.watching.watchlists import Watchlist, categories_in, title_of, url_of
+from accounts.watching.windows import Listed, Window
+
+
+@dataclass(frozen=True)
+class Match:
+    """The papers that one watch brings, each with the reason that it gives."""
+
+    watch: Watch
+    title: str
+    categories: frozenset[str]  # Empty unless it is a category watch.
+    reasons: Mapping[int, str]
+
+
+@dataclass(frozen=True)
+class Group:
+    """The papers that are shown under one watch."""
+
+    match: Match
+    papers: list[Listed]
+    others: list[Match]  # Those of the reader's other watches that bring some of the same papers.
+
+    @property
+    def watch(self) -> Watch:
+        return self.match.watch
+
+    @property
+    def title(self) -> str:
+        return self.match.title
+
+    @property
+    def url(self) -> str:
+        return url_of(self.watch)
+
+    def why(self, paper_id: int, *, obvious: bool = True) -> str:
+        """As in "By A. Lee · Mentions “agent”". The `obvious` reason is a group's own category."""
+        matches = [self.match] if obvious or not self.match.categories else []
+        reasons = (match.reasons.get(paper_id) for match in [*matches, *self.others])
+        return " · ".join(dict.fromkeys(filter(None, reasons)))
+
+
+def group_papers(
+    window: Window,
+    watchlist: Watchlist,
+    *,
+    arrived_after: datetime | None = None,
+    since_watched: bool = False,
+    skip: Collection[int] = (),
+) -> list[Group]:
+    """A reader's papers, smallest group first, and each paper once.
+
+    With `since_watched`, a watch brings only the papers that arrived after it was made.
+    """
+    matches = match_watches(window, watchlist)
+    among = {pk for match in matches for pk in match.reasons if pk not in skip}
+    if arrived_after:
+        among = _arrived(window, among, arrived_after)
+    if since_watched:
+        matches = [_keep(m, _arrived(window, m.reasons, m.watch.created_at)) for m in matches]
+    return share_out(window, matches, among)
+
+
+def match_watches(window: Window, watchlist: Watchlist) -> list[Match]:
+    """What each watch brings once mutes have had their say. A paper may be in several matches."""
+    mutes = [mute for mute in watchlist.mutes if mute.kind != Kind.CATEGORY]
+    muted = set().union(*map(window.find, mutes))
+    matches = []
+    for watch in watchlist.watches:
+        found = window.papers.keys() & window.find_within_scope(watch, watchlist)
+        if not found:
+            continue
+        title = title_of(watch, window.taxonomy)
+        categories: frozenset[str] = frozenset()
+        if watch.kind == Kind.AUTHOR:
+            reasons = _name_authors(window, watch, watchlist, found)
+        elif watch.kind == Kind.CATEGORY:
+            categories = categories_in([watch.value], window.taxonomy)
+            kept = found & _without_muted_cross_lists(window, categories, watchlist)
+            reasons = dict.fromkeys(kept - muted, f"In {title}")
+        elif watch.kind == Kind.WORD:
+            reasons = dict.fromkeys(found - muted, f"Mentions {title}")
+        else:
+            reasons = dict.fromkeys(found - muted, f"Matches your search for {watch.name}")
+        matches.append(Match(watch, title, categories, reasons))
+    return matches
+
+
+def share_out(window: Window, matches: list[Match], among: set[int]) -> list[Group]:
+    """Give each of some papers to the watch that brings the fewest of them."""
+    shares = [(match, ids) for match in matches if (ids := match.reasons.keys() & among)]
+    shares.sort(key=lambda share: (len(share[1]), bool(share[0].categories), share[0].watch.pk))
+    groups, taken = [], set[int]()
+    for match, ids in shares:
+        if own := ids - taken:
+            taken |= own
+            others = [other for other, its in shares if other is not match and its & own]
+            groups.append(Group(match, _in_reading_order(window, own, match.categories), others))
+    return sorted(groups, key=lambda group: len(group.papers))
+
+
+def _name_authors(
+    window: Window, watch: Watch, watchlist: Watchlist, found: set[int]
+) -> dict[int, str]:
+    """No mute hides a watched author's paper, but a muted name is never taken for that author."""
+    muted_names = {mute.value for mute in watchlist.mutes if mute.kind == Kind.AUTHOR}
+    return {
+        byline.paper_id: f"By {byline.name}"
+        for byline in window.find_bylines(watch)
+        if byline.paper_id in found and byline.slug not in muted_names
+    }
+
+
+def _without_muted_cross_lists(
+    window: Window, categories: frozenset[str], watchlist: Watchlist
+) -> set[int]:
+    # For each category, the narrowest muted subject that holds it: papers must start from there.
+    homes: dict[frozenset[str], list[str]] = defaultdict(list)
+    subjects = [
+        categories_in([mute.value], window.taxonomy)
+        for mute in watchlist.mutes
+        if mute.kind == Kind.CATEGORY
+    ]
+    for code in categories:
+        homes[min((s for s in subjects if code in s), key=len, default=frozenset())].append(code)
+    kept = window.filed_in(homes.pop(frozenset(), []))
+    for home, codes in homes.items():
+        filed = window.filed_in(codes) & window.papers.keys()
+        kept.update(pk for pk in filed if window.papers[pk].primary_category in home)
+    return kept
+
+
+def _arrived(window: Window, paper_ids: Collection[int], after: datetime) -> set[int]:
+    return {pk for pk in paper_ids if (at := window.papers[pk].arrived_at) and at > after}
+
+
+def _keep(match: Match, paper_ids: set[int]) -> Match:
+    reasons = {pk: match.reasons[pk] for pk in paper_ids}
+    return Match(match.watch, match.title, match.categories, reasons)
+
+
+def _in_reading_order(
+    window: Window, paper_ids: set[int], categories: frozenset[str]
+) -> list[Listed]:
+    """The newest day first and, as on arXiv, each day's cross-lists last."""
+    return sorted(
+        (window.papers[pk] for pk in paper_ids),
+        key=lambda paper: (
+            -paper.listed_on.toordinal(),
+            paper.primary_category not in categories,
+            paper.arxiv_id,
+        ),
+    )

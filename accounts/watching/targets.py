@@ -1,0 +1,98 @@
+"""From what a reader types or presses to the one thing that they mean."""
+
+import unicodedata
+from dataclasses import dataclass
+
+from accounts.models.watches import MAX_VALUE_LENGTH, Kind, Watch
+from papers.models import Author
+from papers.names import MAX_NAME_LENGTH, fold, parse_name
+from papers.taxonomy import current_taxonomy
+from papers.vocabulary import current_vocabulary
+
+
+class WatchError(Exception):
+    """A refusal, as a sentence for the reader."""
+
+
+class UnknownWordError(WatchError):
+    """It is not one of the site's words, though a search could find it."""
+
+
+@dataclass(frozen=True)
+class Target:
+    """Something that can be watched or muted."""
+
+    kind: str
+    value: str
+    name: str
+
+
+def find_target(kind: str, text: str) -> Target:
+    finders = {
+        Kind.CATEGORY: _find_subject,
+        Kind.WORD: _find_word,
+        Kind.AUTHOR: _find_author,
+        Kind.SEARCH: _find_search,
+    }
+    if kind not in Kind.values:
+        raise WatchError("Choose a category, a word, an author or a search.")
+    return finders[Kind(kind)](_tidy(text))
+
+
+def parse_scope(text: str) -> str:
+    """Read "mine", "all", or codes such as "cs.DC, math", and write it the one way."""
+    text = _tidy(text)
+    if text in (Watch.MINE, Watch.ALL):
+        return text
+    codes = "+".join(text.replace(",", " ").replace("+", " ").split())
+    scope = "+".join(subject.code for subject in current_taxonomy().find_all(codes))
+    if not scope or len(scope) > MAX_VALUE_LENGTH:
+        raise WatchError(f"“{text}” is not a list of arXiv’s codes, such as “cs.DC, math”.")
+    return scope
+
+
+def _tidy(text: str) -> str:
+    text = " ".join(text.split())
+    if not text:
+        raise WatchError("That is blank. Type something first.")
+    if len(text) > MAX_VALUE_LENGTH:
+        raise WatchError(f"That is longer than {MAX_VALUE_LENGTH} characters.")
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in text):
+        raise WatchError("That holds a character that is not text.")
+    return text
+
+
+def _find_subject(text: str) -> Target:
+    taxonomy = current_taxonomy()
+    subject = taxonomy.find(text)
+    if subject is None:
+        raise WatchError(f"arXiv has no archive or category “{text}”.")
+    return Target(Kind.CATEGORY, subject.code, subject.name)
+
+
+def _find_word(text: str) -> Target:
+    terms = current_vocabulary().terms
+    typed = fold(text)
+    term = terms.get(typed) or next(
+        (term for term in terms.values() if typed in map(fold, [term.name, *term.forms])), None
+    )
+    if term is None:
+        raise UnknownWordError(f"“{text}” is not one of the site’s words. Use a search for it.")
+    return Target(Kind.WORD, term.slug, term.name)
+
+
+def _find_author(text: str) -> Target:
+    """Any name will do, since its first paper may be still to come. So will an author's slug."""
+    if len(text) > MAX_NAME_LENGTH:
+        raise WatchError(f"A name has at most {MAX_NAME_LENGTH} characters.")
+    name = parse_name(text)
+    if not any(character.isalpha() for character in name.display):
+        raise WatchError(f"“{text}” is not a name.")
+    known = Author.objects.in_bulk([text, name.slug], field_name="slug")
+    if author := known.get(text) or known.get(name.slug):
+        return Target(Kind.AUTHOR, author.slug, author.name)
+    return Target(Kind.AUTHOR, name.slug, name.display)
+
+
+def _find_search(text: str) -> Target:
+    return Target(Kind.SEARCH, text, text)

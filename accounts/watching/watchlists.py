@@ -1,0 +1,74 @@
+"""A reader's watches and mutes, read against the site's categories and words."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.urls import reverse
+
+from accounts.models import User
+from accounts.models.watches import Kind, Mute, Rule, Watch
+from papers.taxonomy import Taxonomy
+
+
+@dataclass(frozen=True)
+class Watchlist:
+    watches: list[Watch]
+    mutes: list[Mute]
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        return [*self.watches, *self.mutes]
+
+    def own_categories(self, taxonomy: Taxonomy) -> frozenset[str]:
+        codes = (watch.value for watch in self.watches if watch.kind == Kind.CATEGORY)
+        return categories_in(codes, taxonomy)
+
+    def scope_of(self, watch: Watch, taxonomy: Taxonomy) -> frozenset[str]:
+        """The categories that a watch is kept to. None at all means all of arXiv."""
+        if watch.scope == Watch.ALL:
+            return frozenset()
+        if watch.scope == Watch.MINE:
+            return self.own_categories(taxonomy)
+        return categories_in(watch.scope.split("+"), taxonomy)
+
+
+def load_watchlist(user: User) -> Watchlist:
+    return Watchlist(list(user.watches.all()), list(user.mutes.all()))
+
+
+def load_watchlists(user_ids: Collection[int]) -> dict[int, Watchlist]:
+    """A batch of readers' watchlists, in two queries."""
+    watchlists: dict[int, Watchlist] = defaultdict(lambda: Watchlist([], []))
+    for watch in Watch.objects.filter(user__in=user_ids):
+        watchlists[watch.user_id].watches.append(watch)
+    for mute in Mute.objects.filter(user__in=user_ids):
+        watchlists[mute.user_id].mutes.append(mute)
+    return {user_id: watchlists[user_id] for user_id in user_ids}
+
+
+def categories_in(codes: Iterable[str], taxonomy: Taxonomy) -> frozenset[str]:
+    subjects = filter(None, map(taxonomy.find, codes))
+    return frozenset().union(*(subject.categories for subject in subjects))
+
+
+def title_of(rule: Rule, taxonomy: Taxonomy) -> str:
+    """As in: Distributed Computing, “agent”, Ann Lee, Search: dark matter."""
+    if rule.kind == Kind.CATEGORY:
+        subject = taxonomy.find(rule.value)
+        return subject.name if subject else rule.name
+    if rule.kind == Kind.SEARCH:
+        return f"Search: {rule.name}"
+    return f"“{rule.name}”" if rule.kind == Kind.WORD else rule.name
+
+
+def url_of(rule: Rule) -> str:
+    if rule.kind == Kind.CATEGORY:
+        return reverse("listing", args=[rule.value])
+    if rule.kind == Kind.WORD:
+        return f"/words/{rule.value}/"
+    if rule.kind == Kind.SEARCH:
+        return "/search/"
+    # Not the author's own page: a watched name may have none yet, or stand for several.
+    return reverse("watch-author", query={"name": rule.name})

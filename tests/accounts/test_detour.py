@@ -1,0 +1,93 @@
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.test import Client
+from django.utils import timezone
+
+from accounts.models import User
+from tests.accounts.watching.helpers import HTMX, press, watched
+from tests.factories import PASSWORD
+
+pytestmark = pytest.mark.django_db
+
+SIGN_IN = "/accounts/login/?next=%2Faccounts%2Fresume%2F"
+
+
+def press_watch(client, **options):
+    return press(client, "watch", "category", "cs.DC", **{"next": "/papers/cs.DC/"} | options)
+
+
+def sign_in(client, user):
+    return client.post(SIGN_IN, {"login": user.email, "password": PASSWORD}, follow=True)
+
+
+def test_a_press_takes_effect_after_signing_in(client, user):
+    assert press_watch(client).url == SIGN_IN
+    assert watched(user) == []
+    response = sign_in(client, user)
+    assert response.redirect_chain[-1][0] == "/papers/cs.DC/"
+    assert "Watching Distributed Computing" in response.text
+
+
+def test_a_press_takes_effect_after_signing_up(client):
+    press_watch(client)
+    form = {"email": "new@example.org", "password1": PASSWORD}
+    response = client.post("/accounts/signup/", form, follow=True)
+    assert response.redirect_chain[-1][0] == "/papers/cs.DC/"
+    assert watched(User.objects.get(email="new@example.org")) == [("category", "cs.DC")]
+
+
+def test_htmx_is_told_to_leave_the_page(client):
+    assert press_watch(client, headers=HTMX)["HX-Redirect"] == SIGN_IN
+
+
+def test_a_press_takes_effect_only_once(client, user):
+    press_watch(client)
+    sign_in(client, user)
+    user.watches.all().delete()
+    assert client.get("/accounts/resume/").url == "/"
+    assert watched(user) == []
+
+
+def test_an_old_press_is_forgotten(client, user):
+    press_watch(client)
+    with time_machine.travel(timezone.now() + timedelta(days=2)):
+        sign_in(client, user)
+    assert watched(user) == []
+
+
+def test_a_refusal_after_signing_in_is_explained(client, user):
+    press(client, "watch", "category", "cs.XX", next="/papers/")
+    assert "no archive or category" in sign_in(client, user).text
+
+
+def test_a_visitor_needs_no_token_but_a_reader_does(user):
+    client = Client(enforce_csrf_checks=True)
+    assert press_watch(client, headers={"Origin": "http://testserver"}).url == SIGN_IN
+    client.force_login(user)
+    assert press_watch(client).status_code == 403
+    assert watched(user) == []
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [{"Sec-Fetch-Site": "cross-site"}, {"Origin": "http://other.example"}, {"Origin": "null"}],
+)
+def test_another_sites_page_cannot_leave_a_press_waiting(client, user, headers):
+    assert press_watch(client, headers=headers).status_code == 403
+    sign_in(client, user)
+    assert watched(user) == []
+
+
+@pytest.mark.parametrize("url", ["https://other.example/", "//other.example/", "/\\x.example", ""])
+def test_it_returns_only_to_this_site(reader, url):
+    assert press_watch(reader, next=url).url == "/"
+
+
+def test_a_large_press_is_not_kept(client):
+    assert press_watch(client, padding="x" * 5000).status_code == 400
+
+
+def test_a_link_presses_nothing(reader):
+    assert reader.get("/watchlist/change/?kind=category&value=cs.DC").status_code == 405
