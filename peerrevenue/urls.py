@@ -1,5 +1,7 @@
+from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path
+from django.views.generic import RedirectView
 
 from peerrevenue.api import api
 from peerrevenue.views import activity, demo, errors, front
@@ -12,6 +14,7 @@ urlpatterns = [
     path("", include("markets.urls")),
     path("", include("accounts.urls")),
     path("accounts/", include("allauth.urls")),
+    path("favicon.ico", RedirectView.as_view(url=f"{settings.STATIC_URL}img/icon.svg")),
     path("admin/", admin.site.urls),
     path("api/v1/", api.urls),
 ]
