@@ -8,3 +8,4 @@ class PapersConfig(AppConfig):
 
     def ready(self) -> None:
         post_migrate.connect(import_string("papers.shipped.add_shipped_data"), sender=self)
+        post_migrate.connect(import_string("papers.search.refresh_index"), sender=self)

@@ -65,7 +65,7 @@ def listing(request: HttpRequest, code: str = "") -> HttpResponse:
         "awaits_papers": not page.days and not Paper.objects.exists(),
         "older_url": _url_of(page.older, request),
         "newer_url": _url_of(page.newer, request),
-        "next_listing_at": _next_listing_at(),
+        "next_listing_at": next_listing_at(),
     }
     return render(request, "papers/listing.html", context)
 
@@ -79,7 +79,7 @@ def _url_of(position: Position | None, request: HttpRequest) -> str:
     return f"?{query.urlencode()}"
 
 
-def _next_listing_at() -> datetime | None:
+def next_listing_at() -> datetime | None:
     if not (settings.ARXIV_FETCH or settings.DEMO):
         return None
     today = timezone.now().astimezone(calendar.EASTERN).date()
