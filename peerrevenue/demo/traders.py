@@ -7,14 +7,16 @@ from random import Random
 from allauth.account.models import EmailAddress
 from django.utils.crypto import salted_hmac
 
-from accounts.models import User, Watch
+from accounts.models import User
+from accounts.watching.changes import add_watch
+from accounts.watching.targets import find_target
 from markets.board import live_stocks
 from markets.models import Side, Stock
 from markets.orders import place_order
 from markets.portfolio import value_portfolio
 
 VISITOR = "demo-visitor"
-VISITOR_WATCHES = ("cs.DC", "math.AG", "astro-ph.GA")
+VISITOR_WATCHES = [("category", "cs.DC"), ("category", "math.AG"), ("word", "qubit")]
 POSITIONS = 5
 STAKE = 1200
 COMMON = 15  # The index above which a word is worth a trader's notice.
@@ -57,8 +59,8 @@ def prepare_visitor() -> tuple[str, str]:
         user.set_password(password)
     user.is_staff = user.is_superuser = True
     user.save()
-    for code in VISITOR_WATCHES if is_new else ():
-        Watch.objects.create(user=user, kind=Watch.Kind.CATEGORY, value=code)
+    for kind, value in VISITOR_WATCHES if is_new else ():
+        add_watch(user, find_target(kind, value))
     return user.email, password
 
 
