@@ -12,7 +12,7 @@ from accounts.watching.reading import PAGE, TITLES_PAGE, read_group, read_page
 from accounts.watching.visits import note_visit
 from accounts.watching.watchlists import Watchlist
 from papers.taxonomy import current_taxonomy
-from papers.views.listings import MAX_SKIP, ListingQuery, _next_listing_at
+from papers.views.listings import MAX_SKIP, ListingQuery, next_listing_at
 
 
 class FrontQuery(forms.Form):
@@ -51,6 +51,6 @@ def your_papers(request: HttpRequest, user: User, watchlist: Watchlist) -> HttpR
         "query": query,
         "own_categories": watchlist.own_categories(current_taxonomy()),
         "nothing_new": page.days and not (has_news or until or visit.is_first),
-        "next_listing_at": _next_listing_at(),
+        "next_listing_at": next_listing_at(),
     }
     return render(request, "accounts/watching/front.html", context)
