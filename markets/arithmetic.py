@@ -5,6 +5,7 @@ rounded, always in the house's favour.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from typing import NamedTuple
 
@@ -65,7 +66,8 @@ def replay(counts: Sequence[Count]) -> list[Decimal]:
     return indexes
 
 
-class Curve(NamedTuple):
+@dataclass(frozen=True)
+class Curve:
     """A word's price, and how far trades move it."""
 
     price: Decimal

@@ -1,12 +1,19 @@
 """Decimal columns that are exact on both databases. SQLite keeps a DecimalField as a float."""
 
 from decimal import Decimal
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from django.db import models
 
+_ST = TypeVar("_ST", contravariant=True)
+_GT = TypeVar("_GT", covariant=True)
 
-class _DecimalColumn(models.Field[Any, Decimal]):
+
+class _DecimalColumn(models.Field[_ST, _GT]):
+    # From these two, django-stubs works out each field's type, with None if it is nullable.
+    _pyi_private_set_type: Decimal
+    _pyi_private_get_type: Decimal
+
     empty_strings_allowed = False
 
     def to_python(self, value: Any) -> Decimal | None:
@@ -15,7 +22,7 @@ class _DecimalColumn(models.Field[Any, Decimal]):
         return None if value is None else Decimal(value)
 
 
-class _FixedField(_DecimalColumn):
+class _FixedField(_DecimalColumn[_ST, _GT]):
     """Stored as a whole number of its smallest unit, so SQL can compare and sum it."""
 
     PLACES: ClassVar[int]
@@ -36,15 +43,15 @@ class _FixedField(_DecimalColumn):
         return int(units)
 
 
-class CreditsField(_FixedField):
+class CreditsField(_FixedField[_ST, _GT]):
     PLACES = 2
 
 
-class SharesField(_FixedField):
+class SharesField(_FixedField[_ST, _GT]):
     PLACES = 4
 
 
-class PriceField(_DecimalColumn):
+class PriceField(_DecimalColumn[_ST, _GT]):
     """Stored as text, with all its digits. To sort by it in SQL, cast it to a float."""
 
     def get_internal_type(self) -> str:

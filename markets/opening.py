@@ -29,7 +29,7 @@ def history_days() -> list[date]:
     They stop short of the first that has yet to be pulled. Settlement will apply that one.
     """
     pulled = Settlement.objects.aggregate(day=Max("day"))["day"] or date.min
-    listings = Listing.objects.with_counts().filter(counted_papers__gt=0)
+    listings = Listing.objects.with_counts().exclude(is_history=True, counted_papers=0)
     if due := Listing.objects.to_settle().filter(day__gt=pulled).order_by("day").first():
         listings = listings.filter(day__lt=due.day)
     if listings.filter(counted_papers__gte=FULL_LISTING).exists():

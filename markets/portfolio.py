@@ -7,7 +7,7 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.db.models import F, QuerySet
 from django.db.models.functions import Abs
 
-from markets.arithmetic import GRANT, ZERO
+from markets.arithmetic import GRANT
 from markets.models import Position, Result, Side, Snapshot, Stock, Trader, Transfer
 from papers.models import Term
 
@@ -51,7 +51,7 @@ class Portfolio:
 
     @property
     def locked(self) -> Decimal:
-        return sum((line.lock for line in self.positions), ZERO)
+        return sum((line.lock for line in self.positions), Decimal("0.00"))
 
     @property
     def worth(self) -> Decimal:

@@ -96,9 +96,10 @@ def refuse_word(ticket: Ticket, term: Term) -> Quote:
 def quote_ticket(ticket: Ticket, curve: Curve, holding: Holding, cash: Decimal) -> Quote:
     side = ticket.side
     shares = _count_shares(ticket, curve)
-    if shares is None or (shares > MAX_DEPTHS * curve.depth and side != Side.SELL):
+    sellable = max(holding.shares, ZERO) if side == Side.SELL else ZERO
+    if shares is None or shares > max(MAX_DEPTHS * curve.depth, sellable):
         if side == Side.SELL:
-            return Quote(side, code="holding", reason="No sale of this word could bring that much.")
+            return Quote(side, code="holding", reason=f"You hold only {_show(sellable)} shares.")
         return Quote(side, code="band", reason=_explain_band(side, curve))
     if not shares:
         return Quote(side, code="too_small", reason=f"That is less than {SHARE_STEP} of a share.")

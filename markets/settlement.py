@@ -12,6 +12,7 @@ from datetime import date
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Max, Q
 from django.utils import timezone
 
 from markets.arithmetic import ZERO, Count, Curve, pull
@@ -46,7 +47,7 @@ def settle_due() -> Report:
     """Open, settle and fill all that is due. Safe to repeat, and to run in two places at once."""
     close_abandoned_accounts()
     report = Report(opened=open_due_words())
-    while (day := unsettled_days().first()) and _pull_prices(day):
+    while day := _begin_next():
         take_snapshots(day)
         if _finish(day):
             report.settled.append(day)
@@ -56,14 +57,22 @@ def settle_due() -> Report:
     return report
 
 
+def _begin_next() -> date | None:
+    """The day that is ready for its snapshots: one that was left half done, or else the next."""
+    if unfinished := Settlement.objects.filter(finished_at=None).first():
+        return unfinished.day
+    day = unsettled_days().first()
+    return day if day and _pull_prices(day) else None
+
+
 def _pull_prices(day: date) -> bool:
     """Apply the listing to every word, unless that has been done. False if it must wait."""
     if missing_days(day):
         return False
     with transaction.atomic():
         stocks = lock_all_stocks()
-        if Settlement.objects.filter(day__gte=day).exists():
-            return True
+        if Settlement.objects.filter(Q(day__gte=day) | Q(finished_at=None)).exists():
+            return True  # Another worker got here first.
         # A word whose opening already took this day in must not have it twice.
         stocks = [stock for stock in stocks if stock.day < day]
         if Term.objects.filter(counted_at=None, stocks__in=Stock.objects.live()).exists():
@@ -80,7 +89,8 @@ def _pull_prices(day: date) -> bool:
         _save_with_summaries(stocks, day)
         Result.objects.all().delete()
         _stop_out(stocks, {tick.stock_id: tick for tick in ticks}, before)
-        Settlement.objects.create(day=day)
+        last_transfer = Transfer.objects.aggregate(last=Max("pk"))["last"] or 0
+        Settlement.objects.create(day=day, last_transfer=last_transfer)
     return True
 
 

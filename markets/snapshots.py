@@ -1,5 +1,7 @@
 """Recording each trader's worth after a listing, and what the listing did to each position."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
@@ -40,11 +42,11 @@ def _take_batch(day: date) -> bool:
         worth = holding.worth(curve)
         worths[trader_id] += worth
         if tick := tick_by_stock.get(stock_id):
-            change = worth - holding.worth(curve._replace(price=tick.price_before))
+            change = worth - holding.worth(replace(curve, price=tick.price_before))
             results.append(
                 Result(trader_id=trader_id, tick_id=tick.pk, shares=holding.shares, change=change)
             )
-    starts = _season_starts(day, list(worths))
+    starts = season_starts(day, list(worths))
     Snapshot.objects.bulk_create(
         Snapshot(trader_id=pk, day=day, worth=worth, season_gain=worth - starts.get(pk, GRANT))
         for pk, worth in worths.items()
@@ -53,9 +55,10 @@ def _take_batch(day: date) -> bool:
     return True
 
 
-def _season_starts(day: date, trader_ids: list[int]) -> dict[int, Decimal]:
+def season_starts(day: date, traders: Iterable[int | Trader]) -> dict[int, Decimal]:
+    """Each trader's last worth before this day's month, if they had one."""
     last = Settlement.objects.filter(day__lt=day.replace(day=1)).order_by("day").last()
     if last is None:
         return {}
-    snapshots = Snapshot.objects.filter(day=last.day, trader__in=trader_ids)
+    snapshots = Snapshot.objects.filter(day=last.day, trader__in=traders)
     return dict(snapshots.values_list("trader", "worth"))

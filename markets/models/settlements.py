@@ -9,6 +9,9 @@ class Settlement(models.Model):
     """A listing whose pull has been applied. It is finished once every trader has a snapshot."""
 
     day = models.DateField(primary_key=True)
+    last_transfer = models.BigIntegerField(
+        default=0, help_text="Where the ledger stood for the snapshots, which the audit checks."
+    )
     finished_at = models.DateTimeField(null=True, blank=True)
 
     def __str__(self) -> str:

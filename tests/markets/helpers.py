@@ -5,6 +5,7 @@ from uuid import uuid4
 
 from django.utils import timezone
 
+from markets.audit import audit
 from markets.models import Stock
 from markets.orders import place_order
 from markets.settlement import settle_due
@@ -62,3 +63,7 @@ def stock(slug="agent"):
 def order(user, side, shares=None, slug="agent", **options):
     options.setdefault("key", uuid4().hex)
     return place_order(user, word(slug), side, shares=shares, **options)
+
+
+def assert_books_agree():
+    assert audit().differences == []

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from markets.arithmetic import Count, pull, pull_weight
+from markets.arithmetic import Count, Curve, pull, pull_weight
 from markets.portfolio import latest_results, value_portfolio
 from tests.factories import make_user
 from tests.markets.helpers import order, settle, stock
@@ -14,7 +14,7 @@ def price():
 
 def test_the_worked_example(agent):
     a, b = make_user(), make_user()
-    assert stock().curve == (50, 50, 5000)
+    assert stock().curve == Curve(price=50, index=50, depth=5000)
 
     assert order(a, "buy", 20).credits == Decimal("1002.01")
     assert price() == "50.2004"

@@ -1,0 +1,73 @@
+"""Recomputing every balance, position and price from the record."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+
+from django.db import connection, transaction
+
+from markets.arithmetic import GRANT
+from markets.audit.balances import check_balances, check_orders
+from markets.audit.findings import Findings
+from markets.audit.prices import StockAudit
+from markets.models import Settlement, Snapshot, Stock, Trader
+from markets.snapshots import season_starts
+
+__all__ = ["Findings", "audit"]
+
+
+def audit() -> Findings:
+    """Safe on a live site: it reads one moment's state, and holds nobody up."""
+    findings = Findings()
+    with _one_moment():
+        check_balances(findings)
+        check_orders(findings)
+        settlements = list(Settlement.objects.order_by("day"))
+        finished = [settlement for settlement in settlements if settlement.finished_at]
+        latest = finished[-1] if finished else None
+        gains: dict[int, Decimal] = defaultdict(Decimal)
+        for stock in Stock.objects.select_related("term").order_by("pk"):
+            findings.words += 1
+            try:
+                for trader_id, gain in StockAudit(stock, findings, settlements, latest).run():
+                    gains[trader_id] += gain
+            except ArithmeticError:
+                findings.add(f"Word {stock}", "its record holds figures that cannot be replayed")
+        if latest:
+            _check_snapshots(latest, gains, findings)
+    return findings
+
+
+def _check_snapshots(latest: Settlement, gains: dict[int, Decimal], findings: Findings) -> None:
+    closed = set(Trader.objects.exclude(closed_at=None).values_list("pk", flat=True))
+    snapshots = Snapshot.objects.filter(day=latest.day)
+    stored = {s.trader_id: s for s in snapshots}
+    starts = season_starts(latest.day, Trader.objects.all())
+    for trader_id in sorted((gains.keys() - closed) | stored.keys()):
+        subject, snapshot = f"Trader {trader_id} on {latest.day}", stored.get(trader_id)
+        if snapshot is None:
+            findings.add(subject, "has no snapshot")
+            continue
+        worth = GRANT + gains[trader_id]
+        findings.compare(subject, "worth", snapshot.worth, worth)
+        gain = worth - starts.get(trader_id, GRANT)
+        findings.compare(subject, "season's gain", snapshot.season_gain, gain)
+
+
+@contextmanager
+def _one_moment() -> Iterator[None]:
+    if connection.in_atomic_block:  # The caller's transaction decides what is seen.
+        yield
+    elif connection.vendor == "postgresql":
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+    else:
+        # Here `atomic` would take SQLite's write lock, and stop all trading for the length of it.
+        with connection.cursor() as cursor:
+            cursor.execute("BEGIN DEFERRED")
+            try:
+                yield
+            finally:
+                cursor.execute("ROLLBACK")
