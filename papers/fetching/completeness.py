@@ -76,6 +76,7 @@ def decide_listings(run: Run, evidence: Evidence) -> dict[date, Verdict]:
     listings = {row.day: row for row in Listing.objects.filter(day__gte=run.first_day)}
     first_news = news_begins() or date.max
     left: dict[date, Verdict] = {}
+    waits_for = None
     for day in calendar.listing_days(run.first_day, last_day):
         run.keep_going()
         status = listings[day].status if day in listings else Status.INCOMPLETE
@@ -84,7 +85,6 @@ def decide_listings(run: Run, evidence: Evidence) -> dict[date, Verdict]:
             continue
         census = take_census(day, run.blocks)
         if status != Status.COUNTED:
-            waits_for = next((d for d in left if d >= first_news), None)
             verdict = _judge(day, census, evidence, run.blocks, waits_for)
             if verdict.status == Status.COUNTED:
                 listing = count_listing(day, history=day < first_news)
@@ -96,6 +96,10 @@ def decide_listings(run: Run, evidence: Evidence) -> dict[date, Verdict]:
                 left[day] = verdict
                 Listing.objects.get_or_create(day=day)
                 Listing.objects.filter(day=day, status=status).update(reason=verdict.reason)
+                if day >= first_news:
+                    waits_for = waits_for or day
+            elif status == Status.NONE and census.stored:
+                left[day] = verdict  # Papers have come after all: keep trying, but hold nothing up.
         Listing.objects.filter(day=day).update(missing_ids=census.missing)
     return left
 

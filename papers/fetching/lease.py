@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from datetime import timedelta
 
+from django.conf import settings
 from django.db.models import F
 from django.utils import timezone
 
@@ -19,7 +20,8 @@ REQUEST = "request"
 # In seconds. A holder renews as it works, so only one that has died lets its term run out.
 TERM = 45
 RENEWAL = 3
-LONGEST_REST = 120
+LONGEST_REST = 60
+CLOCK_SLACK = 300
 POLL = 0.1
 # A waiting reader gets a head start, though not for so long that readers could starve a fetch.
 COURTESY = 1
@@ -95,9 +97,9 @@ class Turn:
 
 def _seconds_left(lease: Lease) -> float:
     left = (lease.expires_at - timezone.now()).total_seconds()
-    if left > 2 * LONGEST_REST or _has_died(lease.holder):  # Or the clock has been put back.
-        return 0
-    return max(0, min(left, TERM if lease.holder else LONGEST_REST))
+    longest = TERM if lease.holder else max(LONGEST_REST, settings.ARXIV_DELAY)
+    clock_was_put_back = left > longest + CLOCK_SLACK
+    return 0 if clock_was_put_back or _has_died(lease.holder) else max(0, min(left, longest))
 
 
 def _has_died(holder: str) -> bool:

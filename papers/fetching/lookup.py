@@ -5,8 +5,6 @@ from contextlib import closing
 from dataclasses import replace
 from datetime import date
 
-from django.utils import timezone
-
 from papers import calendar
 from papers.arxiv.checks import OddRecordError
 from papers.arxiv.oai import Item
@@ -30,7 +28,7 @@ def fetch_paper(arxiv_id: str) -> Paper | None:
     if paper := Paper.objects.filter(arxiv_id=arxiv_id).first():
         return paper
     state = FetchState.objects.load()
-    if state.forbidden or (state.paused_until and timezone.now() < state.paused_until):
+    if state.forbidden or state.is_paused:
         raise ArxivError("arXiv has asked this site to send no requests for now.")
     deadline = time.monotonic() + LONGEST_WAIT
 

@@ -23,7 +23,7 @@ MARGIN = 3
 
 
 def is_due(state: FetchState, now: datetime) -> bool:
-    if state.forbidden or (state.paused_until and now < state.paused_until):
+    if state.forbidden or state.is_paused:
         return False
     return state.next_attempt_at is None or now >= state.next_attempt_at
 

@@ -59,11 +59,11 @@ def fetch_due(
         turn.release()
 
 
-def fetch_soon() -> None:
+def fetch_soon() -> FetchState:
     """Have the schedule fetch at once and re-read the past week, even after a 403."""
-    FetchState.objects.load().record(
-        next_attempt_at=None, reread_at=None, retries=0, forbidden=False
-    )
+    state = FetchState.objects.load()
+    state.record(next_attempt_at=None, reread_at=None, retries=0, forbidden=False)
+    return state
 
 
 def _is_due() -> bool:
@@ -84,9 +84,9 @@ def _make_attempt(attempt: Attempt) -> Outcome:
     except StoppedError as stopped:
         run.log.error = str(stopped)
         raise
-    except Exception as error:
+    except Exception as fault:
         # Back off from our own faults too, or each sweep would ask arXiv for everything again.
-        run.log.error = f"The fetch failed inside Peer Revenue ({type(error).__name__})."
+        run.log.error = f"The fetch failed inside Peer Revenue ({type(fault).__name__})."
         _plan_next(attempt, run.log.error, [], retry=True)
         raise
     else:

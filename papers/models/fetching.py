@@ -37,6 +37,10 @@ class FetchState(models.Model):
     def __str__(self) -> str:
         return "The state of fetching"
 
+    @property
+    def is_paused(self) -> bool:
+        return self.paused_until is not None and timezone.now() < self.paused_until
+
     def record(self, **values: object) -> None:
         """Write these fields alone, since a curator may have changed others."""
         for name, value in values.items():

@@ -1,11 +1,10 @@
 import pytest
 
-from tests.arxiv_server import arxiv  # noqa: F401
 from tests.papers.fetching.story import Site
 
 
 @pytest.fixture
-def fresh_site(db, arxiv, time_machine):  # noqa: F811
+def fresh_site(db, arxiv, time_machine):
     return Site(arxiv, time_machine)
 
 

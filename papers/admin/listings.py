@@ -1,0 +1,73 @@
+"""Listings and back-fills. A curator can say that a day had no listing, but never edit a count."""
+
+from datetime import date
+
+from django import forms
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from papers import calendar
+from papers.admin.fetching import FetchersAdmin
+from papers.counting import mark_none
+from papers.models import Backfill, Listing
+
+BY_CURATOR = "A curator marked it as having no listing."
+
+
+class HolidayForm(forms.ModelForm[Listing]):
+    class Meta:
+        model = Listing
+        fields = ["day", "reason"]
+        labels = {"day": "Day with no listing"}
+        help_texts = {
+            "day": "The market will not wait for it. If papers come after all, they are counted.",
+            "reason": "Shown on the status page.",
+        }
+
+    def clean_day(self) -> date:
+        day: date = self.cleaned_data["day"]
+        if not calendar.is_listing_day(day):
+            raise forms.ValidationError("There is never a listing on a Saturday or Sunday.")
+        return day
+
+
+@admin.register(Listing)
+class ListingAdmin(admin.ModelAdmin[Listing]):
+    actions = ["mark_as_none"]
+    change_list_template = "admin/papers/fetch_now.html"
+    date_hierarchy = "day"
+    form = HolidayForm
+    list_display = ["day", "status", "counted_papers", "missing_ids", "is_history", "reason"]
+    list_filter = ["status", "is_history"]
+    ordering = ["-day"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Listing | None = None) -> list[str]:
+        return [f.name for f in Listing._meta.fields if f.name != "reason"] if obj else []
+
+    def has_delete_permission(self, request: HttpRequest, obj: Listing | None = None) -> bool:
+        return False
+
+    def save_model(
+        self, request: HttpRequest, obj: Listing, form: HolidayForm, change: bool
+    ) -> None:
+        if change:
+            obj.save(update_fields=["reason"])
+        else:
+            mark_none(obj.day, obj.reason or BY_CURATOR)
+
+    @admin.action(description="Mark as having no listing", permissions=["change"])
+    def mark_as_none(self, request: HttpRequest, listings: QuerySet[Listing]) -> None:
+        for listing in listings:
+            day = calendar.spell_day(listing.day)
+            if mark_none(listing.day, BY_CURATOR):
+                self.log_change(request, listing, "Marked as having no listing.")
+                messages.success(request, f"The market no longer waits for {day}.")
+            else:
+                messages.warning(request, f"{day} was left alone, since it is not incomplete.")
+
+
+@admin.register(Backfill)
+class BackfillAdmin(FetchersAdmin[Backfill]):
+    list_display = ["__str__", "kind", "started_at", "ended_at"]
+    ordering = ["-started_at"]

@@ -1,0 +1,260 @@
+import pytest
+
+from papers.counting import mark_none, missing_days
+from papers.models import Listing, Paper, SetAside
+from tests.papers.fetching.story import FRI, MON, NEXT_MON, SAT, THU, TUE, WED
+
+
+def test_a_listing_is_counted_once_both_sources_agree(site, arxiv):
+    arxiv.publish(WED, 4)
+
+    site.at(TUE, 23).sweep()
+    assert len(site.stored()[WED]) == 4
+    assert site.listing(WED).reason == "The feeds have not confirmed it yet."
+
+    site.at(WED, 0, 5).sweep()
+    listing = site.listing(WED)
+    assert (listing.status, listing.counted_papers, listing.is_history) == ("counted", 4, False)
+    assert not Paper.objects.new_on(WED).filter(arrived_at=None).exists()
+
+
+@pytest.mark.parametrize(("missing", "status"), [(1, "counted"), (2, "incomplete")])
+def test_two_per_cent_of_the_ids_may_be_missing(site, arxiv, missing, status):
+    arxiv.withhold(arxiv.publish(WED, 50)[:missing])
+
+    site.at(WED, 1).sweep()
+
+    assert (site.status(WED), site.listing(WED).missing_ids) == (status, missing)
+
+
+@pytest.mark.parametrize("source", ["feed", "oai"])
+def test_sources_that_end_on_different_ids_wait_for_six_o_clock(site, arxiv, source):
+    arxiv.withhold(arxiv.publish(WED)[-2:], on=source)
+
+    site.at(WED, 5, 59).sweep()
+    assert site.listing(WED).reason.startswith("OAI-PMH ends at")
+
+    site.at(WED, 6).sweep()
+    assert site.listing(WED).counted_papers == 5
+
+
+def test_a_gap_that_is_never_filled_is_accepted_at_six_o_clock(site, arxiv):
+    arxiv.withhold(arxiv.publish(WED, 9)[4:7])
+
+    site.at(WED, 1).sweep()
+    assert site.listing(WED).reason == "3 of its 9 ids are missing."
+
+    site.at(WED, 6).sweep()
+    assert site.listing(WED).counted_papers == 6
+    assert missing_days(WED) == []
+
+
+def test_a_tail_missing_from_both_sources_arrives_later_under_its_own_day(site, arxiv):
+    tail = arxiv.publish(WED)[-2:]
+    arxiv.withhold(tail)
+    site.at(WED, 1).sweep()
+    arxiv.recover()
+    arxiv.publish(THU)
+
+    site.at(THU, 1).sweep()
+
+    site.assert_has_everything()
+    assert (site.listing(WED).counted_papers, site.listing(THU).counted_papers) == (3, 5)
+    assert not Paper.objects.filter(arxiv_id__in=tail, arrived_at=None).exists()
+
+
+def test_a_stale_feed_is_not_taken_for_a_quiet_day(site, arxiv):
+    arxiv.publish(WED)
+    arxiv.fail("stale")
+
+    site.at(WED, 7).sweep()
+
+    assert site.listing(WED).reason == "A feed still holds an earlier listing."
+    assert site.stored() == {day: set(site.ids[day]) for day in (MON, TUE)}
+    arxiv.recover()
+    site.at(WED, 7, 5).sweep()
+    assert site.listing(WED).counted_papers == 5
+
+
+@pytest.mark.parametrize("fault", ["stale", "empty"])
+def test_the_feeds_alone_are_not_enough_when_one_is_behind(site, arxiv, fault):
+    arxiv.publish(WED, [{}, {}, {"categories": "math.CO"}])
+    arxiv.fail("503", on="oai")
+    arxiv.fail(fault, on="feed", times=1)
+
+    site.at(WED, 7).sweep()
+
+    assert site.status(WED) == "incomplete"
+
+
+def test_the_feeds_alone_cannot_follow_a_day_that_was_missed(site, arxiv):
+    site.publish(WED, THU)
+    arxiv.fail("503", on="oai")
+    arxiv.fail("stale", on="feed")
+
+    site.at(THU, 7).sweep()
+    assert missing_days(THU) == [WED, THU]
+
+    arxiv.recover()
+    site.fetch()
+    site.assert_has_everything()
+    assert missing_days(THU) == []
+
+
+def test_the_day_comes_from_the_data_and_not_from_the_clock(site, arxiv):
+    arxiv.publish(WED)
+
+    site.at(TUE, 20, 5).fetch()
+
+    assert WED not in site.stored()
+    assert site.status(WED) == "incomplete"
+
+
+def test_a_holiday_is_closed_at_eight_in_the_evening(site, arxiv):
+    arxiv.publish(THU)
+
+    site.at(WED, 19, 59).sweep()
+    assert site.status(WED) == "incomplete"
+    site.at(WED, 20).sweep()
+    assert site.status(WED) == "none"
+
+    site.at(THU, 1).sweep()
+    assert site.listing(THU).counted_papers == 5
+
+
+@pytest.mark.parametrize("source", ["feed", "oai"])
+def test_a_day_is_not_a_holiday_while_a_source_is_failing(site, arxiv, source):
+    arxiv.fail("503", on=source)
+
+    site.at(WED, 21).sweep()
+
+    assert site.status(WED) == "incomplete"
+
+
+def test_an_empty_archive_is_not_taken_for_a_run_of_holidays(site, arxiv):
+    site.publish(WED, FRI)
+    arxiv.fail("empty")
+
+    site.at(SAT, 9).sweep()
+
+    assert missing_days(FRI) == [THU, FRI]
+
+
+def test_a_day_is_not_a_holiday_if_the_next_one_s_ids_leave_room_for_it(site, arxiv):
+    ids = site.publish(WED, THU)
+    arxiv.withhold(ids[WED] + ids[THU], on="oai")
+
+    site.at(THU, 7).sweep()
+
+    assert missing_days(THU) == [WED, THU]
+
+
+def test_papers_that_come_after_all_are_counted(site, arxiv):
+    site.at(WED, 20).sweep()
+    assert site.status(WED) == "none"
+    site.publish(WED, THU)
+
+    site.at(THU, 1).sweep()
+
+    assert [listing.day for listing in Listing.objects.to_settle().order_by("day")] == [WED, THU]
+
+
+def test_papers_that_come_after_a_later_count_never_settle(site, arxiv):
+    ids = site.publish(WED, THU)
+    arxiv.withhold(ids[WED])
+    site.at(THU, 7).sweep()
+    assert (site.status(WED), site.status(THU)) == ("none", "counted")
+    arxiv.recover()
+
+    site.at(THU, 12).sweep()
+
+    site.assert_has_everything()
+    assert (site.status(WED), site.listing(WED).is_history) == ("counted", True)
+
+
+def test_a_curator_can_let_the_market_pass_a_day(site, arxiv):
+    arxiv.publish(THU)
+    arxiv.fail("503", on="oai")
+    site.at(THU, 7).sweep()
+
+    mark_none(WED, "A holiday.")
+    site.at(THU, 8).sweep()
+
+    assert (site.status(WED), site.status(THU)) == ("none", "counted")
+
+
+def test_a_weekend_is_no_listing_and_no_alarm(fresh_site, arxiv):
+    fresh_site.begin(FRI)
+
+    outcome = fresh_site.at(SAT, 9).fetch()
+
+    assert (outcome.error, outcome.incomplete) == ("", {})
+    assert not Listing.objects.filter(day__range=(SAT, NEXT_MON)).exists()
+
+
+@pytest.fixture
+def cap_of_five(arxiv, monkeypatch):
+    arxiv.feed_cap = 5
+    monkeypatch.setattr("papers.arxiv.atom.CAP", 5)
+
+
+@pytest.mark.usefixtures("cap_of_five")
+def test_a_capped_feed_is_split_until_it_fits(site, arxiv):
+    codes = ["cs.AI", "cs.DC", "cs.SE", "math.CO", "stat.ML"]
+    arxiv.publish(WED, [{"categories": code} for code in codes for _ in range(3)])
+    arxiv.fail("503", on="oai")
+
+    site.at(WED, 7).sweep()
+
+    assert site.listing(WED).counted_papers == 15
+
+
+@pytest.mark.usefixtures("cap_of_five")
+def test_a_single_category_over_the_cap_needs_oai(site, arxiv):
+    arxiv.publish(WED, 6)
+    arxiv.fail("503", on="oai")
+
+    site.at(WED, 7).sweep()
+    assert site.listing(WED).reason == "A feed was cut short by arXiv's cap."
+
+    arxiv.recover()
+    site.fetch()
+    assert site.listing(WED).counted_papers == 6
+
+
+def test_an_odd_record_is_set_aside_and_the_rest_are_counted(site, arxiv):
+    _, untitled, _, endless = arxiv.publish(
+        WED, [{}, {"title": None}, {}, {"abstract": "x" * 30_000}]
+    )
+
+    site.at(WED, 1).sweep()
+
+    assert site.listing(WED).counted_papers == 3
+    assert Paper.objects.get(arxiv_id=untitled).title == f"arXiv:{untitled}"
+    assert set(SetAside.objects.values_list("arxiv_id", "reason")) == {
+        (untitled, "it has no title"),
+        (endless, "its abstract field is over 20,000 characters"),
+    }
+
+    arxiv.touch(untitled, THU, title="Found")
+    site.at(THU, 1).sweep()
+    assert Paper.objects.get(arxiv_id=untitled).title == "Found"
+    assert not SetAside.objects.filter(arxiv_id=untitled).exists()
+
+
+def test_a_paper_that_breaks_the_typesetter_is_set_aside(site, arxiv, monkeypatch):
+    _, cursed, _ = arxiv.publish(WED, [{}, {"authors": "Cursed"}, {}])
+    monkeypatch.setattr("papers.ingest.parse_authors", lambda text: [][: 1 // (text != "Cursed")])
+
+    site.at(WED, 1).sweep()
+
+    assert site.listing(WED).counted_papers == 2
+    assert set(SetAside.objects.values_list("arxiv_id", flat=True)) == {cursed}
+
+
+def test_a_listing_of_mostly_odd_records_is_never_counted(site, arxiv):
+    arxiv.publish(WED, [*[{"abstract": "x" * 30_000}] * 6, {}])
+
+    site.at(WED, 21).sweep()
+
+    assert site.listing(WED).reason == "6 of its 7 records were set aside."
