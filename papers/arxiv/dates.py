@@ -5,8 +5,8 @@ from email.utils import parsedate_to_datetime
 
 
 def parse_moment(text: str) -> datetime | None:
-    """An ISO 8601 or e-mail date, in UTC, which is also assumed where no zone is given."""
-    for parse in (datetime.fromisoformat, parsedate_to_datetime):
+    """An ISO 8601, e-mail or spelt-out date, in UTC, which is assumed where no zone is given."""
+    for parse in (datetime.fromisoformat, parsedate_to_datetime, _parse_spelt_day):
         try:
             moment = parse(text.strip())
         except (ValueError, OverflowError):
@@ -14,3 +14,7 @@ def parse_moment(text: str) -> datetime | None:
         if 1980 < moment.year < 3000:
             return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     return None
+
+
+def _parse_spelt_day(text: str) -> datetime:
+    return parsedate_to_datetime(f"{text} 00:00")

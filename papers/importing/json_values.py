@@ -11,6 +11,7 @@ MAX_RECORD = 2_000_000
 # A line of this length is no record gone wrong, so there is no use in looking for its end.
 MAX_SKIPPED = 50_000_000
 
+_REMARKS = ("#", "//", "```")
 _DECODER = json.JSONDecoder(strict=False)
 _NOT_LINES = re.compile(r"""\s*(\[ | \{[ \t]*\n\s*")""", re.VERBOSE)
 _BETWEEN_VALUES = re.compile(r"[\s,\[\]\ufeff]*")
@@ -27,6 +28,8 @@ def _read_lines(chunks: Iterable[str]) -> Iterator[tuple[int, object] | Refusal]
             yield Refusal(number, f"it is over {MAX_RECORD:,} characters long")
         # Files that were joined keep a byte-order mark each.
         elif text := line.lstrip("\ufeff").strip().removesuffix(",").removesuffix("\x1a"):
+            if text.startswith(_REMARKS):
+                continue
             try:
                 yield number, _DECODER.decode(text)
             except (ValueError, RecursionError) as error:

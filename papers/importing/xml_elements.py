@@ -27,9 +27,8 @@ def read_elements(chunks: Iterable[str], tags: Collection[str]) -> Iterator[tupl
             finally:
                 yield from document.take()
             if data:
-                document = _Document(tags, document.line)
-    if not document.has_ended:
-        raise CutOffError(f"at line {document.line}")
+                document = _Document(tags, line=document.abandon())
+    document.finish()
 
 
 def _mend(chunks: Iterable[str]) -> Iterator[bytes]:
@@ -37,7 +36,7 @@ def _mend(chunks: Iterable[str]) -> Iterator[bytes]:
     rest = ""
     for chunk in chunks:
         text = rest + chunk
-        end = text.rfind(">") + 1 or len(text)
+        end = len(text) if len(text) > MAX_ELEMENT else text.rfind(">") + 1
         rest = text[end:]
         yield mend_xml(text[:end].encode())
     yield mend_xml(rest.encode())
@@ -45,7 +44,7 @@ def _mend(chunks: Iterable[str]) -> Iterator[bytes]:
 
 class _Document:
     def __init__(self, tags: Collection[str], line: int) -> None:
-        self.has_ended = False
+        self._has_ended = False
         self._tags = tags
         self._first_line = line
         self._found: list[tuple[int, Element]] = []
@@ -74,7 +73,7 @@ class _Document:
             self._parser.Parse(data)
         except expat.ExpatError as error:
             start = self._parser.ErrorByteIndex - self._bytes_fed
-            if self.has_ended and (rest := data[max(start, 0) :]).lstrip(_BLANK).startswith(b"<"):
+            if self._has_ended and (rest := data[max(start, 0) :]).lstrip(_BLANK).startswith(b"<"):
                 return rest
             cause = expat.ErrorString(error.code)
             raise BadFileError(f"its XML is broken at line {self.line}: {cause}") from error
@@ -84,6 +83,18 @@ class _Document:
                 f"it runs on for {MAX_ELEMENT:,} bytes with no whole record, at line {self.line}"
             )
         return b""
+
+    def finish(self) -> None:
+        try:
+            self._parser.Parse(b"", True)
+        except expat.ExpatError as error:
+            raise CutOffError(f"at line {self.line}") from error
+
+    def abandon(self) -> int:
+        """Return the line reached. The parser points back at us, so free it and its buffer now."""
+        line = self.line
+        del self._parser
+        return line
 
     def take(self) -> list[tuple[int, Element]]:
         found, self._found = self._found, []
@@ -119,7 +130,7 @@ class _Document:
                 self._found.append((self._opened_line, element))
                 self._builder, self._bytes_cleared = None, self._parser.CurrentByteIndex
         self._depth -= 1
-        self.has_ended = self._depth == 0
+        self._has_ended = self._depth == 0
 
 
 def _tag(name: str) -> str:

@@ -1,0 +1,93 @@
+"""What makes a word valid, for the admin and for imports alike."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from django.core.exceptions import ValidationError
+from django.utils.text import slugify
+
+from papers.models.categories import Group
+
+MAX_LENGTH = 80
+MAX_FORMS = 100
+MAX_SLUG = 90
+
+_INVISIBLE = re.compile(r"[\xad\u200b\u200e\u200f\u2060\ufeff]")
+_JOINERS = re.compile(r"[\s\-\u2010-\u2015\u2212]+")
+_LATIN_ACCENT = re.compile(r"(?<=[A-Za-z])[\u0300-\u036f]+")
+# Symbols that tell one word from another, and that a slug would otherwise lose.
+_SPOKEN = str.maketrans({"+": " plus ", "#": " sharp ", "*": " star ", "&": " and ", "/": " "})
+_FAULTS = {
+    r"[$\\]": "has TeX in it, but words are never looked for in formulas",
+    r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffd]": "has a character that is damaged or unprintable",
+    r"^=|^#[A-Z/0]+[?!]$|^#N/A$": "is a spreadsheet's formula or error",
+    r"</?[A-Za-z]+>|\*\*\w|\w\*\*": "has HTML or Markdown in it",
+    r"^[\W\d_]*$": "has no letter in it",
+}
+
+
+@dataclass(frozen=True)
+class Definition:
+    name: str
+    forms: tuple[str, ...] = ()
+    exceptions: tuple[str, ...] = ()
+    case_sensitive: bool = False
+    field: str = ""
+
+
+def validate_word(
+    name: str,
+    forms: Sequence[str] = (),
+    exceptions: Sequence[str] = (),
+    *,
+    case_sensitive: bool = False,
+    field: str = "",
+) -> Definition:
+    """Tidy a word, or raise `ValidationError`, keyed by `Term`'s fields. Needs no database."""
+    name = tidy(name)
+    lists = {"forms": _unique(forms), "exceptions": _unique(exceptions)}
+    lists["forms"] = tuple(form for form in lists["forms"] if form != name)
+    errors = {"name": _find_fault([name]) if name else "The word is missing."}
+    for key, phrases in lists.items():
+        too_many = f"A word can have at most {MAX_FORMS} {key}."
+        errors[key] = too_many if len(phrases) > MAX_FORMS else _find_fault(phrases)
+    if field and field not in Group.values:
+        errors["field"] = f"The field {field[:40]!r} is not one of {', '.join(Group.values)}."
+    if any(errors.values()):
+        raise ValidationError({key: error for key, error in errors.items() if error})
+    return Definition(name, lists["forms"], lists["exceptions"], case_sensitive, field)
+
+
+def tidy(phrase: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", phrase)).split())
+
+
+def identify(name: str) -> str:
+    """Names with one identity are one word: they differ only in case, accents or hyphens."""
+    bare = _LATIN_ACCENT.sub("", unicodedata.normalize("NFD", name))
+    return _JOINERS.sub(" ", bare).replace("’", "'").strip().casefold()
+
+
+def choose_slug(name: str, taken: Collection[str]) -> str:
+    """A free slug: "c" and "c-plus-plus", the word's own script, and a number as a last resort."""
+    spoken = identify(name).translate(_SPOKEN)
+    base = slugify(spoken, allow_unicode=True)[:MAX_SLUG].strip("-") or "word"
+    slugs = (f"{base}-{number}" if number > 1 else base for number in count(1))
+    return next(slug for slug in slugs if slug not in taken)
+
+
+def _unique(phrases: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(tidy, phrases))))
+
+
+def _find_fault(phrases: Iterable[str]) -> str:
+    for phrase in phrases:
+        if len(phrase) > MAX_LENGTH:
+            return f"{phrase[:30] + '…'!r} is over {MAX_LENGTH} characters long."
+        for pattern, fault in _FAULTS.items():
+            if re.search(pattern, phrase):
+                return f"{phrase!r} {fault}."
+    return ""
