@@ -1,0 +1,31 @@
+"""CSV downloads that a spreadsheet opens as data and never runs."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+
+FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+
+def csv_response(name: str, head: Sequence[str], rows: Iterable[Sequence[object]]) -> HttpResponse:
+    out = io.StringIO()
+    writer = csv.writer(out)
+    writer.writerow(head)
+    writer.writerows(map(_cell, row) for row in rows)
+    text = out.getvalue()
+    # Excel misreads accents without a byte-order mark, and many scripts trip over one.
+    body = text.encode("ascii" if text.isascii() else "utf-8-sig")
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return HttpResponse(body, "text/csv; charset=utf-8", headers=headers)
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, Decimal):
+        return f"{value:f}"
+    if isinstance(value, str) and value.lstrip().startswith(FORMULA_STARTS):
+        return f"'{value}"
+    return value

@@ -1,0 +1,77 @@
+from collections.abc import Iterable
+from decimal import Decimal
+from uuid import uuid4
+
+from django import template
+from django.core.cache import cache
+from django.template.loader import render_to_string
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from markets import figures
+from markets.board import stocks_by_slug, top_movers
+from markets.charts import draw_sparkline
+from markets.models import Settlement, Stock
+from papers.models import Term
+
+TICKER_WORDS = 8
+TICKER_SECONDS = 30
+
+register = template.Library()
+register.filter("price", figures.show_price)
+register.filter("credits", figures.show_credits)
+register.filter("shares", figures.show_shares)
+register.filter("signed", figures.show_signed)
+
+
+@register.filter
+def change(percent: Decimal) -> SafeString:
+    return _colour(f"{figures.show_signed(percent, 1)}%")
+
+
+@register.filter
+def gain(amount: Decimal) -> SafeString:
+    return _colour(figures.show_signed(amount))
+
+
+@register.filter
+def sparkline(stock: Stock) -> SafeString:
+    """It repeats the month's change, which stands beside it, so screen readers skip it."""
+    prices = stock.sparkline
+    return format_html(
+        '<svg class="sparkline {}" viewBox="0 0 100 100" preserveAspectRatio="none" '
+        'aria-hidden="true"><path d="{}"/></svg>',
+        "fall" if prices[-1] < prices[0] else "rise",
+        draw_sparkline(prices),
+    )
+
+
+@register.simple_tag
+def ticker() -> SafeString:
+    """Trades reach it within `TICKER_SECONDS`, and a settlement at once."""
+    settled = Settlement.objects.order_by("day").values_list("day", flat=True).last()
+    key = f"ticker:{settled}"
+    if (html := cache.get(key)) is None:
+        if not (movers := top_movers(TICKER_WORDS)):
+            return SafeString()  # Not cached, so that it appears as soon as words open.
+        html = render_to_string("markets/_movers.html", {"movers": movers})
+        cache.set(key, html, TICKER_SECONDS)
+    return mark_safe(html)
+
+
+@register.simple_tag
+def with_stocks(terms: Iterable[Term]) -> list[tuple[Term, Stock | None]]:
+    terms = list(terms)
+    stocks = stocks_by_slug(term.slug for term in terms)
+    return [(term, stocks.get(term.slug)) for term in terms]
+
+
+@register.simple_tag
+def order_key() -> str:
+    """Issued with a form, so that sending the form twice places one order."""
+    return uuid4().hex
+
+
+def _colour(figure: str) -> SafeString:
+    direction = {"+": "rise", figures.MINUS: "fall"}.get(figure[0], "flat")
+    return format_html('<span class="{}">{}</span>', direction, figure)

@@ -1,0 +1,124 @@
+"""A trader's own pages."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from django.contrib import messages
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from markets.arithmetic import GRANT, LIMIT_STEP
+from markets.board import top_movers
+from markets.charts import Chart, Series, draw_chart
+from markets.deals import Holding
+from markets.errors import MarketError
+from markets.hours import market_hours
+from markets.models import Order, Snapshot
+from markets.orders import cancel_order, orders_of
+from markets.portfolio import Line, latest_results, transfers_of, value_portfolio, worth_history
+from markets.quotes import Ticket, quote_ticket
+from markets.spreadsheets import csv_response
+from markets.trends import MAX_LISTINGS
+
+TRANSFERS_PER_PAGE = 25
+RECENT_ORDERS = 20
+SUGGESTIONS = 5
+
+
+@require_safe
+@login_required
+@never_cache
+def portfolio(request: HttpRequest) -> HttpResponse:
+    user = _trader(request)
+    holdings = value_portfolio(user)
+    snapshots = list(worth_history(user).reverse()[:MAX_LISTINGS])[::-1]
+    results = list(latest_results(user))
+    queued = list(orders_of(user).queued())
+    waiting = {(order.term_id, order.side, order.shares) for order in queued}
+    history = Paginator(transfers_of(user), TRANSFERS_PER_PAGE)
+    context = {
+        "portfolio": holdings,
+        "positions": [
+            (line, _closing_limit(line), (line.term.pk, line.closing_side, line.size) in waiting)
+            for line in holdings.positions
+        ],
+        "snapshots": snapshots,
+        "chart": _draw(snapshots, holdings.worth),
+        "results": results,
+        "results_total": sum(result.change for result in results),
+        "queued": queued,
+        "refused": [o for o in orders_of(user)[:RECENT_ORDERS] if _was_refused_lately(o)],
+        "history": history.get_page(request.GET.get("page")),
+        "hours": market_hours(),
+        "suggestions": [] if holdings.positions else top_movers(SUGGESTIONS),
+        "grant": GRANT,
+    }
+    return render(request, "markets/portfolio.html", context)
+
+
+@require_safe
+@login_required
+@never_cache
+def history_csv(request: HttpRequest) -> HttpResponse:
+    head = ["time (UTC)", "event", "word", "shares", "average price", "credits", "cash after"]
+    rows = (
+        [
+            f"{transfer.at:%Y-%m-%d %H:%M:%S}",
+            transfer.get_kind_display(),
+            transfer.stock and transfer.stock.term.name,
+            transfer.shares or None,
+            transfer.average_price and transfer.average_price.quantize(LIMIT_STEP),
+            transfer.credits,
+            transfer.cash_after,
+        ]
+        for transfer in transfers_of(_trader(request)).reverse().iterator()
+    )
+    return csv_response("portfolio-history.csv", head, rows)
+
+
+@require_POST
+def cancel(request: HttpRequest, order_id: int) -> HttpResponse:
+    if request.user.is_authenticated:  # Otherwise the portfolio asks them to sign in.
+        try:
+            order = cancel_order(request.user, order_id)
+        except Order.DoesNotExist:
+            raise Http404("You have no such order.") from None
+        except MarketError as error:
+            messages.error(request, str(error))
+        else:
+            messages.success(request, f"Your order to {order.side} “{order.term}” is cancelled.")
+    return redirect("portfolio")
+
+
+def _trader(request: HttpRequest) -> AbstractBaseUser:
+    assert request.user.is_authenticated
+    return request.user
+
+
+def _closing_limit(line: Line) -> Decimal:
+    """One click closes at about the worth that the page showed, however long it has been open."""
+    holding = Holding(line.shares, line.cost, line.lock)
+    return quote_ticket(
+        Ticket(line.closing_side, line.size), line.stock.curve, holding, GRANT
+    ).limit
+
+
+def _was_refused_lately(order: Order) -> bool:
+    """A queued order is refused while its owner is away, so the page must tell them."""
+    ended = order.ended_at or order.placed_at
+    return order.status == Order.Status.REFUSED and (timezone.now() - ended).days < 7
+
+
+def _draw(snapshots: Sequence[Snapshot], worth: Decimal) -> Chart | None:
+    if not snapshots:
+        return None
+    days = [snapshot.day for snapshot in snapshots]
+    worths = [*(snapshot.worth for snapshot in snapshots), worth]
+    series = [Series("baseline", [GRANT] * len(worths)), Series("price", worths)]
+    return draw_chart([*days, days[-1]], series)
