@@ -39,7 +39,7 @@ def why_not_trading(term: Term) -> str:
     """A sentence for readers. Empty if the word is trading."""
     if stock := latest_stock(term):
         if stock.status == Stock.Status.OPEN:
-            return ""
+            return "" if stock.takes_orders else "This word's past is being counted again."
         done = "halted trading in" if stock.status == Stock.Status.HALTED else "retired"
         return f"A curator has {done} this word. {stock.note}".strip()
     if history_ends() is None:

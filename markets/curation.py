@@ -18,7 +18,7 @@ MAX_NOTE_LENGTH = 200
 
 
 def is_on_market(term: Term) -> bool:
-    """Open or halted. Its forms must not change while it is."""
+    """Whether it is open or halted."""
     return Stock.objects.live().filter(term=term).exists()
 
 

@@ -1,19 +1,17 @@
 """Decimal columns that are exact on both databases. SQLite keeps a DecimalField as a float."""
 
 from decimal import Decimal
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from django.db import models
+from typing_extensions import TypeVar
 
-_ST = TypeVar("_ST", contravariant=True)
-_GT = TypeVar("_GT", covariant=True)
+# What a field takes and gives. django-stubs adds None to both where it is nullable.
+_ST = TypeVar("_ST", contravariant=True, default=Decimal)
+_GT = TypeVar("_GT", covariant=True, default=Decimal)
 
 
 class _DecimalColumn(models.Field[_ST, _GT]):
-    # From these two, django-stubs works out each field's type, with None if it is nullable.
-    _pyi_private_set_type: Decimal
-    _pyi_private_get_type: Decimal
-
     empty_strings_allowed = False
 
     def to_python(self, value: Any) -> Decimal | None:

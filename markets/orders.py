@@ -132,7 +132,7 @@ def _ticket_of(order: Order) -> Ticket:
 
 
 def _quote(order: Order, ticket: Ticket, stock: Stock | None, position: Position | None) -> Quote:
-    if stock is None or stock.status != Stock.Status.OPEN:
+    if stock is None or not stock.takes_orders:
         return refuse_word(ticket, order.term)
     holding = position.holding if position else Holding()
     return quote_ticket(ticket, stock.curve, holding, order.trader.cash)

@@ -79,7 +79,7 @@ def quote_order(
     """Quote an order at the present price. A visitor is quoted as a new account would be."""
     ticket = read_ticket(side, shares, credits, limit)
     stock = Stock.objects.live().filter(term=term).first()
-    if stock is None or stock.status != Stock.Status.OPEN:
+    if stock is None or not stock.takes_orders:
         return refuse_word(ticket, term)
     trader = Trader.objects.filter(user=user.pk).first() if user and user.pk else None
     if trader is None:

@@ -72,6 +72,12 @@ class Stock(models.Model):
         return str(self.term)
 
     @property
+    def takes_orders(self) -> bool:
+        """Not while its opening awaits a recount: a trade would keep the old forms' index."""
+        is_current = self.traded or self.term_counted_at == self.term.counted_at
+        return self.status == Stock.Status.OPEN and is_current
+
+    @property
     def curve(self) -> Curve:
         return Curve(self.price, self.index, self.depth)
 

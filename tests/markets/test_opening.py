@@ -12,6 +12,7 @@ from markets.opening import open_word
 from markets.settlement import settle_due
 from papers.calendar import listing_days
 from papers.models import Backfill, Listing, Term, TermCount
+from papers.terms import count_new_terms
 from tests.factories import MONDAY, make_listing
 from tests.markets.helpers import (
     FRIDAY_BEFORE,
@@ -92,6 +93,18 @@ def test_more_history_opens_a_word_afresh_unless_it_has_been_traded(user):
     settle_due()
     assert (stock().index, stock("quux").index, stock("quux").depth) == (50, 40, 6250)
     assert not settle_due()
+    assert_books_agree()
+
+
+def test_an_untraded_word_takes_no_orders_between_new_forms_and_its_fresh_opening(user):
+    make_listing(MONDAY, history=True, agent=2, quuxbot=6)
+    settle_due()
+    Term.objects.filter(slug="agent").update(forms=["quuxbot"], counted_at=None)
+    assert "counted again" in order(user, "buy", 1).reason
+    count_new_terms()
+    assert "counted again" in order(user, "buy", 1).reason
+    settle_due()
+    assert (order(user, "buy", 1).status, stock().index) == ("filled", 300)
     assert_books_agree()
 
 
