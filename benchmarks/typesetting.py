@@ -35,7 +35,7 @@ _SENTENCE = re.compile(r"(?<![\\\w])[a-zA-Z]{3,}(?: [a-zA-Z]{2,}){2,}")
 _NOT_PROSE = re.compile(
     r"\\(?:begin|end|label|[vh]space\*?|color|textcolor|hyperlink|href)\{[^{}]*\}"
     r"|\]\(https?://[^\s)]*\)|(?<=\\texorpdfstring)\{[^{}]*\}\{[^{}]*\}"
-    r"|\\[rbckvdu]\{[a-z]{2,}\}|\\&amp;|\\[a-zA-Z]+"
+    r"|\\[rbckvdu]\{[a-z]{2,}\}|\\&amp;|\\[a-zA-Z]+ ?"
 )
 
 
@@ -47,17 +47,21 @@ def find_raw_tex(source: str, html: str) -> list[str]:
 
 
 def find_lost_words(source: str, output: Typeset) -> list[str]:
-    """Return the source's words of three letters or more that either output has too few of.
+    """Return the source's words that either output has too few of.
 
-    Between dollars only runs of three words count, which catches prose taken for a formula.
+    A word that stands free must come out whole. One that touches markup may come out joined to its
+    neighbour. Between dollars only runs of three words count: they are prose taken for a formula.
     """
-    prose = _MATHS.sub(lambda maths: f" {' '.join(_SENTENCE.findall(maths[0]))} ", source)
-    wanted = Counter(re.findall("[a-z]{3,}", _strip_accents(_NOT_PROSE.sub(" ", prose))))
+    prose = _MATHS.sub(lambda maths: f"§{'§'.join(_SENTENCE.findall(maths[0]))}§", source)
+    prose = _strip_accents(_NOT_PROSE.sub("§", prose))
+    free = Counter(re.findall(r"(?<!\S)[a-z]+(?=[,.;:]?(?:\s|$))", prose))
+    every = Counter(re.findall("[a-z]{3,}", prose))
     lost: Counter[str] = Counter()
-    for shown in (output.text, unescape(re.sub("<[^>]*>", "", output.html))):
+    for shown in (output.text, unescape(re.sub("<[^>]*>", "", output.html.replace("</p>", " ")))):
         shown = _strip_accents(shown)
-        lost |= Counter({word: count - shown.count(word) for word, count in wanted.items()})
-    return list(lost)
+        lost |= free - Counter(re.findall("[a-z]+", shown))
+        lost |= Counter({word: count - shown.count(word) for word, count in every.items()})
+    return sorted(lost)
 
 
 def _strip_accents(text: str) -> str:

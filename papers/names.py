@@ -132,6 +132,8 @@ def compatible(a: Name, b: Name) -> bool:
 
 
 def _list_names(source: str) -> Iterator[str]:
+    if "$" in source or "\\" in source:
+        source = _FOOTNOTE_MARK.sub("", source)
     if "(" in source or ")" in source or "[" in source:
         source = _drop_affiliations(_SPLIT_NICKNAME.sub(r"\1 ", source))
     for part in _COMMA.split(" ".join(source.split())):

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from papers.typesetting import vocabulary
-from papers.typesetting.formulas import typeset_formula
+from papers.typesetting.formulas import count_arguments, typeset_formula
 from papers.typesetting.tex import ACCENTED, ACCENTS, COMMAND, LETTERS, compose, decode_character
 from papers.typesetting.units import QUANTITY, spell_quantity
 
@@ -25,6 +25,7 @@ _MATHS_ENVIRONMENT = re.compile(
     r"(?:equation|(?:fl)?align(?:at|ed)?|gather(?:ed)?|eqnarray|multline|(?:display)?math|split"
     r"|d?cases|array|[pbBvV]?matrix)\*?"
 )
+_BARE_ARGUMENT = re.compile(r" ?(?:\d|[^\W\d](?![a-z])|\\[a-zA-Z]+)")
 _UNIT_FOLLOWS = re.compile(r"[\d$}(][ ~]?$|\\[, ]$")
 
 
@@ -140,26 +141,25 @@ def _read_citation(reader: Reader, after: int, end: int) -> int:
 def _read_maths(reader: Reader, name: str, at: int, end: int) -> int | None:
     r"""Read a maths command that has no dollars round it: \alpha, \mathbb{R}^n, \frac{a}{b}."""
     source = reader.source
-    after = at + 1 + len(name)
-    symbol = typeset_formula(f"\\{name}")
-    if symbol and symbol.unknown_macros:
+    stop = after = at + 1 + len(name)
+    arguments = count_arguments(name)
+    if arguments is None:
         return _read_split_name(reader, name, after, end)
-    stop = after
-    if not symbol:
+    if arguments:
         stop = _skip_options(reader, after, end)
-        for _ in range(2):
-            group = reader.find_group(stop, end)
-            stop = group[1] + 1 if group else stop + 2 * source.startswith(" ", stop, end - 1)
-            if typeset_formula(source[at:stop]):
-                break
+    for _ in range(arguments):
+        if group := reader.find_group(stop, end):
+            stop = group[1] + 1
+        elif token := _BARE_ARGUMENT.match(source, stop, end):
+            stop = token.end()
     stop = reader.skip_scripts(stop, end)
-    if stop > after and (formula := typeset_formula(source[at:stop])):
+    if not (formula := typeset_formula(source[at:stop])):
+        return None
+    if stop > after:
         reader.writer.write_formula(formula)
-        return stop
-    if symbol:
-        reader.writer.write(symbol.text)
-        return after
-    return None
+    else:
+        reader.writer.write(formula.text or " ")
+    return stop
 
 
 def _read_split_name(reader: Reader, name: str, after: int, end: int) -> int | None:
@@ -168,8 +168,8 @@ def _read_split_name(reader: Reader, name: str, after: int, end: int) -> int | N
     if name not in ACCENTS or not group:
         return None
     whole = name + reader.source[slice(*group)]
-    symbol = typeset_formula(f"\\{whole}") if whole.isalpha() else None
-    text = vocabulary.SYMBOLS.get(whole) or (symbol and not symbol.unknown_macros and symbol.text)
+    symbol = typeset_formula(f"\\{whole}") if count_arguments(whole) == 0 else None
+    text = vocabulary.SYMBOLS.get(whole) or (symbol and symbol.text)
     if not text:
         return None
     reader.writer.write(text)

@@ -1,6 +1,7 @@
 """Typeset one formula: guard math-core against it, convert it, and retry what fails."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from xml.etree.ElementTree import Element
@@ -35,6 +36,18 @@ class Formula:
 def typeset_formula(tex: str, *, display: bool = False) -> Formula | None:
     """Typeset the TeX between two maths delimiters, or return None if it cannot be done."""
     return _typeset_symbol(tex) if len(tex) <= 24 and not display else _typeset(tex, display)
+
+
+def count_arguments(name: str) -> int | None:
+    """Return how many arguments a maths command takes, or None if it is not one."""
+    if not re.fullmatch("[a-zA-Z]{1,30}", name) or _TEXT_ONLY.fullmatch(f"\\{name}"):
+        return None
+    for count in range(3):
+        with suppress(LatexError, mathml.MathMLError):
+            if safe := make_safe(f"\\{name}" + "{x}" * count):
+                _run_math_core(safe, False)
+                return count
+    return None
 
 
 @lru_cache(maxsize=8192)

@@ -25,7 +25,7 @@ _KEYWORDS = frozenset(
 _LENGTHS = frozenset(
     {"width", "height", "depth", "lspace", "rspace", "minsize", "maxsize", "linethickness"}
 )
-_TALL = frozenset({"mfrac", "mtable", "munder", "munderover"})
+_TALL = frozenset({"mfrac", "mtable", "munder", "munderover", *"∫∬∭∮∑∏"})
 _BRACKETS = frozenset("()[]{}⟨⟩⌊⌋⌈⌉|‖∥")
 _KEYWORD = re.compile("[a-z]+|[012]")
 _LENGTH = re.compile(r"(\d+(?:\.\d+)?)(?:r?em)?")
@@ -98,13 +98,20 @@ def _polish(element: Element, depth: int) -> None:
         element.tag, element.attrib = "mrow", {"class": _RULES[tag]}
     elif tag == "mrow" and len(element) and (stretches(element[0]) or stretches(element[-1])):
         _fix_brackets(element)
+    elif tag in ("msub", "msup", "msubsup") and element[0].get("minsize"):
+        # Chromium drops a \big bracket below the line when a script rests on it directly.
+        row = Element("mrow")
+        row.extend([element[0], Element("mrow")])
+        element[0] = row
     elif tag == "menclose":  # Not in MathML Core.
         element.tag = "mrow"
 
 
 def _fix_brackets(row: Element) -> None:
     """Brackets that grow only for a script look loose, and spread the lines apart."""
-    if not any(part.tag in _TALL for part in row.iter()):
+    if not any(
+        part.tag in _TALL or part.text in _TALL or part.get("minsize") for part in row.iter()
+    ):
         for bracket in filter(stretches, row):
             bracket.set("stretchy", "false")
 

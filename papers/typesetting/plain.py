@@ -77,7 +77,7 @@ def _write(element: Element, tight: bool) -> str:
     tag = element.tag
     if tag in ("mi", "mn", "mtext"):
         text = element.text or ""
-        return text if text.isascii() else text.translate(_SIMPLER)
+        return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_SIMPLER))
     if tag == "mo":
         return _write_operator(element, tight)
     if tag == "mspace":

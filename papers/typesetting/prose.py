@@ -20,7 +20,7 @@ _SPECIAL = re.compile(r"""[\\${}~`'"*\[^_\n-](?<!-(?!-))""")
 _NEWLINES = re.compile(r"\n[ \n]*")
 # An indent starts a paragraph, but not where a long line merely carries on.
 _FULL_LINE = 60
-_MID_SENTENCE = re.compile(r"[\w,$]\n +(?:[a-z]+[ ,-]|\$)")
+_MID_SENTENCE = re.compile(r"[\w,$]\n +(?:[a-z]+[ ,-]|\$|\\\()")
 _DASHES = re.compile("-+")
 _QUOTE = re.compile("``|''|.")
 _DISPLAY = re.compile(r"\$\$|\\\[|\\begin\{(?:equation|align|gather|eqnarray|multline)")

@@ -60,6 +60,8 @@ def prepare(tex: str) -> str:
         )
     if "--" in tex and TEXT_BOX.search(tex):
         tex = _BOXED_DASHES.sub("–", tex)
+    if "\\colon" in tex:  # math-core leaves no space after it.
+        tex = re.sub(r"\\colon(?![a-zA-Z])", r"\\colon\\;", tex)
     if "\\tag" in tex:
         tex = re.sub(r"\\tag\*?\{([^{}]*)\}", r"\\qquad(\1)", tex)
     return tex
