@@ -32,8 +32,8 @@ PIECES = [
     \begin{align} \end{align} \begin{cases} \end{cases} \begin{array}{c|l} \end{array} \hline \item
     \begin{ \end{ \def\a{\a\a} \a \newcommand \let \Side \norm \SI{ \ion{ \unicode{x3c} \unicode{
     \unicode{xD800} \verb| \par \url{ \href{ \href{javascript:alert(1)}{ https://a.example/ www.a.b
-    ](https://a.example) <script> </math> <b> &lt; &amp; "onclick=" \style{ \class{ \sideset \genfrac
-    \langle \lvert \bigl \bra \pmod \{ ⟨
+    ](https://a.example) <script> </math> <b> &lt; &amp; "onclick=" \style{ \class{ \sideset
+    \genfrac \langle \lvert \bigl \bra \pmod \{ ⟨
     Jr. Collaboration van""".split(),  # noqa: SIM905
     *[" ", " ", " ", "\n", "\n  ", "\r", "\t", " and ", " et al.", " for the ", "\0", "\x1b"],
     *["\ud800", "\u202e", "\u0338", "\ufffe", "\u2028", "\xa0"],

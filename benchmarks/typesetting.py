@@ -35,7 +35,7 @@ _SENTENCE = re.compile(r"(?<![\\\w])[a-zA-Z]{3,}(?: [a-zA-Z]{2,}){2,}")
 _NOT_PROSE = re.compile(
     r"\\(?:begin|end|label|[vh]space\*?|color|textcolor|hyperlink|href)\{[^{}]*\}"
     r"|\]\(https?://[^\s)]*\)|(?<=\\texorpdfstring)\{[^{}]*\}\{[^{}]*\}"
-    r"|\\[rbckvdu]\{[a-z]{2,}\}|\\&amp;|\\[a-zA-Z]+ ?"
+    r"|\\[rbckvdu]\{[a-z]{2,}\}|\\&amp;|\\[\"'`^~] |\\[a-zA-Z]+ ?"
 )
 
 

@@ -205,7 +205,10 @@ class Reader:
             after = self.skip_scripts(at, end)
             base = _SCRIPT_BASE.search(self.source, max(start, at - 12), at)
             first = base.start() if base else at
-            if after > at and (formula := typeset_formula(self.source[first:after])):
+            tex = self.source[first:after]
+            if "\\" not in tex:  # Half TeX, as in sum_{i in S}: its words need their spaces.
+                tex = re.sub(r" [a-z]+ ", r"\\text{\g<0>}", tex)
+            if after > at and (formula := typeset_formula(tex)):
                 self.writer.write(self.source[start:first])
                 self.writer.write_formula(formula)
                 return after

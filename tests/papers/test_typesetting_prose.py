@@ -31,6 +31,7 @@ def link(url, label=None):
         (r"\eg, \ie. 5\deg in \LaTeX{}", "e.g., i.e. 5° in LaTeX"),
         (r"3\times faster, \alpha \leq 2", "3× faster, α ≤ 2"),
         (r"on \mathbb{R}^n by \frac{a+b}{c} and \sqrt{n}", "on ℝⁿ by (a+b)/c and √n"),
+        ("sum_{i in S}", "sum_(i in S)"),
         ("above 10^{12} suns and z_{t+h}", "above 10¹² suns and zₜ₊ₕ"),
         (r"Spearman's \r{ho} and \b{eta}", "Spearman’s ρ and β"),
         (r"\SI{374}{\micro\second} \num{1e-3}", f"374{NARROW}µs 1×10⁻³"),
