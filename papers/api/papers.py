@@ -1,6 +1,7 @@
 """Listing papers, and reading one."""
 
 from datetime import date
+from typing import Literal
 
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
@@ -10,11 +11,12 @@ from ninja import Field, Query, Router, Schema
 from ninja.pagination import paginate
 
 from papers.api.errors import ApiError, ErrorOut
-from papers.api.paging import CursorPaging
 from papers.api.schemas import PaperOut, for_api
+from papers.api.searching import SearchPaging, start_search
 from papers.arxiv.ids import parse_id
-from papers.models import Author, Paper
-from papers.names import parse_name
+from papers.authors import find_author
+from papers.models import Paper
+from papers.search import MAX_LENGTH, Results
 from papers.selecting import select_papers
 from papers.taxonomy import current_taxonomy
 from papers.vocabulary import current_vocabulary
@@ -38,29 +40,31 @@ class PaperFilters(Schema):
     day: date | None = Field(None, description="A listing day.")
     word: str = Field("", max_length=100, description="A word's slug.")
     author: str = Field("", max_length=200, description="An author's slug or name.")
+    q: str = Field("", max_length=MAX_LENGTH, description="A search, as on the search page.")
+    sort: Literal["relevance", "date"] = Field("relevance", description="The order of a search.")
 
 
 @router.get("papers", response={200: list[PaperOut], 404: ErrorOut, 422: ErrorOut})
-@paginate(CursorPaging)
-def list_papers(request: HttpRequest, filters: Query[PaperFilters]) -> QuerySet[Paper]:
-    """The papers that meet every filter given, newest first."""
+@paginate(SearchPaging)
+def list_papers(request: HttpRequest, filters: Query[PaperFilters]) -> QuerySet[Paper] | Results:
+    """The papers that meet every filter given: newest first, or best first for a search."""
     subjects = current_taxonomy().find_all(filters.category) if filters.category else []
     if filters.category and not subjects:
         raise ApiError(404, "not_found", "category: arXiv has no such archive or category.")
     term = current_vocabulary().terms.get(filters.word.lower()) if filters.word else None
     if filters.word and not term:
         raise ApiError(404, "not_found", "word: there is no word with that slug.")
-    author = None
-    if filters.author:
-        author = Author.objects.filter(slug=parse_name(filters.author).slug).first()
-    papers = select_papers(
-        categories={code for subject in subjects for code in subject.categories},
-        term=term,
-        author=author,
-        day=filters.day,
-    )
-    # Any name may publish tomorrow, so one that we have not met is no mistake.
-    return papers.none() if filters.author and not author else for_api(papers)
+    author = find_author(filters.author) if filters.author else None
+    if filters.author and not author:
+        # Any name may publish tomorrow, so one that we have not met is no mistake.
+        return select_papers().none()
+    if filters.q.strip():
+        narrowed = term or author or filters.day
+        among = select_papers(term=term, author=author, day=filters.day) if narrowed else None
+        by_date = filters.sort == "date"
+        return start_search(filters.q, subjects, filters.day, among, by_date=by_date)
+    categories = {code for subject in subjects for code in subject.categories}
+    return for_api(select_papers(categories=categories, term=term, author=author, day=filters.day))
 
 
 @router.get("papers/{arxiv:id}", response={200: PaperOut, 404: ErrorOut})

@@ -2,8 +2,9 @@
 
 from ninja import Router
 
-from papers.api import listings, papers
+from papers.api import authors, listings, papers
 
 router = Router(auth=None)
 router.add_router("", papers.router)
 router.add_router("", listings.router)
+router.add_router("", authors.router)

@@ -2,7 +2,7 @@
 
 import calendar
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from typing import Literal
 
@@ -55,6 +55,10 @@ class Term:
     tokens: tuple[str, ...]
     is_quoted: bool = False
 
+    @classmethod
+    def for_category(cls, code: str) -> "Term":
+        return cls("cat", code, (code,))
+
     @property
     def is_prefix(self) -> bool:
         if self.is_quoted or self.field not in ("", "title") or not self.text.endswith("*"):
@@ -91,6 +95,14 @@ class Query:
         self.since = max(self.since, since or date.min)
         self.until = min(self.until, until or date.max)
 
+    def completed(self) -> "Query | None":
+        """The same with its last word taken as unfinished, if it can be."""
+        if not self.clauses or (last := self.clauses[-1][-1]).is_prefix:
+            return None
+        prefix = replace(last, text=f"{last.text}*")
+        clauses = [*self.clauses[:-1], [*self.clauses[-1][:-1], prefix]]
+        return replace(self, clauses=clauses) if prefix.is_prefix else None
+
     def _dates(self) -> list[str]:
         bounds = [("since", self.since, date.min), ("until", self.until, date.max)]
         return [f"{name}:{day}" for name, day, unbounded in bounds if day != unbounded]
@@ -114,7 +126,7 @@ def parse_query(text: str) -> Query:
                 query.problems.append(f"Only the first {MAX_WORDS} words of a search are used.")
                 if query.clauses or query.excluded:
                     break
-                term = Term(term.field, term.text, term.tokens[:MAX_WORDS], term.is_quoted)
+                term = replace(term, tokens=term.tokens[:MAX_WORDS])
             if match["minus"] or operator == "NOT":
                 query.excluded.append(term)
             elif operator == "OR" and query.clauses:
@@ -133,7 +145,12 @@ def clean_query(text: str) -> str:
         raise QueryError(query.problems[0])
     if not query.clauses:
         raise QueryError("A search needs a word, an author or a category to look for.")
-    return str(query)
+    cleaned = str(query)
+    if len(cleaned) > MAX_LENGTH:
+        raise QueryError(f"Written out in full, this search has over {MAX_LENGTH} characters.")
+    if parse_query(cleaned) != query:
+        raise QueryError("This search has a stray backslash or dollar sign.")
+    return cleaned
 
 
 def _read_term(match: re.Match[str], query: Query) -> Term | None:
@@ -144,7 +161,7 @@ def _read_term(match: re.Match[str], query: Query) -> Term | None:
         subject = current_taxonomy().find(code)
         if subject is None:
             query.problems.append(f"arXiv has no archive or category “{code}”.")
-        return Term(kind, subject.code if subject else code, (code,))
+        return Term.for_category(subject.code if subject else code)
     plain = typeset_line(text, links=False).text if _TEX.search(text) else text
     tokens = tuple(tokenise(plain))
     return Term(kind, text, tokens, match["bare"] is None) if tokens else None

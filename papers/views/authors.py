@@ -1,18 +1,31 @@
 """An author's page."""
 
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
+from papers.authors import MAX_TEAM, SUMMARISED_PAPERS, Profile, find_author
 from papers.browsing import PAGE
-from papers.models import Author, Paper
+from papers.models import Paper
 
 
 @require_safe
 def author(request: HttpRequest, slug: str) -> HttpResponse:
-    found = get_object_or_404(Author, slug=slug)
-    papers = Paper.objects.visible().filter(pk__in=found.authorships.values("paper"))
-    pages = Paginator(papers.for_cards().order_by("-listed_on", "-arxiv_id"), PAGE)
-    context = {"author": found, "page": pages.get_page(request.GET.get("page"))}
+    found = find_author(slug)
+    if found is None:
+        raise Http404("We hold no papers under that name. Try a search for the family name.")
+    if found.slug != slug:
+        return redirect(found)
+    profile = Profile(found)
+    page = Paginator(profile.paper_ids, PAGE).get_page(request.GET.get("page"))
+    papers = Paper.objects.for_cards().filter(pk__in=page.object_list)
+    context = {
+        "author": found,
+        "profile": profile,
+        "page": page,
+        "papers": papers.order_by("-listed_on", "-arxiv_id"),
+        "max_team": MAX_TEAM,
+        "summarised": SUMMARISED_PAPERS,
+    }
     return render(request, "papers/author.html", context)

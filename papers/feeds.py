@@ -1,0 +1,137 @@
+"""Atom feeds of the newest papers in a category, with a word, by an author or from a search."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time
+
+from django.conf import settings
+from django.core.exceptions import BadRequest
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.cache import get_conditional_response, patch_cache_control
+from django.views.decorators.http import require_safe
+
+from papers.authors import find_author
+from papers.models import Authorship, Paper
+from papers.search import QueryError, clean_query, matching_ids
+from papers.selecting import select_papers
+from papers.taxonomy import current_taxonomy
+from papers.vocabulary import current_vocabulary
+
+# A feed holds its two newest days whole, so that a reader who polls daily misses nothing.
+WHOLE_DAYS = 2
+MIN_ENTRIES = 50
+MAX_ENTRIES = 3000
+MAX_AUTHORS = 50
+CACHE_SECONDS = 900
+
+NEVER = datetime(1970, 1, 1, tzinfo=UTC)
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass(frozen=True)
+class Entry:
+    paper: Paper
+    authors: list[str]
+
+    @property
+    def published(self) -> datetime:
+        return datetime.combine(self.paper.listed_on, time.min, UTC)
+
+    @property
+    def updated(self) -> datetime:
+        return max(self.published, self.paper.revised_at or NEVER)
+
+    @property
+    def html(self) -> str:
+        return self.paper.abstract_html.replace(' href="/', f' href="{settings.SITE_URL}/')
+
+
+@require_safe
+def category_feed(request: HttpRequest, code: str = "") -> HttpResponse:
+    subjects = current_taxonomy().find_all(code) if code else []
+    if code and not subjects:
+        raise Http404(f"arXiv has no archive or category “{code[:60]}”.")
+    papers = select_papers(categories={c for subject in subjects for c in subject.categories})
+    if not subjects:
+        return _respond(request, "All of arXiv", reverse("all-papers"), papers)
+    page = reverse("listing", args=["+".join(subject.code for subject in subjects)])
+    return _respond(request, " + ".join(subject.name for subject in subjects), page, papers)
+
+
+@require_safe
+def word_feed(request: HttpRequest, slug: str) -> HttpResponse:
+    term = current_vocabulary().terms.get(slug)
+    if term is None:
+        raise Http404("There is no such word.")
+    title = f"Papers that mention “{term.name}”"
+    return _respond(request, title, term.get_absolute_url(), select_papers(term=term))
+
+
+@require_safe
+def author_feed(request: HttpRequest, slug: str) -> HttpResponse:
+    author = find_author(slug)
+    if author is None:
+        raise Http404("We hold no papers under that name.")
+    title = f"Papers by {author.name}"
+    return _respond(request, title, author.get_absolute_url(), select_papers(author=author))
+
+
+@require_safe
+def search_feed(request: HttpRequest) -> HttpResponse:
+    try:
+        query = clean_query(request.GET.get("q", ""))
+    except QueryError as error:
+        raise BadRequest(str(error)) from None
+    papers = select_papers().filter(pk__in=matching_ids(query, limit=MAX_ENTRIES))
+    return _respond(request, f"Search: {query}", reverse("search", query={"q": query}), papers)
+
+
+def _respond(request: HttpRequest, title: str, page: str, papers: QuerySet[Paper]) -> HttpResponse:
+    """Most polls find nothing new, and are answered before any text is read."""
+    revisions = _choose_entries(papers)
+    state = repr((settings.SITE_URL, title, revisions))
+    etag = f'"{hashlib.sha256(state.encode()).hexdigest()[:32]}"'
+    response = get_conditional_response(request, etag=etag)
+    if response is None:
+        entries = list(_load_entries(list(revisions)))
+        context = {
+            "site_url": settings.SITE_URL,
+            "title": title,
+            "page": page,
+            "address": request.get_full_path(),
+            "updated": max((entry.updated for entry in entries), default=NEVER),
+            "entries": entries,
+            "demo": settings.DEMO,
+        }
+        xml = _NOT_XML.sub("", render_to_string("papers/feed.xml", context))
+        response = HttpResponse(xml, content_type="application/atom+xml; charset=utf-8")
+    response["ETag"] = etag
+    patch_cache_control(response, public=True, max_age=CACHE_SECONDS)
+    return response
+
+
+def _choose_entries(papers: QuerySet[Paper]) -> dict[int, int]:
+    """The id and revision of each paper that belongs in the feed, in order."""
+    revisions: dict[int, int] = {}
+    days: set[date] = set()
+    for pk, revision, day in papers.values_list("pk", "revision", "listed_on")[:MAX_ENTRIES]:
+        days.add(day)
+        if len(days) > WHOLE_DAYS and len(revisions) >= MIN_ENTRIES:
+            break
+        revisions[pk] = revision
+    return revisions
+
+
+def _load_entries(ids: Sequence[int]) -> Iterator[Entry]:
+    names = defaultdict(list)
+    authorships = Authorship.objects.filter(paper__in=ids, position__lt=MAX_AUTHORS)
+    for paper_id, name in authorships.values_list("paper", "name"):
+        names[paper_id].append(name)
+    papers = Paper.objects.defer("abstract", "authors", "counted_prose").in_bulk(ids)
+    return (Entry(papers[pk], names[pk]) for pk in ids if pk in papers)

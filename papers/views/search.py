@@ -1,0 +1,81 @@
+"""The search page."""
+
+from contextlib import suppress
+
+from django import forms
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+from django.views.decorators.vary import vary_on_headers
+
+from papers.arxiv.ids import parse_id
+from papers.search import (
+    MAX_LENGTH,
+    Query,
+    QueryError,
+    Results,
+    clean_query,
+    find_pasted_paper,
+    parse_query,
+)
+from papers.search.cards import build_result_cards, papers_for_results
+
+PAGE = 20
+LAST_PAGE = 50
+
+
+class SearchOptions(forms.Form):
+    NOT_A_DAY = {"invalid": "Write the day as in 2026-08-14."}
+
+    sort = forms.ChoiceField(required=False, choices=[("relevance", ""), ("date", "")])
+    since = forms.DateField(required=False, input_formats=["%Y-%m-%d"], error_messages=NOT_A_DAY)
+    until = forms.DateField(required=False, input_formats=["%Y-%m-%d"], error_messages=NOT_A_DAY)
+    page = forms.IntegerField(required=False, min_value=1, max_value=LAST_PAGE)
+
+
+@require_safe
+@vary_on_headers("HX-Request")
+def search(request: HttpRequest) -> HttpResponse:
+    text = request.GET.get("q", "")
+    form = SearchOptions(request.GET)
+    if not form.is_valid():
+        raise BadRequest(" ".join(f"{name}: {errors[0]}" for name, errors in form.errors.items()))
+    options = form.cleaned_data
+    context = {"text": text.replace("\0", " "), "options": options, "max_length": MAX_LENGTH}
+
+    paper, parsed = find_pasted_paper(text), parse_id(text[:MAX_LENGTH])
+    if arxiv_id := paper.arxiv_id if paper else parsed and parsed[0]:
+        # A reader who is still typing may be one digit short, so only Enter leaves the page.
+        if "HX-Request" not in request.headers:
+            return redirect("paper", arxiv_id)
+        context |= {"arxiv_id": arxiv_id, "pasted": [paper] if paper else []}
+    elif text.strip():
+        query = parse_query(text)
+        if query:
+            query.narrow(options["since"], options["until"])
+        context |= _find(request, query, options["sort"] == "date", options["page"] or 1)
+    return render(request, "papers/search.html", context)
+
+
+def _find(request: HttpRequest, query: Query, by_date: bool, page: int) -> dict[str, object]:
+    results = Results(query, by_date=by_date)
+    if not results.count and (completed := query.completed()):
+        wider = Results(completed, by_date=by_date)
+        results = wider if wider.count else results
+    papers = results.papers((page - 1) * PAGE, page * PAGE, papers_for_results())
+    has_more = results.has_more_than_counted or results.count > page * PAGE
+    highlights = not getattr(request.user, "just_the_papers", False)
+    kept = ""
+    with suppress(QueryError):
+        kept = clean_query(str(results.query))
+    return {
+        "results": results,
+        "cards": build_result_cards(papers, results.query, highlights=highlights),
+        "problems": query.problems,
+        "unfinished": query.terms[-1].text if results.query is not query else "",
+        "query": kept,
+        "previous_page": page - 1,
+        "next_page": page + 1 if has_more and page < LAST_PAGE else None,
+        "is_cut_short": has_more and page == LAST_PAGE,
+    }
