@@ -1,13 +1,22 @@
 """Entries of a daily feed, Atom or RSS, from an XML parser, which keeps every `<` and `&`."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
 from xml.etree.ElementTree import Element
 
-from papers.arxiv.atom import Entry, parse_entry
+from papers.arxiv.atom import Entry, Feed, parse_entry
 from papers.arxiv.dates import parse_moment
+from papers.arxiv.ids import count_gaps, is_new_form
+from papers.records import Record
 
 ATOM = "{http://www.w3.org/2005/Atom}"
 ARXIV = "{http://arxiv.org/schemas/atom}"
 DC = "{http://purl.org/dc/elements/1.1/}"
+
+# About how many ids one listing takes, and how long after its month begins an id can be new.
+LISTING_WIDTH = 2000
+ID_MONTH = timedelta(days=35)
 
 
 def parse_atom_entry(entry: Element) -> Entry:
@@ -32,6 +41,31 @@ def parse_rss_item(item: Element, channel_date: str = "") -> Entry:
         link=text_of(item, "link"),
         title=text_of(item, "title"),
         summary=text_of(item, "description"),
+    )
+
+
+def date_entries(entries: Sequence[Entry]) -> list[Record]:
+    """The records of one day's feed.
+
+    A cross-list just below the lowest new id is most likely new too. It gets the feed's day, but
+    as an estimate, which counts in no listing.
+    """
+    records = Feed(list(entries), []).records()
+    highest = max(filter(is_new_form, (record.arxiv_id for record in records)), default="")
+    return [
+        replace(record, listed_on=entry.day) if _is_recent(entry, highest) else record
+        for entry, record in zip(entries, records, strict=True)
+    ]
+
+
+def _is_recent(entry: Entry, highest: str) -> bool:
+    record = entry.record
+    return (
+        entry.announce_type == "cross"
+        and record.version == 1
+        and record.arxiv_id[:5] == highest[:5]
+        and count_gaps([record.arxiv_id, highest]) < LISTING_WIDTH
+        and entry.day - record.listed_on < ID_MONTH
     )
 
 

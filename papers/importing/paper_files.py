@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 from papers.arxiv import atom, oai
 from papers.arxiv.checks import BadReplyError, OddRecordError
 from papers.arxiv.query_api import OPENSEARCH, parse_result
-from papers.arxiv.saved_feeds import ARXIV, ATOM, parse_atom_entry, parse_rss_item
+from papers.arxiv.saved_feeds import ARXIV, ATOM, date_entries, parse_atom_entry, parse_rss_item
 from papers.arxiv.snapshot import parse_object
 from papers.importing.decoding import peek, read_text
 from papers.importing.json_values import read_values
@@ -128,7 +128,7 @@ class _Reply:
 
     def release_entries(self) -> Iterator[Found]:
         held, self.entries = self.entries, []
-        records = atom.Feed([entry for _, entry in held], []).records()
+        records = date_entries([entry for _, entry in held])
         for (line, _), record in zip(held, records, strict=True):
             yield Found(line, record)
 

@@ -55,6 +55,17 @@ def test_only_the_papers_that_are_new_that_day_get_a_feeds_day():
     assert (len(records), stated) == (4, ["2603.00012", "2603.00010"])
 
 
+def test_a_cross_list_just_below_the_new_papers_is_estimated_at_the_feeds_day():
+    entries = [
+        entry("2603.03000v1"),
+        entry("2603.02990v1", "cross"),
+        entry("2603.00001v1", "cross"),
+    ]
+    _, near, far = read(feed(*entries))[0]
+    assert (near.listed_on, far.listed_on) == (date(2026, 3, 4), date(2026, 3, 3))
+    assert near.day_source == far.day_source == DaySource.ESTIMATED
+
+
 def test_a_query_result_has_an_estimated_day_and_its_primary_category_first():
     (record,), _, _ = read(feed(totals(1), RESULT))
     assert (record.arxiv_id, record.version) == ("solv-int/9801002", 12)
