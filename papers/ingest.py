@@ -19,6 +19,7 @@ from papers.links import Draft, write_links
 from papers.models import Category, DaySource, Listing, Paper, Stamp, Term
 from papers.names import parse_authors
 from papers.records import Record
+from papers.search import index_papers
 from papers.taxonomy import Taxonomy, current_taxonomy
 from papers.vocabulary import Vocabulary, current_vocabulary
 
@@ -166,6 +167,7 @@ def _merge(record: Record, paper: Paper) -> bool:
         values |= {name: getattr(record, name) for name in (*TEXT, *DETAILS)}
         values |= {"version": record.version, "categories": codes}
     elif record.version == paper.version:
+        values |= {name: getattr(record, name) for name in DETAILS if not getattr(paper, name)}
         values["categories"] = list(dict.fromkeys([*paper.categories, *codes]))
     values = {k: v for k, v in values.items() if v is not None and v != getattr(paper, k)}
     for name, value in values.items():
@@ -222,6 +224,7 @@ def _write(drafts: Sequence[Draft], vocabulary: Vocabulary) -> Counter[Change]:
     days = {paper.listed_on for paper in added + updated if paper.day_source > DaySource.ESTIMATED}
     Listing.objects.bulk_create([Listing(day=day) for day in days], ignore_conflicts=True)
     Paper.objects.bulk_create(added)
+    index_papers(added + updated)  # While the stored rows still hold the old text.
     for paper in updated:
         paper.save()
     write_links(drafts, replacing=updated)

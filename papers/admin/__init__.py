@@ -1,0 +1,1 @@
+from papers.admin import fetching, listings  # noqa: F401
