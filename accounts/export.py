@@ -4,10 +4,12 @@ from typing import Any
 
 from allauth.account.models import EmailAddress
 from django.contrib.admin.models import LogEntry
+from django.db.models import F
 from django.utils import timezone
 
 from accounts.models import User
 from accounts.users import PROFILE_FIELDS
+from accounts.watching.export import export_watches
 
 
 def export_account(user: User) -> dict[str, Any]:
@@ -18,7 +20,9 @@ def export_account(user: User) -> dict[str, Any]:
         "api_tokens": list(
             user.api_tokens.order_by("pk").values("name", "ending", "created_at", "active_on")
         ),
-        "watches": list(user.watches.order_by("pk").values("kind", "value", "created_at")),
+        "watchlist": export_watches(user),
+        "library": _library(user),
+        "imports": _imports(user),
         "curation": _curation(user),
     }
 
@@ -30,6 +34,34 @@ def _account(user: User) -> dict[str, Any]:
         "groups": list(user.groups.values_list("name", flat=True)),
         "permissions": list(user.user_permissions.values_list("codename", flat=True)),
     }
+
+
+def _library(user: User) -> list[dict[str, Any]]:
+    saved_papers = user.saved_papers.annotate(
+        arxiv_id=F("paper__arxiv_id"), title=F("paper__title_text")
+    )
+    return [
+        {
+            "id": saved.arxiv_id,
+            "title": saved.title,
+            "tags": saved.tag_names,
+            "note": saved.note,
+            "saved_at": saved.saved_at,
+        }
+        for saved in saved_papers.prefetch_related("tags").order_by("pk")
+    ]
+
+
+def _imports(user: User) -> list[dict[str, Any]]:
+    fields = ("label", "arxiv_id", "tags", "note", "status", "remark")
+    return [
+        {
+            "source": batch.source,
+            "created_at": batch.created_at,
+            "items": list(batch.items.order_by("position").values(*fields)),
+        }
+        for batch in user.imports.order_by("pk")
+    ]
 
 
 def _curation(user: User) -> list[dict[str, Any]]:

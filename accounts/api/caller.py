@@ -1,10 +1,14 @@
 """What private routes share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from ninja.errors import AuthenticationError
 
 from accounts.models import User
-from papers.api.errors import ErrorOut
+from papers.api.errors import ApiError, ErrorOut
 
 
 def caller(request: HttpRequest) -> User:
@@ -16,3 +20,12 @@ def caller(request: HttpRequest) -> User:
 def refusals(*statuses: int) -> dict[int, type[ErrorOut]]:
     """A private route's errors, for its `response`: these, and 401."""
     return dict.fromkeys([401, *statuses], ErrorOut)
+
+
+@contextmanager
+def refusing_invalid() -> Iterator[None]:
+    """Answer a `ValidationError` with a 422."""
+    try:
+        yield
+    except ValidationError as error:
+        raise ApiError(422, "invalid", " ".join(error.messages)) from None

@@ -3,14 +3,13 @@
 from datetime import date, datetime
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
 from pydantic import ConfigDict, StrictBool
 
-from accounts.api.caller import caller, refusals
+from accounts.api.caller import caller, refusals, refusing_invalid
 from accounts.export import export_account
 from accounts.models import ApiToken, User
 from accounts.users import update_profile
@@ -53,10 +52,8 @@ def read_profile(request: HttpRequest) -> User:
 
 @router.patch("me", response={200: ProfileOut, **refusals(400, 422)})
 def change_profile(request: HttpRequest, changes: ProfileIn) -> User:
-    try:
+    with refusing_invalid():
         return update_profile(caller(request), **changes.model_dump(exclude_none=True))
-    except ValidationError as error:
-        raise ApiError(422, "invalid", " ".join(error.messages)) from None
 
 
 @router.get("me/export", response={200: dict[str, Any], **refusals()})

@@ -1,0 +1,54 @@
+"""Filtering and ordering a library, the same for its page, its exports and the API."""
+
+from django.core.exceptions import ValidationError
+from django.db.models import Count
+
+from accounts.library.saving import clean_text, spell_tag
+from accounts.models import User
+from accounts.models.library import SavedPaperQuerySet
+from papers.arxiv.ids import parse_id
+from papers.models import Filing, Paper
+from papers.taxonomy import Subject, current_taxonomy
+
+MAX_WORDS = 12
+ORDERS = {
+    "saved": ("-id",),
+    "newest": ("-paper__listed_on", "-paper__arxiv_id"),
+    "oldest": ("paper__listed_on", "paper__arxiv_id"),
+}
+
+
+def find_saved(
+    user: User,
+    *,
+    q: str = "",
+    tag: str = "",
+    untagged: bool = False,
+    category: str = "",
+    order: str = "",
+) -> SavedPaperQuerySet:
+    words = clean_text(q).split()
+    if len(words) > MAX_WORDS:
+        raise ValidationError(f"Search for at most {MAX_WORDS} words.")
+    saved = user.saved_papers.visible().matching(words)
+    if tag:
+        saved = saved.tagged(spell_tag(user, clean_text(tag)))
+    if untagged:
+        saved = saved.untagged()
+    if category:
+        saved = saved.filed_in(current_taxonomy().canonical(clean_text(category)))
+    return saved.order_by(*ORDERS[order or "saved"])
+
+
+def count_categories(user: User) -> list[tuple[Subject, int]]:
+    """The categories that the library's papers are filed in, the largest first."""
+    filings = Filing.objects.filter(paper__saves__user=user, paper__hidden=False)
+    counts = filings.values_list("category").annotate(n=Count("pk")).order_by("-n", "category")
+    taxonomy = current_taxonomy()
+    return [(subject, papers) for code, papers in counts if (subject := taxonomy.find(code))]
+
+
+def find_paper(reference: str) -> Paper | None:
+    """The paper that an id or a link names, if readers may see it."""
+    parsed = parse_id(reference)
+    return Paper.objects.visible().filter(arxiv_id=parsed[0]).first() if parsed else None

@@ -1,0 +1,85 @@
+"""The formats that papers are exported in."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from accounts.library.bibtex import write_bibtex
+from accounts.library.citations import Citation
+
+CSV_COLUMNS = "id title authors date categories url doi journal tags note saved abstract"
+MAX_CELL_LENGTH = 32_000  # Excel spills anything over 32,767 characters into the next row.
+
+
+def write_ris(citations: Iterable[Citation]) -> Iterator[str]:
+    for citation in citations:
+        paper = citation.paper
+        fields = [
+            ("TY", "UNPB"),
+            ("TI", paper.title_text),
+            *(("AU", name) for name in citation.filed_names),
+            ("PY", str(citation.day.year)),
+            ("DA", f"{citation.day:%Y/%m/%d}"),
+            ("AB", paper.abstract_text),
+            ("AN", citation.source),
+            ("DO", citation.doi),
+            ("UR", citation.url),
+            *([("PB", "arXiv"), ("L1", paper.pdf_url)] if citation.is_on_arxiv else []),
+            *(("KW", tag) for tag in citation.tags),
+            ("N1", paper.journal_ref and f"Published as {paper.journal_ref}"),
+            ("N1", citation.note),
+        ]
+        # One line each: a line of a note could otherwise pass for a field.
+        lines = [f"{tag}  - {' '.join(value.split())}\r\n" for tag, value in fields if value]
+        yield f"{''.join(lines)}ER  - \r\n\r\n"
+
+
+def write_csv(citations: Iterable[Citation]) -> Iterator[str]:
+    yield "\ufeff" + _write_row(CSV_COLUMNS.split())  # Without the mark, Excel misreads UTF-8.
+    for citation in citations:
+        paper = citation.paper
+        yield _write_row(
+            [
+                # With its prefix, since a spreadsheet makes the number 2608.0123 of 2608.01230.
+                f"{'arXiv' if citation.is_on_arxiv else 'demo'}:{paper.arxiv_id}",
+                paper.title_text,
+                "; ".join(name.display for name in citation.names),
+                citation.day.isoformat(),
+                " ".join(paper.categories),
+                citation.url,
+                citation.doi,
+                paper.journal_ref,
+                ", ".join(citation.tags),
+                citation.note,
+                citation.saved_at.date().isoformat() if citation.saved_at else "",
+                paper.abstract_text,
+            ]
+        )
+
+
+def _write_row(cells: Iterable[str]) -> str:
+    line = io.StringIO()
+    csv.writer(line, quoting=csv.QUOTE_ALL).writerow(map(_defuse, cells))
+    return line.getvalue()
+
+
+def _defuse(cell: str) -> str:
+    """An apostrophe stops a spreadsheet from running the cell as a formula."""
+    if len(cell) > MAX_CELL_LENGTH:
+        cell = f"{cell[:MAX_CELL_LENGTH]}…"
+    return f"'{cell}" if re.match(r"\s*[=+\-@＝＋－＠]|[\t\r\n]", cell) else cell
+
+
+class Format(NamedTuple):
+    name: str
+    media_type: str
+    write: Callable[[Iterable[Citation]], Iterator[str]]
+
+
+FORMATS = {
+    "bib": Format("BibTeX", "application/x-bibtex", write_bibtex),
+    "ris": Format("RIS", "application/x-research-info-systems", write_ris),
+    "csv": Format("CSV", "text/csv", write_csv),
+}

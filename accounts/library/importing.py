@@ -1,0 +1,176 @@
+"""Importing references. Papers that we hold are saved at once, and a sweep fetches the rest."""
+
+import time
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Count, F, Q, QuerySet
+from django.utils import timezone
+
+from accounts.library.references import Reference
+from accounts.library.saving import MAX_NOTE_LENGTH, Addition, add_papers, clean_text
+from accounts.models import User
+from accounts.models.library import ImportItem, LibraryImport
+from papers.fetching.errors import ArxivError
+from papers.fetching.lookup import fetch_paper
+from papers.models import Paper
+
+MAX_IMPORTS_A_DAY = 100
+MAX_FETCHES_A_DAY = 2_000
+MAX_ATTEMPTS = 5  # With waits of 1, 4, 16 and 64 minutes between them.
+KEPT_FOR = timedelta(days=30)
+SWEEP_SECONDS = 8
+
+Status = ImportItem.Status
+
+
+@dataclass(frozen=True)
+class Progress:
+    total: int
+    saved: int
+    already: int
+    waiting: int
+
+    @property
+    def done(self) -> int:
+        return self.total - self.waiting
+
+    @property
+    def missed(self) -> int:
+        return self.done - self.saved - self.already
+
+    @property
+    def minutes_left(self) -> int:
+        return int(self.waiting * settings.ARXIV_DELAY // 60) + 1
+
+
+@transaction.atomic
+def start_import(
+    user: User, references: Sequence[Reference], source: str, tags: Sequence[str] = ()
+) -> LibraryImport:
+    """`tags` go on every paper. Raise `ValidationError`, and import nothing, if over a limit."""
+    User.objects.lock(user)
+    batch = LibraryImport.objects.create(user=user, source=clean_text(source)[:100])
+    items = [
+        ImportItem(
+            batch=batch,
+            position=position,
+            label=reference.label,
+            arxiv_id=reference.arxiv_id,
+            tags=[*tags, *reference.tags],
+            note=reference.note[: MAX_NOTE_LENGTH + 1],  # One more, so that the cut is reported.
+            status=Status.NO_ID,
+            remark=reference.problem,
+        )
+        for position, reference in enumerate(references, start=1)
+    ]
+    wanted = [item for item in items if item.arxiv_id]
+    held = Paper.objects.only("arxiv_id", "hidden").in_bulk(
+        [item.arxiv_id for item in wanted], field_name="arxiv_id"
+    )
+    _file(user, [item for item in wanted if item.arxiv_id in held], held)
+    for item in wanted:
+        if item.arxiv_id in held:
+            continue
+        if settings.ARXIV_FETCH:
+            item.status, item.due_at = Status.WAITING, timezone.now()
+        else:
+            item.status = Status.FAILED
+            item.remark = "We do not hold it, and this site is set not to fetch from arXiv."
+    ImportItem.objects.bulk_create(items)
+    _check_limits(user)
+    return batch
+
+
+def measure_progress(batch: LibraryImport) -> Progress:
+    counts = Counter(dict(batch.items.values_list("status").annotate(Count("pk"))))
+    return Progress(
+        counts.total(), counts[Status.SAVED], counts[Status.ALREADY], counts[Status.WAITING]
+    )
+
+
+def list_problems(batch: LibraryImport) -> QuerySet[ImportItem]:
+    """The items that were not imported, or not whole, or whose fetch has failed so far."""
+    untroubled = Q(status__in=[Status.SAVED, Status.ALREADY, Status.WAITING], remark="")
+    return batch.items.exclude(untroubled).order_by("position")
+
+
+def stop_import(batch: LibraryImport) -> None:
+    batch.items.filter(status=Status.WAITING).update(
+        status=Status.FAILED, remark="You stopped the import first.", due_at=None, tags=[], note=""
+    )
+
+
+def continue_imports() -> None:
+    """Fetch waiting papers for a few seconds. Any number of these may run at once."""
+    if (old := LibraryImport.objects.filter(created_at__lt=timezone.now() - KEPT_FOR)).exists():
+        old.exclude(items__status=Status.WAITING).delete()
+    deadline = time.monotonic() + SWEEP_SECONDS
+    while settings.ARXIV_FETCH and time.monotonic() < deadline and (item := _claim_next()):
+        try:
+            paper = fetch_paper(item.arxiv_id)
+        except ArxivError as error:
+            status = Status.WAITING if item.attempts < MAX_ATTEMPTS else Status.FAILED
+            _waiting().filter(pk=item.pk).update(status=status, remark=str(error))
+            return  # The next would most likely fail in the same way.
+        _finish(item, paper)
+
+
+def _waiting() -> QuerySet[ImportItem]:
+    return ImportItem.objects.filter(status=Status.WAITING)
+
+
+def _claim_next() -> ImportItem | None:
+    """Take an item by booking its next attempt, so that a crash only delays it."""
+    due = _waiting().filter(due_at__lte=timezone.now())
+    # By position, so that a short import does not wait behind a long one.
+    while item := due.select_related("batch__user").order_by("position", "pk").first():
+        retry_at = timezone.now() + timedelta(minutes=4 ** min(item.attempts, MAX_ATTEMPTS))
+        if due.filter(pk=item.pk).update(attempts=F("attempts") + 1, due_at=retry_at):
+            item.attempts += 1
+            return item
+    return None
+
+
+@transaction.atomic
+def _finish(item: ImportItem, paper: Paper | None) -> None:
+    if not _waiting().filter(pk=item.pk).select_for_update().exists():
+        return  # It was stopped, or its owner left, during the fetch.
+    if paper is None:
+        item.status, item.remark = Status.NOT_FOUND, "arXiv has no paper with that id."
+    else:
+        _file(item.batch.user, [item], {item.arxiv_id: paper})
+    item.save(update_fields=["status", "remark", "tags", "note"])
+
+
+def _file(user: User, items: Sequence[ImportItem], papers: Mapping[str, Paper]) -> None:
+    """Put the items' papers in the library, and note on each item how that went."""
+    shown = []
+    for item in items:
+        if papers[item.arxiv_id].hidden:
+            item.status, item.remark = Status.NOT_FOUND, "This site does not show that paper."
+        else:
+            shown.append(item)
+    additions = [Addition(papers[item.arxiv_id].pk, item.tags, item.note) for item in shown]
+    for item, outcome in zip(shown, add_papers(user, additions), strict=True):
+        kept = Status.SAVED if outcome.is_new else Status.ALREADY
+        item.status = kept if outcome.is_saved else Status.FAILED
+        # The library has the tags and note now, and removing them there must leave no copy.
+        item.remark, item.tags, item.note = outcome.remark, [], ""
+
+
+def _check_limits(user: User) -> None:
+    today = user.imports.filter(created_at__gt=timezone.now() - timedelta(days=1))
+    if today.count() > MAX_IMPORTS_A_DAY:
+        raise ValidationError(f"You may start {MAX_IMPORTS_A_DAY} imports in 24 hours.")
+    fetches = ImportItem.objects.filter(batch__in=today, due_at__isnull=False).count()
+    if fetches > MAX_FETCHES_A_DAY:
+        raise ValidationError(
+            f"We fetch {MAX_FETCHES_A_DAY:,} papers from arXiv for a reader in 24 hours, and this "
+            f"would make {fetches:,}. Import fewer, or try again tomorrow."
+        )

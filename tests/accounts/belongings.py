@@ -1,0 +1,20 @@
+"""A reader who has one of everything, each marked with the word "secret"."""
+
+from accounts.library.importing import start_import
+from accounts.library.references import Reference
+from accounts.library.saving import save_paper
+from accounts.tokens import issue_token
+from tests.accounts.watching.helpers import watch
+from tests.factories import make_paper, make_user
+from tests.markets.helpers import open_agent, order
+
+
+def make_owner():
+    owner = make_user("secret@example.org", handle="owner")
+    open_agent()
+    assert order(owner, "buy", 10, key="secret-key").status == "filled"
+    watch(owner, "author", "Ann Secret")
+    issue_token(owner, "secret token")
+    save_paper(owner, make_paper(arxiv_id="2603.99999"), tags=["secret tag"], note="secret note")
+    start_import(owner, [Reference("secret line")], "secret.bib")
+    return owner

@@ -1,0 +1,1 @@
+from tests.arxiv_server import arxiv  # noqa: F401

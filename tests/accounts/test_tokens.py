@@ -1,0 +1,54 @@
+import re
+from datetime import timedelta
+
+from django.test import Client
+from django.utils import timezone
+
+from accounts.models import ApiToken
+from accounts.tokens import MAX_TOKENS, issue_token
+from tests.factories import bearer
+from tests.pages import text_of
+
+
+def call_with(text):
+    return Client().get("/api/v1/me", headers={"Authorization": f"Bearer {text}"}).status_code
+
+
+def test_a_token_is_shown_once_never_stored_and_works_until_revoked(reader):
+    response = reader.post("/accounts/tokens/", {"name": "Laptop"})
+    text = re.search(r"pr_[\w-]{43}", response.text)[0]
+    assert "no-store" in response["Cache-Control"]
+    assert text not in reader.get("/accounts/tokens/").text
+    assert text[3:-4] not in str(list(ApiToken.objects.values()))
+    assert call_with(text) == 200
+    reader.post(f"/accounts/tokens/{ApiToken.objects.get().pk}/revoke/")
+    assert call_with(text) == 401
+
+
+def test_tokens_are_limited_in_number(reader, user):
+    for _ in range(MAX_TOKENS):
+        issue_token(user, "old")
+    assert "Revoke one first" in text_of(reader.post("/accounts/tokens/", {"name": "new"}))
+    assert user.api_tokens.count() == MAX_TOKENS
+
+
+def test_a_suspended_accounts_token_stops_working(user):
+    text = issue_token(user, "script")
+    user.is_active = False
+    user.save()
+    assert call_with(text) == 401
+
+
+def test_the_day_of_last_use_is_kept(user, time_machine):
+    text = issue_token(user, "script")
+    time_machine.move_to(timezone.now() + timedelta(days=3))
+    call_with(text)
+    assert ApiToken.objects.get().active_on == timezone.localdate()
+
+
+def test_a_token_can_revoke_itself(client, user):
+    headers = bearer(user)
+    [token] = client.get("/api/v1/tokens", headers=headers).json()["items"]
+    assert client.delete(f"/api/v1/tokens/{2**70}", headers=headers).status_code == 404
+    assert client.delete(f"/api/v1/tokens/{token['id']}", headers=headers).status_code == 204
+    assert client.get("/api/v1/tokens", headers=headers).status_code == 401
