@@ -10,6 +10,7 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.users import PROFILE_FIELDS
 from accounts.watching.export import export_watches
+from markets.export import export_market_data
 
 
 def export_account(user: User) -> dict[str, Any]:
@@ -20,7 +21,8 @@ def export_account(user: User) -> dict[str, Any]:
         "api_tokens": list(
             user.api_tokens.order_by("pk").values("name", "ending", "created_at", "active_on")
         ),
-        "watchlist": export_watches(user),
+        **export_watches(user),
+        "market": export_market_data(user),
         "library": _library(user),
         "imports": _imports(user),
         "curation": _curation(user),

@@ -34,7 +34,7 @@ def test_the_export_has_a_readers_things_and_none_of_their_keys(client, db):
         ["secret tag"],
         "secret note",
     )
-    assert data["watchlist"]["watches"][0]["name"] == "Ann Secret"
+    assert data["watches"][0]["name"] == "Ann Secret"
     assert data["imports"][0]["items"][0]["label"] == "secret line"
     assert "agent" in json.dumps(data["market"])
     assert owner.password not in text
