@@ -15,7 +15,7 @@ from django.utils.dateformat import format as format_date
 
 from markets.figures import MINUS, Number
 
-MAX_GRID_STEPS = 5
+MAX_GRID_STEPS = 7
 MAX_DATE_LABELS = 5
 # A range is never drawn as narrower than this share of its values, so that noise looks like noise.
 MIN_SPAN = 0.01
@@ -116,4 +116,5 @@ def _label_dates(days: Sequence[date]) -> list[Label]:
     else:
         positions, pattern = [days.index(day) for day in dict.fromkeys(days)], "j M"
     every = math.ceil(len(positions) / MAX_DATE_LABELS)
-    return [Label(_across(n, len(days)), format_date(days[n], pattern)) for n in positions[::every]]
+    chosen = positions[every // 2 :: every]
+    return [Label(_across(n, len(days)), format_date(days[n], pattern)) for n in chosen]

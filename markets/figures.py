@@ -7,10 +7,16 @@ Number = Decimal | float
 MINUS = "−"
 
 
-def show_price(price: Number) -> str:
+def show_price(price: Number | None) -> str:
     """A rare word gets more decimals, or its moves would not show."""
+    if price is None:
+        return "–"
     places = 2 if not price or price >= 1 else 3 if price >= 0.1 else 4
     return f"{price:,.{places}f}"
+
+
+def show_roughly(rate: Number) -> str:
+    return f"{rate:,.0f}" if rate >= 10 else f"{float(rate):.2g}"
 
 
 def show_credits(amount: Number) -> str:

@@ -6,10 +6,12 @@ from django import forms
 from django.core.exceptions import BadRequest
 
 from markets.amounts import parse_amount
+from markets.comparison import Measure
 from markets.errors import InvalidOrderError
 from markets.models import Side
 from markets.quotes import Amount
 from markets.trends import Period
+from papers.models.categories import Group
 
 
 class QueryForm(forms.Form):
@@ -30,6 +32,34 @@ class TrendQuery(QueryForm):
 
 class WordQuery(TrendQuery):
     day = forms.DateField(input_formats=["%Y-%m-%d"], required=False)
+
+
+class CompareQuery(TrendQuery):
+    words = forms.CharField(max_length=1000, required=False, initial="")
+    add = forms.CharField(max_length=1000, required=False, initial="")
+    show = forms.TypedChoiceField(
+        choices=Measure.choices, coerce=Measure, required=False, initial=Measure.INDEX
+    )
+
+
+class MarketQuery(QueryForm):
+    COLUMNS = ("word", "price", "listing", "week", "month", "volume")
+
+    q = forms.CharField(max_length=200, required=False, initial="")
+    field = forms.ChoiceField(choices=Group.choices, required=False, initial="")
+    sort = forms.ChoiceField(
+        choices=[(sign + name, name) for name in COLUMNS for sign in ("", "-")],
+        required=False,
+        initial="-price",
+    )
+
+
+class SeasonQuery(QueryForm):
+    season = forms.DateField(
+        input_formats=["%Y-%m"],
+        required=False,
+        error_messages={"invalid": "Give a month, such as 2026-08."},
+    )
 
 
 class TicketForm(forms.Form):

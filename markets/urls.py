@@ -1,8 +1,14 @@
 from django.urls import path
 
-from markets.views import portfolio, tickets, words
+from markets.views import compare, leaderboard, market, portfolio, tickets, words
 
 urlpatterns = [
+    path("market/", market.market, name="market"),
+    path("market/how-it-works/", market.how_it_works, name="how-it-works"),
+    path("market/compare/", compare.compare, name="compare"),
+    path("market/compare.csv", compare.compare_csv, name="compare-csv"),
+    path("leaderboard/", leaderboard.leaderboard, name="leaderboard"),
+    path("leaderboard/hide/", leaderboard.hide, name="hide-me"),
     path("words/<str:slug>/", words.word, name="word"),
     path("words/<str:slug>/card/", tickets.card, name="word-card"),
     path("words/<str:slug>/quote/", tickets.quote, name="word-quote"),

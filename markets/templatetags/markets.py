@@ -19,6 +19,7 @@ TICKER_SECONDS = 30
 
 register = template.Library()
 register.filter("price", figures.show_price)
+register.filter("roughly", figures.show_roughly)
 register.filter("credits", figures.show_credits)
 register.filter("shares", figures.show_shares)
 register.filter("signed", figures.show_signed)

@@ -20,7 +20,7 @@ def test_every_value_falls_inside_the_plot_between_distinct_labels(values):
     points = re.findall(r"[ML](\S+) ([^LMh]+)", chart.strokes[0].path)
     assert len(points) == len(values)
     assert all(0 <= float(number) <= 100 for point in points for number in point)
-    assert 2 <= len({level.text for level in chart.levels}) == len(chart.levels) <= 8
+    assert 2 <= len({level.text for level in chart.levels}) == len(chart.levels) <= 10
 
 
 def test_levels_are_round_numbers():

@@ -73,6 +73,7 @@ function place() {
 }
 addEventListener("scroll", place, { passive: true });
 addEventListener("resize", place);
+addEventListener("pagehide", close);
 new ResizeObserver(place).observe(card);
 
 document.addEventListener("pointerover", ({ target, pointerType }) => {

@@ -1,0 +1,99 @@
+"""The market's front page, and its explanation."""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from markets.arithmetic import GRANT
+from markets.board import live_stocks
+from markets.forms import MarketQuery
+from markets.hours import market_hours
+from markets.models import Stock
+from papers.models import Term
+from papers.models.categories import Group
+from papers.vocabulary import current_vocabulary
+
+MOVERS = 5
+WORDS_PER_PAGE = 500
+
+SORT_KEYS: dict[str, Callable[[Stock], Decimal | str]] = {
+    "word": lambda stock: _fold(stock.term.name),
+    "price": lambda stock: stock.price,
+    "listing": lambda stock: stock.change_listing,
+    "week": lambda stock: stock.change_week,
+    "month": lambda stock: stock.change_month,
+    "volume": lambda stock: stock.volume,
+}
+
+
+class Column(NamedTuple):
+    name: str
+    sorted: str  # As `aria-sort` has it, or empty.
+    next_sort: str
+
+
+@require_safe
+def market(request: HttpRequest) -> HttpResponse:
+    query = MarketQuery(request.GET).read()
+    sort, search, field = query["sort"], _fold(query["q"]), query["field"]
+    stocks = sorted(live_stocks(), key=SORT_KEYS["word"])
+    shown = [stock for stock in stocks if _matches(stock.term, search, field)]
+    shown.sort(key=SORT_KEYS[sort.removeprefix("-")], reverse=sort.startswith("-"))
+    trading = {stock.term_id for stock in stocks}
+    others = [term for term in current_vocabulary().terms.values() if term.pk not in trading]
+    context = {
+        "query": query,
+        "fields": Group,
+        "columns": [_column(name, sort) for name in SORT_KEYS],
+        "page": Paginator(shown, WORDS_PER_PAGE).get_page(request.GET.get("page")),
+        "not_trading": sorted(
+            (term for term in others if _matches(term, search, field)),
+            key=lambda term: _fold(term.name),
+        ),
+        "total": len(stocks),
+        "day": max((stock.day for stock in stocks), default=None),
+        "movers": _pick_movers([stock for stock in stocks if stock.status == Stock.Status.OPEN]),
+        "hours": market_hours(),
+    }
+    return render(request, "markets/market.html", context)
+
+
+@require_safe
+def how_it_works(request: HttpRequest) -> HttpResponse:
+    return render(request, "markets/how_it_works.html", {"grant": GRANT, "hours": market_hours()})
+
+
+def _fold(text: str) -> str:
+    """Without case or accents, so that "schrodinger" finds its word."""
+    letters = unicodedata.normalize("NFKD", text.casefold().replace("-", " "))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def _matches(term: Term, search: str, field: str) -> bool:
+    if field and term.field != field:
+        return False
+    return not search or any(search in _fold(form) for form in (term.name, *term.forms))
+
+
+def _column(name: str, sort: str) -> Column:
+    if sort == name:
+        return Column(name, "ascending", f"-{name}")
+    if sort == f"-{name}":
+        return Column(name, "descending", name)
+    return Column(name, "", name if name == "word" else f"-{name}")
+
+
+def _pick_movers(stocks: Sequence[Stock]) -> dict[str, list[Stock]]:
+    by_change = sorted(stocks, key=SORT_KEYS["listing"])
+    by_volume = sorted(stocks, key=SORT_KEYS["volume"], reverse=True)
+    return {
+        "up": [stock for stock in by_change[::-1][:MOVERS] if stock.change_listing > 0],
+        "down": [stock for stock in by_change[:MOVERS] if stock.change_listing < 0],
+        "traded": [stock for stock in by_volume[:MOVERS] if stock.volume],
+    }

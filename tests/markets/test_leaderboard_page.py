@@ -1,0 +1,56 @@
+from datetime import date
+
+import pytest
+
+from markets.views import leaderboard
+from tests.factories import make_user
+from tests.markets.helpers import order, settle
+from tests.markets.pages import press, text
+
+pytestmark = pytest.mark.usefixtures("agent")
+
+
+@pytest.fixture
+def _two_seasons(agent, user):
+    """The bull wins March, and the user, who is short, wins April."""
+    order(make_user(handle="bull"), "buy", 20)
+    order(user, "short", 10)
+    settle(agent=110)
+    settle(date(2026, 4, 1), agent=40)
+
+
+def tables(response):
+    return [[str(row.trader) for row in table["rows"]] for table in response.context["tables"]]
+
+
+@pytest.mark.usefixtures("_two_seasons")
+def test_each_season_stands_beside_all_time(client, user):
+    assert tables(client.get("/leaderboard/")) == [[user.handle, "bull"], ["bull", user.handle]]
+    march = client.get("/leaderboard/?season=2026-03")
+    assert tables(march)[0] == ["bull", user.handle]
+    assert "March 2026 2 traders Rank Trader Gain Worth 1 bull +" in text(march)
+    assert user.email not in march.text
+
+
+@pytest.mark.usefixtures("_two_seasons")
+def test_a_trader_below_the_page_still_sees_their_rank(reader, user, monkeypatch):
+    monkeypatch.setattr(leaderboard, "ROWS_PER_PAGE", 1)
+    page = reader.get("/leaderboard/")
+    assert f"2 {user.handle} (you)" in text(page)
+    assert 'href="?all=2"' in page.text
+
+
+@pytest.mark.usefixtures("_two_seasons")
+def test_a_trader_can_hide_and_come_back(reader, user):
+    hidden = press(reader, reader.get("/leaderboard/"), "Hide me")
+    assert tables(hidden) == [["bull"], ["bull"]]
+    assert user.handle in tables(press(reader, hidden, "Show me"))[0]
+
+
+def test_before_any_settlement_it_says_how_to_get_on_it(client):
+    assert "you will be ranked after the next listing" in text(client.get("/leaderboard/"))
+
+
+@pytest.mark.parametrize(("season", "status"), [("1999-01", 404), ("spring", 400)])
+def test_a_season_that_never_was_is_refused(client, season, status):
+    assert client.get("/leaderboard/", {"season": season}).status_code == status

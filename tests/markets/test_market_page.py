@@ -1,0 +1,84 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from tests.markets.helpers import open_agent, order, settle, word
+from tests.markets.pages import text
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def _three_words(user):
+    word("kahler", name="Kähler", field="math")
+    word("torus", forms=["tori"], field="math")
+    open_agent(torus=9, kahler=100)
+    settle(agent=80, torus=0, kahler=100)
+    order(user, "buy", credits=1200, slug="kahler")
+
+
+def rows(client, query=""):
+    return [stock.term.slug for stock in client.get(f"/market/?{query}").context["page"]]
+
+
+@pytest.mark.usefixtures("_three_words")
+def test_each_word_has_its_price_changes_and_volume(client):
+    page = text(client.get("/market/"))
+    assert "Kähler Mathematics 100.48 +0.5% +0.5% +0.5% 1,200" in page
+    assert "Risers Monday 2 March Word Price Change agent 52.00 +4.0% Kähler" in page
+    assert "Fallers Monday 2 March Word Price Change torus 8.46 −6.0% Most traded" in page
+
+
+@pytest.mark.usefixtures("_three_words")
+def test_words_are_sorted_searched_and_filtered(client):
+    assert rows(client) == ["kahler", "agent", "torus"]
+    assert rows(client, "sort=word") == ["agent", "kahler", "torus"]
+    for column in ("listing", "week", "month"):
+        assert rows(client, f"sort={column}") == ["torus", "kahler", "agent"]
+    assert rows(client, "sort=-volume") == ["kahler", "agent", "torus"]
+    assert rows(client, "q=KAHL") == ["kahler"]
+    assert rows(client, "q=tori") == ["torus"]
+    assert rows(client, "field=math&sort=price") == ["torus", "kahler"]
+    assert "No trading word matches" in text(client.get("/market/?q=zzz"))
+
+
+@pytest.mark.usefixtures("_three_words")
+def test_queries_do_not_grow_with_words(client, django_assert_max_num_queries):
+    client.get("/market/")
+    with django_assert_max_num_queries(50) as one:
+        client.get("/market/?q=agent")
+    with django_assert_max_num_queries(len(one)):
+        client.get("/market/")
+
+
+def test_before_the_opening_the_words_are_still_listed(client):
+    word("quux")
+    page = text(client.get("/market/?q=quux"))
+    assert "No word is trading yet" in page
+    assert "Counted, but not trading quux." in page
+
+
+def test_the_closing_time_is_given_for_the_browser_to_localise(client, settings, time_machine):
+    time_machine.move_to(datetime(2026, 3, 2, 15, tzinfo=UTC))
+    open_agent()
+    settle(agent=50)
+    settings.ARXIV_FETCH = True
+    page = client.get("/market/")
+    assert "The market is open until" in text(page)
+    assert '<time data-local datetime="2026-03-03T01:00:00+00:00">' in page.text
+
+
+@pytest.mark.parametrize("query", ["sort=luck", "field=art", "q=%00", f"q={'x' * 201}"])
+def test_a_bad_option_is_named(client, query):
+    response = client.get(f"/market/?{query}")
+    assert response.status_code == 400
+    assert f"“{query.partition('=')[0]}” in the address is wrong" in text(response)
+
+
+def test_the_example_in_how_it_works_is_what_really_happens(client, user, agent):
+    cost = order(user, "buy", 20).credits
+    settle(agent=80)
+    proceeds = order(user, "sell", 20).credits
+    page = text(client.get("/market/how-it-works/"))
+    assert f"20 shares cost you {cost:,.0f}." in page
+    assert f"now sell for {proceeds:,.0f}," in page
