@@ -40,7 +40,11 @@ def _sections(request: HttpRequest, show_market: bool) -> list[Section]:
     # Each with the paths that lie within it, its own first, and whether this reader sees it.
     sections = [
         ("Your papers", ["/"], signed_in),
-        ("Papers", ["/papers/" if signed_in else "/", "/papers/", "/abs/", "/authors/"], True),
+        (
+            "Papers",
+            ["/papers/" if signed_in else "/", "/papers/", "/abs/", "/authors/", "/search/"],
+            True,
+        ),
         ("Watchlist", ["/watchlist/"], signed_in),
         ("Library", ["/library/"], signed_in),
         ("Market", ["/market/", "/words/"], show_market),

@@ -62,6 +62,7 @@ def listing(request: HttpRequest, code: str = "") -> HttpResponse:
         "choices": taxonomy.subjects_in(group.group) if group else [],
         "query": query,
         "page": page,
+        "feed_url": reverse("listing-feed", args=[code]) if code else reverse("all-papers-feed"),
         "awaits_papers": not page.days and not Paper.objects.exists(),
         "older_url": _url_of(page.older, request),
         "newer_url": _url_of(page.newer, request),
