@@ -1,6 +1,6 @@
 """Time opening, settling, ordering and auditing on a large market.
 
-    python benchmarks/settlement.py [--traders 10000] [--positions 50000]
+    python benchmarks/settlement.py [--traders 10000] [--positions 50000] [--listings 250]
 
 It works in a throwaway database: SQLite, or one created beside DATABASE_URL's on PostgreSQL.
 CPU time is this process's alone, so it leaves out a PostgreSQL server's.
@@ -97,9 +97,9 @@ def add_traders(count: int, positions_each: int) -> None:
     Stock.objects.bulk_update(stocks, ["price", "traded"])
 
 
-def measure(traders: int, positions: int) -> None:
+def measure(traders: int, positions: int, listings: int) -> None:
     rates = {pk: chance.randint(3, 40) for pk in Term.objects.values_list("pk", flat=True)}
-    days = listing_days(LAST_HISTORY - timedelta(days=400), LAST_HISTORY)[-250:]
+    days = listing_days(LAST_HISTORY - timedelta(days=400), LAST_HISTORY)[-listings:]
     for day in days:
         count_listing(day, rates, history=True)
     Backfill.objects.create(first_day=days[0], last_day=days[-1], ended_at=timezone.now())
@@ -141,6 +141,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--traders", type=int, default=10_000)
     parser.add_argument("--positions", type=int, default=50_000)
+    parser.add_argument("--listings", type=int, default=250, help="of history, at most 250")
     options = parser.parse_args()
     name = "peerrevenue_benchmark" if connection.vendor == "postgresql" else f"{FOLDER.name}/db"
     connection.settings_dict["TEST"]["NAME"] = name
@@ -148,7 +149,7 @@ def main() -> None:
     connection.creation.create_test_db(verbosity=0, autoclobber=True, serialize=False)
     try:
         print(connection.display_name)
-        measure(options.traders, options.positions)
+        measure(options.traders, options.positions, options.listings)
     finally:
         connection.creation.destroy_test_db(original, verbosity=0)
 
