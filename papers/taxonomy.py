@@ -96,7 +96,7 @@ class Taxonomy:
 
 
 def current_taxonomy() -> Taxonomy:
-    return _load_taxonomy(Stamp.objects.read(Category.STAMP))
+    return _load_taxonomy(Stamp.objects.recall(Category.STAMP))
 
 
 @lru_cache(maxsize=1)

@@ -19,7 +19,7 @@ class Vocabulary:
 
 
 def current_vocabulary() -> Vocabulary:
-    return _load_vocabulary(Stamp.objects.read(Term.STAMP))
+    return _load_vocabulary(Stamp.objects.recall(Term.STAMP))
 
 
 @lru_cache(maxsize=1)

@@ -23,6 +23,7 @@ def every(seconds: int, task: str) -> dict[str, object]:
 app.conf.beat_schedule = {
     "fetch": every(30, "peerrevenue.tasks.fetch"),
     "settle": every(10, "peerrevenue.tasks.settle"),
+    "imports": every(10, "accounts.tasks.library.continue_imports"),
 }
 
 # A worker takes all four queues unless told otherwise with -Q.

@@ -65,6 +65,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "papers.middleware.read_stamps_once",
 ]
 
 ROOT_URLCONF = "peerrevenue.urls"
@@ -238,6 +239,7 @@ LOGGING = {
     },
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
+        "bibtexparser": {"level": "ERROR"},  # A reader's broken file is no news to the operator.
         "django.request": {"level": "ERROR"},
         "peerrevenue.progress": {"level": "INFO", "handlers": ["plain"], "propagate": False},
         "waitress.queue": {"level": "ERROR"},

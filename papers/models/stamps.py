@@ -1,14 +1,35 @@
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, ClassVar
 
 from django.db import models, transaction
 
+_remembered: ContextVar[dict[str, str]] = ContextVar("stamps")
+
+
+@contextmanager
+def remembering_stamps() -> Iterator[None]:
+    token = _remembered.set({})
+    try:
+        yield
+    finally:
+        _remembered.reset(token)
+
 
 class StampManager(models.Manager["Stamp"]):
     def read(self, name: str) -> str:
-        return next(iter(self.filter(name=name).values_list("value", flat=True)), "")
+        stamps = dict(self.values_list("name", "value"))
+        _remembered.get({}).update(stamps)
+        return stamps.get(name, "")
+
+    def recall(self, name: str) -> str:
+        """A stamp as it was last read within `remembering_stamps()`, or else as it is now."""
+        return _remembered.get({}).get(name) or self.read(name)
 
     def renew(self, name: str) -> None:
+        _remembered.get({}).pop(name, None)
         self.update_or_create(name=name, defaults={"value": secrets.token_hex(6)})
 
 
