@@ -126,9 +126,12 @@ def compatible(a: Name, b: Name) -> bool:
     ours, theirs = _given_names(a), _given_names(b)
     if not ours or not theirs:
         return False
-    return "".join(ours) == "".join(theirs) or all(
-        x == y or x == y[0] or y == x[0] for x, y in zip(ours, theirs, strict=False)
-    )
+    if "".join(ours) == "".join(theirs):
+        return True
+    hyphenated = ["-" in name.given.partition(" ")[0] for name in (a, b)]
+    if len(ours[0]) > 1 and len(ours) != len(theirs) and ours[0] == theirs[0] and any(hyphenated):
+        return False  # "Wei-Jie" is one name, not "Wei" with a middle name.
+    return all(x == y or x == y[0] or y == x[0] for x, y in zip(ours, theirs, strict=False))
 
 
 def _list_names(source: str) -> Iterator[str]:

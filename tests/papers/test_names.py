@@ -100,6 +100,8 @@ def test_long_names_that_begin_alike_keep_their_own_slugs():
         ("JR Smith", "John Robert Smith", True),
         ("J.-P. Sérre", "Jean-Pierre Serre", True),
         ("Xiao-Ming Li", "Xiaoming Li", True),
+        ("W. Wang", "Wei-Jie Wang", True),
+        ("Wei Wang", "Wei-Jie Wang", False),
         ("Jane Smith", "John Smith", False),
         ("J. R. Smith", "J. T. Smith", False),
         ("J. Smith", "J. Smyth", False),
