@@ -41,5 +41,6 @@ class VisitAdmin(ReadersOwnAdmin):
 class PrivateFeedAdmin(ReadersOwnAdmin):
     """Deleting a feed revokes its address, which is never shown here."""
 
-    list_display = fields = ["user", "created_at"]
+    list_display = ["user", "created_at"]
+    fields = ["user", "created_at"]
     view_on_site = False

@@ -10,16 +10,14 @@ from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
 
-from accounts.api.caller import caller
+from accounts.api.caller import caller, refusals
 from accounts.models.watches import MAX_VALUE_LENGTH, Kind, Mute, Rule, Watch
 from accounts.watching.changes import LimitError, add_mute, add_watch, adjust_watch
 from accounts.watching.targets import UnknownWordError, WatchError, find_target
-from papers.api.errors import ApiError, ErrorOut
+from papers.api.errors import ApiError
 from papers.api.paging import CursorPaging
 
 router = Router(tags=["Watches"])
-
-REFUSALS = frozenset({400, 401, 404, 409, 422})
 
 
 class RuleIn(Schema):
@@ -75,13 +73,13 @@ def _explaining_refusals() -> Iterator[None]:
         raise ApiError(422, "invalid", str(error)) from error
 
 
-@router.get("watches", response={200: list[WatchOut], REFUSALS: ErrorOut})
+@router.get("watches", response={200: list[WatchOut]} | refusals(422))
 @paginate(CursorPaging)
 def list_watches(request: HttpRequest) -> QuerySet[Watch]:
     return caller(request).watches.order_by("id")
 
 
-@router.post("watches", response={200: WatchOut, 201: WatchOut, REFUSALS: ErrorOut})
+@router.post("watches", response={200: WatchOut, 201: WatchOut} | refusals(400, 409, 422))
 def create_watch(request: HttpRequest, body: WatchIn) -> Status[Watch]:
     """Answers 200 with the same watch if you have it already."""
     with _explaining_refusals():
@@ -90,7 +88,7 @@ def create_watch(request: HttpRequest, body: WatchIn) -> Status[Watch]:
     return Status(201 if is_new else 200, watch)
 
 
-@router.patch("watches/{watch_id}", response={200: WatchOut, REFUSALS: ErrorOut})
+@router.patch("watches/{watch_id}", response={200: WatchOut} | refusals(400, 404, 422))
 def change_watch(request: HttpRequest, watch_id: int, body: OptionsIn) -> Watch:
     watch = get_object_or_404(caller(request).watches, pk=watch_id)
     with _explaining_refusals():
@@ -98,19 +96,19 @@ def change_watch(request: HttpRequest, watch_id: int, body: OptionsIn) -> Watch:
     return watch
 
 
-@router.delete("watches/{watch_id}", response={204: None, REFUSALS: ErrorOut})
+@router.delete("watches/{watch_id}", response={204: None} | refusals(404, 422))
 def delete_watch(request: HttpRequest, watch_id: int) -> Status[None]:
     get_object_or_404(caller(request).watches, pk=watch_id).delete()
     return Status(204, None)
 
 
-@router.get("mutes", response={200: list[RuleOut], REFUSALS: ErrorOut})
+@router.get("mutes", response={200: list[RuleOut]} | refusals(422))
 @paginate(CursorPaging)
 def list_mutes(request: HttpRequest) -> QuerySet[Mute]:
     return caller(request).mutes.order_by("id")
 
 
-@router.post("mutes", response={200: RuleOut, 201: RuleOut, REFUSALS: ErrorOut})
+@router.post("mutes", response={200: RuleOut, 201: RuleOut} | refusals(400, 409, 422))
 def create_mute(request: HttpRequest, body: RuleIn) -> Status[Mute]:
     """Muting a category hides only its cross-lists. Any other mute replaces a watch on the same."""
     with _explaining_refusals():
@@ -118,7 +116,7 @@ def create_mute(request: HttpRequest, body: RuleIn) -> Status[Mute]:
     return Status(201 if is_new else 200, mute)
 
 
-@router.delete("mutes/{mute_id}", response={204: None, REFUSALS: ErrorOut})
+@router.delete("mutes/{mute_id}", response={204: None} | refusals(404, 422))
 def delete_mute(request: HttpRequest, mute_id: int) -> Status[None]:
     get_object_or_404(caller(request).mutes, pk=mute_id).delete()
     return Status(204, None)

@@ -5,7 +5,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-MAX_VALUE_LENGTH = 300
+MAX_VALUE_LENGTH = 500
 
 
 class Kind(models.TextChoices):
@@ -40,7 +40,6 @@ class Rule(models.Model):
 class Watch(Rule):
     """Something whose new papers a reader wants to see."""
 
-    Kind = Kind
     MINE = "mine"
     ALL = "all"
 

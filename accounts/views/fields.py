@@ -18,7 +18,7 @@ from accounts.watching.watchlists import Watchlist, load_watchlist
 def offer_fields(request: HttpRequest, watchlist: Watchlist) -> HttpResponse:
     context = {
         "fields": list_fields(),
-        "watched": {watch.value for watch in watchlist.watches if watch.kind == Kind.CATEGORY},
+        "watched": watchlist.subject_codes,
         "is_new_reader": not watchlist.watches,
     }
     return render(request, "accounts/watching/fields.html", context)

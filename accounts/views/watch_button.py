@@ -37,6 +37,8 @@ def press(request: HttpRequest, user: User, data: Mapping[str, str]) -> HttpResp
     in_place = "HX-Request" in request.headers
     try:
         target = _read_target(data.get("kind", ""), data.get("value", ""))
+        if action == "watch" and target.kind != data["kind"]:  # A word, turned into a search.
+            act = partial(add_watch, scope=Watch.MINE)
         act(user, target)
     except WatchError as error:
         if in_place:

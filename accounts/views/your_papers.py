@@ -8,11 +8,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from accounts.models import User
-from accounts.watching.reading import PAGE, TITLES_PAGE, read_group, read_page
+from accounts.watching.reading import read_group, read_page
 from accounts.watching.visits import note_visit
 from accounts.watching.watchlists import Watchlist
+from papers.browsing import PAGE
 from papers.taxonomy import current_taxonomy
-from papers.views.listings import MAX_SKIP, ListingQuery, next_listing_at
+from papers.views.listings import MAX_SKIP, TITLES_PAGE, ListingQuery, next_listing_at
 
 
 class FrontQuery(forms.Form):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db.models import Count, QuerySet
 
 from accounts.watching.targets import Target
-from accounts.watching.windows import read_name
+from accounts.watching.windows import find_relatives, read_name
 from papers.models import Author, Authorship, Paper
 from papers.names import compatible
 
@@ -20,11 +20,12 @@ class Spelling:
 def find_spellings(target: Target) -> list[Spelling]:
     """The name itself, then the names that its initials are compatible with, the busiest first."""
     name = read_name(target.name)
-    family = Author.objects.filter(family_key=name.family_key)
-    if name.given:
-        # Compatible names share a first letter, which spares reading every Wang.
-        family = family.filter(slug__startswith=name.slug[0])
-    authors = {a.pk: a for a in family if compatible(name, read_name(a.name))}
+    candidates = Author.objects.filter(slug=target.value) | find_relatives([name])
+    authors = {
+        author.pk: author
+        for author in candidates
+        if author.slug == target.value or compatible(name, read_name(author.name))
+    }
     authorships = Authorship.objects.filter(author__in=authors, paper__hidden=False).order_by()
     counts = authorships.values_list("author").annotate(Count("paper", distinct=True))
     spellings = [Spelling(authors[pk], n, authors[pk].slug == target.value) for pk, n in counts]

@@ -33,6 +33,6 @@ def describe_button(target: Target, watchlist: Watchlist) -> Button:
     watch = next((watch for watch in watchlist.watches if (watch.kind, watch.value) == key), None)
     is_muted = any((mute.kind, mute.value) == key for mute in watchlist.mutes)
     scope = watch.scope if watch else Watch.ALL
-    has_categories = any(other.kind == Kind.CATEGORY for other in watchlist.watches)
+    has_categories = bool(watchlist.subject_codes)
     is_narrowed = has_categories if scope == Watch.MINE else scope != Watch.ALL
     return Button(target, watch, is_muted, is_narrowed)

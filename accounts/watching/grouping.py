@@ -1,9 +1,11 @@
 """Which of a window's papers a reader gets, under which watch, and why."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Set
 from dataclasses import dataclass
 from datetime import datetime
+
+from django.urls import reverse
 
 from accounts.models.watches import Kind, Watch
 from accounts.watching.watchlists import Watchlist, categories_in, title_of, url_of
@@ -38,6 +40,8 @@ class Group:
 
     @property
     def url(self) -> str:
+        if self.watch.kind == Kind.AUTHOR and not self.watch.initials:
+            return reverse("author", args=[self.watch.value])  # It has a paper, and so a page.
         return url_of(self.watch)
 
     def why(self, paper_id: int, *, obvious: bool = True) -> str:
@@ -120,7 +124,7 @@ def _name_authors(
 
 def _without_muted_cross_lists(
     window: Window, categories: frozenset[str], watchlist: Watchlist
-) -> set[int]:
+) -> Set[int]:
     # For each category, the narrowest muted subject that holds it: papers must start from there.
     homes: dict[frozenset[str], list[str]] = defaultdict(list)
     subjects = [
@@ -128,11 +132,13 @@ def _without_muted_cross_lists(
         for mute in watchlist.mutes
         if mute.kind == Kind.CATEGORY
     ]
+    if not subjects:
+        return window.filed_in(categories)
     for code in categories:
         homes[min((s for s in subjects if code in s), key=len, default=frozenset())].append(code)
-    kept = window.filed_in(homes.pop(frozenset(), []))
+    kept = set(window.filed_in(frozenset(homes.pop(frozenset(), []))))
     for home, codes in homes.items():
-        filed = window.filed_in(codes) & window.papers.keys()
+        filed = window.papers.keys() & window.filed_in(frozenset(codes))
         kept.update(pk for pk in filed if window.papers[pk].primary_category in home)
     return kept
 

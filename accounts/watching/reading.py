@@ -1,19 +1,20 @@
 """Paging back through a reader's own papers, a bounded number at a time."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 
 from accounts.watching.grouping import Group, match_watches, share_out
 from accounts.watching.watchlists import Watchlist
 from accounts.watching.windows import Listed, Window
+from papers.calendar import DAY
 from papers.models import Paper
 
-PAGE = 40
-TITLES_PAGE = 200
+# A group of up to this many papers is shown whole, while there is room.
+SMALL = 25
 # However many groups a day has, each shows this many papers.
-LEAST_SHARE = 2
+LEAST_SHARE = 3
 # A page takes in no further day once it has this many papers.
 ENOUGH = 20
 # Calendar days to look through in turn: a busy watchlist needs just the first span.
@@ -64,14 +65,8 @@ class Page:
 
 def read_page(watchlist: Watchlist, until: date, *, size: int, new_since: datetime) -> Page:
     """The newest days, up to `until`, that have anything for the reader."""
-    first = last = _latest_day(until)
-    days: list[Day] = []
-    if last is not None:
-        for first, day in _look_back(watchlist, last):  # noqa: B007
-            if day:
-                days.append(day)
-                if sum(day.total for day in days) >= ENOUGH:
-                    break
+    last = _latest_day(until)
+    days, first = _look_back(watchlist, last) if last else ([], None)
     room = size
     for day in days:
         day.parts = _fit(day.groups, max(room, size // 2))
@@ -95,14 +90,17 @@ def read_group(
     return Page(days, day, day, None, None)
 
 
-def _look_back(watchlist: Watchlist, last: date) -> Iterator[tuple[date, Day | None]]:
-    """Each day with papers, newest first, and the start of each span once it is exhausted."""
+def _look_back(watchlist: Watchlist, last: date) -> tuple[list[Day], date]:
+    """Enough days with papers, newest first, and the earliest day that was looked at."""
+    days: list[Day] = []
+    first = last + DAY
     for span in SPANS:
-        first = last - timedelta(days=span - 1)
+        first, last = first - span * DAY, first - DAY
         for day in _read_days(watchlist, first, last):
-            yield day.day, day
-        yield first, None
-        last = first - timedelta(days=1)
+            days.append(day)
+            if sum(day.total for day in days) >= ENOUGH:
+                return days, day.day
+    return days, first
 
 
 def _read_days(watchlist: Watchlist, first: date, last: date) -> list[Day]:
@@ -123,7 +121,11 @@ def _fit(groups: Sequence[Group], room: int) -> list[Part]:
     """Show small groups whole, and let the large ones share the room that is left."""
     parts = []
     for position, group in enumerate(groups):
-        share = max(room // (len(groups) - position), LEAST_SHARE)
+        later = len(groups) - position - 1
+        if len(group.papers) <= min(SMALL, room - later * LEAST_SHARE):
+            share = len(group.papers)
+        else:
+            share = max(room // (later + 1), LEAST_SHARE)
         parts.append(Part(group, 0, group.papers[:share]))
         room -= len(parts[-1].listed)
     return parts
@@ -153,9 +155,11 @@ def _draw_line(days: Sequence[Day], older: date | None, new_since: datetime) -> 
             return
         if following:
             day.ends_the_news = not following.new
-        else:
+        elif older:
             news = Paper.objects.filter(listed_on=older, arrived_at__gt=new_since)
-            day.ends_the_news = older is None or not news.exists()
+            day.ends_the_news = not news.exists()
+        else:
+            day.ends_the_news = True
 
 
 def _latest_day(until: date) -> date | None:
@@ -164,7 +168,7 @@ def _latest_day(until: date) -> date | None:
 
 
 def _day_before(day: date) -> date | None:
-    return _latest_day(day - timedelta(days=1))
+    return _latest_day(day - DAY)
 
 
 def _day_after(day: date) -> date | None:

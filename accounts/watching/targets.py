@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from accounts.models.watches import MAX_VALUE_LENGTH, Kind, Watch
 from papers.models import Author
 from papers.names import MAX_NAME_LENGTH, fold, parse_name
+from papers.search import QueryError, clean_query
 from papers.taxonomy import current_taxonomy
 from papers.vocabulary import current_vocabulary
 
@@ -95,4 +96,8 @@ def _find_author(text: str) -> Target:
 
 
 def _find_search(text: str) -> Target:
-    return Target(Kind.SEARCH, text, text)
+    try:
+        query = clean_query(text)
+    except QueryError as error:
+        raise WatchError(str(error)) from error
+    return Target(Kind.SEARCH, query, query)

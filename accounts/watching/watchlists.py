@@ -21,9 +21,12 @@ class Watchlist:
     def rules(self) -> list[Rule]:
         return [*self.watches, *self.mutes]
 
+    @cached_property
+    def subject_codes(self) -> list[str]:
+        return [watch.value for watch in self.watches if watch.kind == Kind.CATEGORY]
+
     def own_categories(self, taxonomy: Taxonomy) -> frozenset[str]:
-        codes = (watch.value for watch in self.watches if watch.kind == Kind.CATEGORY)
-        return categories_in(codes, taxonomy)
+        return categories_in(self.subject_codes, taxonomy)
 
     def scope_of(self, watch: Watch, taxonomy: Taxonomy) -> frozenset[str]:
         """The categories that a watch is kept to. None at all means all of arXiv."""
@@ -67,8 +70,8 @@ def url_of(rule: Rule) -> str:
     if rule.kind == Kind.CATEGORY:
         return reverse("listing", args=[rule.value])
     if rule.kind == Kind.WORD:
-        return f"/words/{rule.value}/"
+        return reverse("word", args=[rule.value])
     if rule.kind == Kind.SEARCH:
-        return "/search/"
+        return reverse("search", query={"q": rule.value})
     # Not the author's own page: a watched name may have none yet, or stand for several.
     return reverse("watch-author", query={"name": rule.name})

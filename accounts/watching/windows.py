@@ -3,19 +3,23 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from datetime import date, datetime
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple, Self
 
-from django.db.models import Q, QuerySet
+from django.db.models import Max, Min, Q, QuerySet
+from django.db.models.functions import Left
 
 from accounts.models.watches import Kind, Rule, Watch
 from accounts.watching.watchlists import Watchlist, categories_in
-from papers.models import Authorship, Filing, Mention, Paper
-from papers.names import compatible, parse_name
+from papers.models import Author, Authorship, Filing, Mention, Paper
+from papers.models.papers import PaperQuerySet
+from papers.names import Name, compatible, parse_name
+from papers.search import matching_ids
 from papers.taxonomy import current_taxonomy
 from papers.vocabulary import current_vocabulary
 
 NOTHING: Set[int] = frozenset()
+REMEMBERED = 256  # Searches, and sets of categories.
 
 read_name = lru_cache(maxsize=4096)(parse_name)
 
@@ -44,31 +48,20 @@ class Window:
     A window for `only` one watchlist loads just the rows that this watchlist could match.
     """
 
-    def __init__(self, papers: QuerySet[Paper], links: Q, only: Watchlist | None) -> None:
+    def __init__(self, papers: PaperQuerySet, links: Q, only: Watchlist | None) -> None:
         self.taxonomy = current_taxonomy()
         self._terms = current_vocabulary().terms
-        self._queryset = papers.visible()
-        filings = Filing.objects.filter(links)
-        mentions = Mention.objects.filter(links, in_current_text=True)
-        authorships = Authorship.objects.filter(paper__in=papers)
-        if only is None:
-            # Papers come first: one that is stored meanwhile is left out, not seen without links.
-            self.papers = _read_papers(self._queryset)
-        else:
-            filings = filings.filter(category__in=self._categories_of(only))
-            mentions = mentions.filter(term__in=self._terms_of(only))
-            authorships = authorships.filter(author__family_key__in=self._families_of(only))
-
-        self._filed = _index(filings.values_list("category", "paper"))
-        self._mentions = _index(mentions.values_list("term", "paper"))
+        self._queryset = papers
+        self._search = lru_cache(REMEMBERED)(self._run_search)
+        self.filed_in = lru_cache(REMEMBERED)(self._find_filed_in)
+        self._filed: dict[str | int, set[int]] = {}
+        self._mentions: dict[str | int, set[int]] = {}
+        self._authors: dict[str, list[Byline]] = defaultdict(list)
         self._families: dict[str, list[Byline]] = defaultdict(list)
-        columns = ("author__family_key", "paper", "author__slug", "name")
-        for family, paper_id, slug, name in authorships.order_by().values_list(*columns):
-            self._families[family].append(Byline(paper_id, slug, name))
-
-        if only is not None:
-            wanted = set().union(*(self.find_within_scope(w, only) for w in only.watches))
-            self.papers = _read_papers(Paper.objects.visible().filter(pk__in=wanted))
+        if only is None:
+            self._load_all(links)
+        else:
+            self._load_for(only, links)
 
     @classmethod
     def of_days(cls, first: date, last: date, *, only: Watchlist | None = None) -> Self:
@@ -83,9 +76,6 @@ class Window:
         papers = Paper.objects.filter(arrived_at__gt=after, arrived_at__lte=until)
         return cls(papers, Q(paper__in=papers), only)
 
-    def filed_in(self, categories: Iterable[str]) -> set[int]:
-        return set().union(*(self._filed.get(code, NOTHING) for code in categories))
-
     def find(self, rule: Rule) -> Set[int]:
         """The ids of the papers that a watch or a mute is about."""
         if rule.kind == Kind.CATEGORY:
@@ -95,7 +85,7 @@ class Window:
             return self._mentions.get(term.pk, NOTHING) if term else NOTHING
         if rule.kind == Kind.AUTHOR:
             return {byline.paper_id for byline in self.find_bylines(rule)}
-        return NOTHING
+        return self._search(rule.value)
 
     def find_within_scope(self, watch: Watch, watchlist: Watchlist) -> Set[int]:
         found = self.find(watch)
@@ -103,11 +93,59 @@ class Window:
         return found & self.filed_in(scope) if scope else found
 
     def find_bylines(self, rule: Rule) -> Iterator[Byline]:
-        name = read_name(rule.name)
-        initials = isinstance(rule, Watch) and rule.initials
-        for byline in self._families.get(name.family_key, ()):
-            if byline.slug == rule.value or (initials and compatible(name, read_name(byline.name))):
-                yield byline
+        yield from self._authors.get(rule.value, ())
+        if isinstance(rule, Watch) and rule.initials:
+            name = read_name(rule.name)
+            for byline in self._families.get(name.family_key, ()):
+                if byline.slug != rule.value and compatible(name, read_name(byline.name)):
+                    yield byline
+
+    def _load_all(self, links: Q) -> None:
+        # Papers come first: one that is stored meanwhile is left out, not seen without its links.
+        self.papers = _read_papers(self._queryset)
+        self._load_filings(links)
+        self._load_mentions(links)
+        self._load_bylines(Q())
+
+    def _load_for(self, watchlist: Watchlist, links: Q) -> None:
+        if categories := self._categories_of(watchlist):
+            self._load_filings(links & Q(category__in=categories))
+        if terms := self._terms_of(watchlist):
+            self._load_mentions(links & Q(term__in=terms))
+        if any(rule.kind == Kind.AUTHOR for rule in watchlist.rules):
+            self._load_bylines(Q(author__in=_authors_of(watchlist)))
+        found = (self.find_within_scope(watch, watchlist) for watch in watchlist.watches)
+        wanted = set[int]().union(*found)
+        self.papers = _read_papers(Paper.objects.filter(pk__in=wanted)) if wanted else {}
+
+    def _load_filings(self, which: Q) -> None:
+        self._filed = _index(Filing.objects.filter(which).values_list("category", "paper"))
+
+    def _load_mentions(self, which: Q) -> None:
+        mentions = Mention.objects.filter(which, in_current_text=True)
+        self._mentions = _index(mentions.values_list("term", "paper"))
+
+    def _load_bylines(self, which: Q) -> None:
+        authorships = Authorship.objects.filter(which, paper__in=self._queryset).order_by()
+        columns = ("author__family_key", "paper", "author__slug", "name")
+        for family, paper_id, slug, name in authorships.values_list(*columns):
+            byline = Byline(paper_id, slug, name)
+            self._authors[slug].append(byline)
+            self._families[family].append(byline)
+
+    def _find_filed_in(self, categories: frozenset[str]) -> frozenset[int]:
+        return frozenset().union(*(self._filed.get(code, NOTHING) for code in categories))
+
+    def _run_search(self, query: str) -> Set[int]:
+        first, last = self._days
+        if first is None:
+            return NOTHING
+        return frozenset(matching_ids(query, since=first, until=last, among=self._queryset))
+
+    @cached_property
+    def _days(self) -> tuple[date | None, date | None]:
+        span = self._queryset.aggregate(first=Min("listed_on"), last=Max("listed_on"))
+        return span["first"], span["last"]
 
     def _categories_of(self, watchlist: Watchlist) -> frozenset[str]:
         scopes = (watchlist.scope_of(watch, self.taxonomy) for watch in watchlist.watches)
@@ -117,13 +155,24 @@ class Window:
         slugs = {rule.value for rule in watchlist.rules if rule.kind == Kind.WORD}
         return [self._terms[slug].pk for slug in slugs & self._terms.keys()]
 
-    def _families_of(self, watchlist: Watchlist) -> set[str]:
-        authors = (rule for rule in watchlist.rules if rule.kind == Kind.AUTHOR)
-        return {read_name(rule.name).family_key for rule in authors}
+
+def find_relatives(names: Iterable[Name]) -> QuerySet[Author]:
+    """The authors who might be compatible with some names: every W. Wang, but not every Wang."""
+    names = list(names)
+    initials = {name.slug[0] for name in names}
+    family = Author.objects.filter(family_key__in={name.family_key for name in names})
+    return family.alias(initial=Left("slug", 1)).filter(initial__in=initials)
 
 
-def _read_papers(papers: QuerySet[Paper]) -> dict[int, Listed]:
-    return {row[0]: Listed(*row) for row in papers.values_list(*Listed._fields)}
+def _authors_of(watchlist: Watchlist) -> QuerySet[Author]:
+    slugs = [rule.value for rule in watchlist.rules if rule.kind == Kind.AUTHOR]
+    names = [read_name(watch.name) for watch in watchlist.watches if watch.initials]
+    exact = Author.objects.filter(slug__in=slugs)
+    return exact | find_relatives(names) if names else exact
+
+
+def _read_papers(papers: PaperQuerySet) -> dict[int, Listed]:
+    return {row[0]: Listed(*row) for row in papers.visible().values_list(*Listed._fields)}
 
 
 def _index(rows: Iterable[tuple[str | int, int]]) -> dict[str | int, set[int]]:

@@ -170,3 +170,31 @@ def test_one_window_serves_many_readers_without_a_query(django_assert_num_querie
         watchlists = load_watchlists([user.pk for user in users])
         found = [outline(group_papers(window, watchlists[user.pk])) for user in users]
     assert found == [[("“agent”", ids(late))], [("B. Quux", ids(late))], []]
+
+
+def test_a_search_can_be_watched_narrowed_and_muted(user, groups):
+    here = make_paper(abstract="Zebrafish swim.")
+    there = make_paper(abstract="Zebrafish sleep.", categories=("q-bio.NC",))
+    make_paper(abstract="Zebrafish again.", listed_on=MONDAY + timedelta(days=1))
+    watch(user, "search", "zebrafish")
+    assert outline(groups()) == [("Search: zebrafish", ids(here, there))]
+    watch(user, "search", "zebrafish", scope="q-bio")
+    assert outline(groups()) == [("Search: zebrafish", ids(there))]
+    mute(user, "search", "sleep")
+    assert groups() == []
+
+
+def test_a_search_that_many_readers_watch_runs_once(django_assert_num_queries):
+    start = timezone.now()
+    paper = make_paper(news=True, abstract="Zebrafish swim.")
+    first, second = (load_watchlist(watch(make_user(), "search", "swim").user) for _ in range(2))
+    window = Window.of_arrivals(start, timezone.now())
+    group_papers(window, first)
+    with django_assert_num_queries(0):
+        assert outline(group_papers(window, second)) == [("Search: swim", ids(paper))]
+
+
+def test_a_name_matches_however_its_family_name_is_split(user, groups):
+    papers = [make_paper(authors=name) for name in ("Ann Lemma-Quux", "Ann Lemma Quux")]
+    watch(user, "author", "Ann Lemma Quux")
+    assert ids(*groups()[0].papers) == ids(*papers)

@@ -1,0 +1,156 @@
+import html
+import re
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.utils import timezone
+
+from accounts.watching import reading
+from papers.ingest import store_papers
+from tests.accounts.watching.helpers import ids, mute, shown, watch, watched
+from tests.factories import MONDAY, make_listing, make_paper, make_record
+
+pytestmark = pytest.mark.django_db
+
+TUESDAY = MONDAY + timedelta(days=1)
+LINE = "New since your last visit"
+
+
+def store(count, **fields):
+    records = [make_record(**fields) for _ in range(count)]
+    store_papers(records)
+    return ids(*records)
+
+
+def link(response, pattern):
+    found = re.search(pattern, response.text)
+    return found and "/" + html.unescape(found[1])
+
+
+def later(**span):
+    return time_machine.travel(timezone.now() + timedelta(**span))
+
+
+def test_a_new_reader_picks_fields_and_gets_their_papers(reader, user):
+    make_listing(MONDAY, papers=3)
+    page = reader.get("/").text
+    assert "What do you read?" in page
+    assert "cs.DC · 3 a day" in page
+    response = reader.post("/watchlist/fields/", {"subject": ["cs.DC", "math"]}, follow=True)
+    assert watched(user) == [("category", "cs.DC"), ("category", "math")]
+    assert len(shown(response)) == 3
+
+
+@pytest.mark.parametrize(
+    ("codes", "cause"), [([], "tick at least"), (["cs.DC", "x"], "no archive")]
+)
+def test_a_bad_pick_changes_nothing(reader, user, codes, cause):
+    assert cause in reader.post("/watchlist/fields/", {"subject": codes}, follow=True).text
+    assert watched(user) == []
+
+
+def test_papers_are_grouped_and_say_why_they_are_there(reader, user):
+    learning = store(2, categories=("cs.LG",))
+    agent = make_paper(abstract="An agent acts.", categories=("cs.LG",))
+    make_paper(categories=("math.AG",))
+    watch(user, "category", "cs.LG")
+    watch(user, "word", "agent")
+    response = reader.get("/")
+    assert shown(response) == [agent.arxiv_id, *learning]
+    assert "Mentions “agent” · In Machine Learning" in response.text
+
+
+def test_a_large_group_is_cut_short_and_its_links_reach_every_paper_once(reader, user):
+    small, large = store(14), store(110, categories=("cs.LG",))
+    watch(user, "category", "cs.DC")
+    watch(user, "category", "cs.LG")
+    pages, url = [], "/"
+    while url:
+        response = reader.get(url)
+        pages.append(shown(response))
+        url = link(response, r'class="group-rest"><a href="([^"]+)"')
+    assert list(map(len, pages)) == [50, 50, 24]
+    assert [paper for page in pages for paper in page] == small + large
+
+
+def test_paging_back_reaches_every_paper_once_across_gaps(reader, user, monkeypatch):
+    monkeypatch.setattr(reading, "ENOUGH", 2)
+    ages = [0, 1, 6, 7, 34, 35, 41, 42, 400]
+    papers = [make_paper(listed_on=MONDAY - timedelta(days=age)) for age in ages]
+    watch(user, "category", "cs.DC")
+    seen, url = [], "/"
+    while url:
+        response = reader.get(url)
+        seen += shown(response)
+        url = link(response, r'href="([^"]+)" rel="next"')
+    assert seen == ids(*papers)
+
+
+def test_muted_papers_are_counted_and_can_be_shown(reader, user):
+    kept, noisy = make_paper(), make_paper(abstract="An agent acts.")
+    watch(user, "category", "cs.DC")
+    mute(user, "word", "agent")
+    response = reader.get("/")
+    assert shown(response) == ids(kept)
+    assert shown(reader.get(link(response, r'href="([^"]+)">1 muted'))) == ids(kept, noisy)
+
+
+def test_the_line_falls_between_new_and_old_and_survives_a_reload(reader, user):
+    old = make_paper(news=True)
+    watch(user, "category", "cs.DC")
+    assert "last visit" not in reader.get("/").text
+    with later(days=1):
+        new = make_paper(news=True, listed_on=TUESDAY)
+    for minutes in (1, 2, 25, 50):
+        with later(days=1, minutes=minutes):
+            page = reader.get("/").text
+        assert page.index(new.arxiv_id) < page.index(LINE) < page.index(old.arxiv_id)
+    with later(days=1, hours=2):
+        page = reader.get("/").text
+    assert LINE not in page
+    assert "Nothing new since your last visit" in page
+
+
+def test_a_late_paper_is_marked_among_those_already_seen(reader, user):
+    make_paper(news=True)
+    watch(user, "category", "cs.DC")
+    reader.get("/")
+    late = make_paper(news=True)
+    [day] = reader.get("/").context["page"].days
+    assert {pk: note for pk, note in day.parts[0].notes.items() if note} == {late.pk: "New"}
+
+
+def test_the_line_waits_for_the_page_where_the_news_ends(reader, user, monkeypatch):
+    monkeypatch.setattr(reading, "ENOUGH", 1)
+    watch(user, "category", "cs.DC")
+    reader.get("/")
+    for day in (MONDAY, TUESDAY):
+        make_paper(news=True, listed_on=day)
+    assert LINE not in reader.get("/").text
+    assert LINE in reader.get(f"/?until={MONDAY}").text
+
+
+def test_just_the_papers_has_no_highlights(reader, user):
+    make_paper(abstract="An agent acts.")
+    watch(user, "category", "cs.DC")
+    assert 'class="word"' in reader.get("/").text
+    user.just_the_papers = True
+    user.save()
+    assert 'class="word"' not in reader.get("/").text
+
+
+def test_empty_pages_say_what_to_do(reader, user):
+    watch(user, "category", "math")
+    assert "See how fetching is going" in reader.get("/").text
+    make_paper()
+    assert "watch something more" in reader.get("/").text
+    assert "your newest papers" in reader.get("/?until=0001-01-01").text
+    assert "your newest papers" in reader.get("/?until=0001-01-01&watch=1").text
+    assert "your newest papers" in reader.get(f"/?until=9999-12-31&watch={10**30}").text
+
+
+@pytest.mark.parametrize("query", ["until=soon", "watch=1", "skip=-1", "view=x", "watch=%00"])
+def test_a_bad_query_is_refused(reader, user, query):
+    watch(user, "category", "cs.DC")
+    assert reader.get(f"/?{query}").status_code == 400

@@ -1,0 +1,109 @@
+import json
+
+import pytest
+
+from accounts.watching.export import export_watches
+from accounts.watching.feeds import find_feed
+from papers.models import Term
+from tests.accounts.watching.helpers import HTMX, ids, mute, muted, press, shown, watch, watched
+from tests.factories import MONDAY, make_paper, make_user
+
+pytestmark = pytest.mark.django_db
+
+
+def test_it_lists_watches_and_mutes_as_text_and_states_the_limit(reader, user):
+    watch(user, "category", "cs.DC")
+    watch(user, "author", "Ann <i>Lemma", initials=True)
+    mute(user, "category", "cs.LG")
+    page = reader.get("/watchlist/").text
+    for text in ("Distributed Computing", "Ann &lt;i&gt;Lemma", "Machine Learning", "500 watches"):
+        assert text in page
+
+
+def test_watches_and_mutes_can_be_removed_even_after_their_word_is(reader, user):
+    watching, muting = watch(user, "word", "torus"), mute(user, "word", "agent")
+    Term.objects.get(slug="torus").delete()
+    assert "no longer one of" in reader.get("/watchlist/").text
+    assert reader.post(f"/watchlist/{watching.pk}/remove/").url == "/watchlist/"
+    response = reader.post(f"/watchlist/mutes/{muting.pk}/remove/", headers=HTMX)
+    assert "You have unmuted agent" in response.text
+    assert watched(user) == muted(user) == []
+
+
+def test_a_scope_can_be_changed(reader, user):
+    url = f"/watchlist/{watch(user, 'word', 'agent').pk}/"
+    assert "not a list of" in reader.post(url, {"where": "chosen", "codes": "cs.XX"}).text
+    assert user.watches.get().scope == "mine"
+    reader.post(url, {"where": "chosen", "codes": "CS.dc, math"})
+    assert user.watches.get().scope == "cs.DC+math"
+    assert 'value="cs.DC, math"' in reader.get(url).text
+
+
+def test_a_word_that_the_site_lacks_becomes_a_search_in_the_readers_categories(reader, user):
+    press(reader, "watch", "word", "zebrafish")
+    assert list(user.watches.values_list("kind", "scope")) == [("search", "mine")]
+
+
+def test_a_typed_name_has_a_preview_with_and_without_initials(reader, user):
+    full, initial = make_paper(authors="Ann Lemma"), make_paper(authors="A. Lemma")
+    make_paper(authors="Alf Lemma")
+    url = "/watchlist/author/?name=Lemma,+Ann"
+    response = reader.get(url)
+    assert shown(response) == ids(full)
+    assert "A. Lemma" in response.text
+    assert "Alf Lemma" not in response.text
+    assert shown(reader.get(f"{url}&initials=yes")) == ids(initial, full)
+    press(reader, "watch-initials", "author", "Ann Lemma")
+    assert shown(reader.get(url)) == ids(initial, full)
+
+
+def test_a_preview_explains_an_unknown_or_a_bad_name(reader):
+    assert "hear of the first" in reader.get("/watchlist/author/?name=Zed+Nobody").text
+    assert "not text" in reader.get("/watchlist/author/?name=a%00b").text
+
+
+def test_the_export_is_plain_and_holds_no_secret(user):
+    watch(user, "word", "agent")
+    mute(user, "author", "Bo Quux")
+    watch(make_user(), "category", "cs.DC")
+    key = find_feed(user).key
+    text = json.dumps(export_watches(user))
+    data = json.loads(text)
+    assert [(w["value"], w["scope"]) for w in data["watches"]] == [("agent", "mine")]
+    assert [m["name"] for m in data["mutes"]] == ["Bo Quux"]
+    assert key not in text
+
+
+def test_no_reader_can_see_or_change_anothers(reader, user):
+    make_paper(abstract="An agent acts.")
+    other = make_user()
+    theirs, their_mute = watch(other, "word", "agent"), mute(other, "author", "Cy Secret")
+    watch(user, "category", "math")
+    assert reader.get(f"/watchlist/{theirs.pk}/").status_code == 404
+    for path in (f"{theirs.pk}/", f"{theirs.pk}/remove/", f"mutes/{their_mute.pk}/remove/"):
+        assert reader.post(f"/watchlist/{path}", {"where": "all"}).status_code == 404
+    press(reader, "unwatch", "word", "agent")
+    press(reader, "unmute", "author", "Cy Secret")
+    assert shown(reader.get(f"/?until={MONDAY}&watch={theirs.pk}")) == []
+    page = reader.get("/watchlist/").text
+    assert "Cy Secret" not in page
+    assert find_feed(other).key not in page
+    assert (other.watches.get().scope, other.mutes.count()) == ("mine", 1)
+
+
+@pytest.mark.parametrize(
+    "path", ["", "fields/", "author/", "1/", "1/remove/", "mutes/1/remove/", "feed/revoke/"]
+)
+def test_a_visitor_is_sent_to_sign_in(client, path):
+    send = client.post if path.endswith(("remove/", "revoke/")) else client.get
+    assert send(f"/watchlist/{path}").url.startswith("/accounts/login/")
+
+
+def test_curators_can_look_but_never_see_a_feeds_address(client, user):
+    rows = [watch(user, "word", "agent"), mute(user, "word", "torus"), feed := find_feed(user)]
+    client.force_login(make_user(is_staff=True, is_superuser=True))
+    for row in rows:
+        for path in ("?q=reader", f"{row.pk}/change/"):
+            response = client.get(f"/admin/accounts/{row._meta.model_name}/{path}")
+            assert user.handle in response.text
+            assert feed.key not in response.text
