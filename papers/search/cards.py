@@ -1,52 +1,82 @@
-"""Cards that show why their papers match a search."""
+"""Cards that show why their papers match a search.
+
+They differ with every query and so are never cached. To stay cheap they leave out the traded
+words, which would compete with the marks anyway, and every author who is not shown.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 
-from django.db.models import Q, QuerySet
+from django.db.models import Max, Q, QuerySet
+from django.template.loader import render_to_string
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
-from papers.cards import AUTHORS_IN_BYLINE, Card, build_cards
+from papers.cards import AUTHORS_IN_BYLINE, CLAMPED_FROM, Card, Parts
 from papers.models import Authorship, Paper
 from papers.search.marking import Marker
 from papers.search.query import Query
+from papers.taxonomy import current_taxonomy
 
 NAMES_IN_NOTE = 3
+NAMES_SOUGHT = 6
 
 
 def papers_for_results() -> QuerySet[Paper]:
-    papers = Paper.objects.for_cards()
-    return papers.only(*papers.query.deferred_loading[0], "comments_html")
+    return Paper.objects.defer("authors", "abstract", "counted_prose")
 
 
-def build_result_cards(papers: Sequence[Paper], query: Query, *, highlights: bool) -> list[Card]:
-    marker = Marker(query)
-    names = _find_further_authors(papers, marker)
+def build_result_cards(papers: Sequence[Paper], query: Query) -> list[Card]:
+    marker, taxonomy = Marker(query), current_taxonomy()
+    authorships = Authorship.objects.filter(paper__in=[paper.pk for paper in papers])
+    last_positions = dict(authorships.values_list("paper").annotate(Max("position")))
+    further_names = _find_further_names(authorships, marker)
+    bylines = defaultdict(list)
+    for authorship in authorships.filter(position__lt=AUTHORS_IN_BYLINE).select_related("author"):
+        bylines[authorship.paper_id].append(authorship)
     cards = []
-    for card in build_cards(papers, highlights=highlights):
-        abstract = marker.mark(card.parts.abstract)
-        comments = marker.mark(card.paper.comments_html)
-        reasons = [
-            ("Authors include", mark_safe(", ".join(names[card.paper.pk][:NAMES_IN_NOTE]))),
-            ("Comments", comments.excerpt() if comments.hits else ""),
-        ]
-        note = format_html_join("", "<p>{}: {}</p>", (pair for pair in reasons if pair[1]))
-        # The stylesheet shows the excerpt in place of an abstract that is clamped.
-        shown = format_html('<p class="excerpt">{}</p>{}', abstract.excerpt(), abstract.html)
-        parts = card.parts._replace(head=marker.mark(card.parts.head).html, abstract=shown)
-        cards.append(replace(card, parts=parts, note=note))
+    for paper in papers:
+        beyond = max(last_positions.get(paper.pk, 0) + 1 - AUTHORS_IN_BYLINE, 0)
+        parts = _render(paper, bylines[paper.pk], beyond, marker)
+        note = _explain(paper, further_names[paper.pk], marker)
+        cards.append(Card(paper, parts, taxonomy.find(paper.primary_category_id), "", note))
     return cards
 
 
-def _find_further_authors(papers: Sequence[Paper], marker: Marker) -> dict[int, list[SafeString]]:
+def _render(paper: Paper, byline: list[Authorship], beyond_byline: int, marker: Marker) -> Parts:
+    context = {"paper": paper, "byline": byline, "beyond_byline": beyond_byline}
+    head = marker.mark(render_to_string("papers/card/head.html", context)).html
+    abstract = marker.mark(paper.abstract_html)
+    if len(paper.abstract_text) < CLAMPED_FROM:
+        return Parts(
+            head, format_html('<div class="abstract">{}</div>', abstract.html), SafeString()
+        )
+    # The stylesheet shows the excerpt until the abstract is opened.
+    both = '<p class="excerpt">{}</p><div class="abstract is-long">{}</div>'
+    opener = render_to_string("papers/card/disclosures.html", {"paper": paper, "is_long": True})
+    return Parts(head, format_html(both, abstract.excerpt(), abstract.html), mark_safe(opener))
+
+
+def _explain(paper: Paper, names: list[SafeString], marker: Marker) -> SafeString:
+    """The paper's day, and the matches that the rest of its card would not show."""
+    lines = [("Listed", f"{paper.listed_on.day} {paper.listed_on:%B %Y}")]
+    if names:
+        lines.append(("Authors include", mark_safe(", ".join(names[:NAMES_IN_NOTE]))))
+    if paper.comments_html and (comments := marker.mark(paper.comments_html)).hits:
+        lines.append(("Comments:", comments.excerpt()))
+    return format_html_join(" · ", "{} {}", lines)
+
+
+def _find_further_names(
+    authorships: QuerySet[Authorship], marker: Marker
+) -> dict[int, list[SafeString]]:
     """Names that match but are not in the byline. The database sifts a collaboration first."""
     likely = Q(pk__in=[])
-    for token in {max(run, key=len) for run, _ in marker.runs}:
+    tokens = {max(run, key=len) for run, _ in marker.runs}
+    for token in sorted(tokens, key=len, reverse=True)[:NAMES_SOUGHT]:
         if len(token) > 1:
-            likely |= Q(author__slug__startswith=token) | Q(author__slug__contains=f"-{token}")
-    further = Authorship.objects.filter(likely, paper__in=papers, position__gte=AUTHORS_IN_BYLINE)
+            likely |= Q(author__slug__contains=token)
+    further = authorships.filter(likely, position__gte=AUTHORS_IN_BYLINE)
     names = defaultdict(list)
     for paper_id, name in further.values_list("paper", "name"):
         if (marked := marker.mark(escape(name))).hits:

@@ -1,9 +1,11 @@
 """Mark a query's words in typeset HTML, and cut out the passage that has most of them."""
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass
 from functools import lru_cache
 from html import unescape
+from itertools import accumulate, chain, compress, count
 
 from django.utils.safestring import SafeString, mark_safe
 
@@ -19,8 +21,10 @@ WORDS_BEFORE = 14  # How far an excerpt goes back, to start where its sentence d
 _ATOM = re.compile(
     r"(<math\b.*?</math>|<[^>]*>|&#?\w+;|\w+(?:[.'’]\w+)*(?:\+\+|[#*])?)", flags=re.DOTALL
 )
-_TAG = re.compile(r"<(/?)([\w-]+)[^>]*>")
+_FORMULA = re.compile(r"<math\b.*?</math>", flags=re.DOTALL)
+_TAG = re.compile(r"<[^>]*>")
 _BLOCK_TAG = re.compile(r"</?(?:p|div|br|ul|ol|li)\b[^>]*>")
+_INLINE_TAG = re.compile(r"<(/?)(?!(?:p|div|br|wbr|ul|ol|li|mark)\b)([a-z]+)[^>]*>")
 _ADJACENT_MARKS = re.compile(r"</mark>([ –-]?)<mark>")
 _SENTENCE_END = re.compile(r"[.?!]\s")
 
@@ -73,12 +77,12 @@ class Marker:
 
     def mark(self, html: str) -> Marked:
         pieces = _ATOM.split(html)
-        atoms = [(at, found) for at in range(1, len(pieces), 2) if (found := _read(pieces[at]))]
-        words = [at for at, _ in atoms]
-        tokens = [token for _, found in atoms for token in found]
-        owners = [word for word, (_, found) in enumerate(atoms) for _ in found]
+        atoms = list(map(_read, pieces[1::2]))
+        words = list(compress(count(1, 2), atoms))
+        tokens = list(chain.from_iterable(atoms))
+        ends = list(accumulate(filter(None, map(len, atoms))))
         hits = {
-            owners[start + offset]: number
+            bisect_right(ends, start + offset): number
             for number, (run, is_prefix) in enumerate(self.runs)
             for start in _find_run(run, is_prefix, tokens)
             for offset in range(len(run))
@@ -90,7 +94,7 @@ class Marker:
 
 @lru_cache(maxsize=50_000)
 def _read(atom: str) -> list[str]:
-    return tokenise(unescape(_TAG.sub("", atom)))
+    return tokenise(unescape(_TAG.sub("", atom)) if atom[0] in "<&" else atom)
 
 
 def _find_run(run: list[str], is_prefix: bool, tokens: list[str]) -> list[int]:
@@ -98,7 +102,7 @@ def _find_run(run: list[str], is_prefix: bool, tokens: list[str]) -> list[int]:
     if is_prefix:
         ends = [at for at, token in enumerate(tokens) if token.startswith(last)]
     else:
-        ends = [at for at, token in enumerate(tokens) if token == last]
+        ends = list(compress(count(), map(last.__eq__, tokens)))
     size = len(head)
     return [end - size for end in ends if end >= size and tokens[end - size : end] == head]
 
@@ -106,9 +110,7 @@ def _find_run(run: list[str], is_prefix: bool, tokens: list[str]) -> list[int]:
 def _open_tags(pieces: list[str]) -> list[re.Match[str]]:
     """The inline elements that are still open at the end of some HTML."""
     stack = []
-    for tag in filter(None, (_TAG.fullmatch(piece) for piece in pieces if piece[:1] == "<")):
-        if _BLOCK_TAG.fullmatch(tag[0]) or tag[2] == "wbr":
-            continue
+    for tag in _INLINE_TAG.finditer(_FORMULA.sub("", "".join(pieces))):
         if tag[1]:
             stack.pop()
         else:

@@ -13,6 +13,7 @@ from papers.typesetting import typeset_line
 MAX_LENGTH = 500
 MAX_WORDS = 40
 MIN_PREFIX = 3
+MAX_PREFIXES = 2  # Each reads the list of every word that begins with it.
 
 Field = Literal["", "title", "author", "cat"]
 _FIELDS: dict[str, Field] = {
@@ -91,14 +92,19 @@ class Query:
     def terms(self) -> list[Term]:
         return [term for clause in self.clauses for term in clause]
 
+    @property
+    def prefixes(self) -> int:
+        return sum(term.is_prefix for term in (*self.terms, *self.excluded))
+
     def narrow(self, since: date | None = None, until: date | None = None) -> None:
         self.since = max(self.since, since or date.min)
         self.until = min(self.until, until or date.max)
 
     def completed(self) -> "Query | None":
         """The same with its last word taken as unfinished, if it can be."""
-        if not self.clauses or (last := self.clauses[-1][-1]).is_prefix:
+        if not self.clauses or self.prefixes:
             return None
+        last = self.clauses[-1][-1]
         prefix = replace(last, text=f"{last.text}*")
         clauses = [*self.clauses[:-1], [*self.clauses[-1][:-1], prefix]]
         return replace(self, clauses=clauses) if prefix.is_prefix else None
@@ -127,6 +133,9 @@ def parse_query(text: str) -> Query:
                 if query.clauses or query.excluded:
                     break
                 term = replace(term, tokens=term.tokens[:MAX_WORDS])
+            if term.is_prefix and query.prefixes >= MAX_PREFIXES:
+                query.problems.append(f"Only {MAX_PREFIXES} words of a search can end in *.")
+                term = replace(term, text=term.text.rstrip("*"))
             if match["minus"] or operator == "NOT":
                 query.excluded.append(term)
             elif operator == "OR" and query.clauses:

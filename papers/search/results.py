@@ -20,7 +20,7 @@ from papers.search.expressions import AllOf, Expression
 from papers.search.query import MAX_LENGTH, Query, parse_query
 
 # Only this many papers are counted or scored at a time, which is what keeps a common word quick.
-WINDOW = 1000
+WINDOW = 500
 NO_LIMIT = 2**31
 
 _DOI = re.compile(r"(?:(?:https?://)?(?:dx\.)?doi\.org/|doi:\s*)?(10\.\d{4,9}/\S+)", re.IGNORECASE)

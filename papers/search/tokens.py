@@ -51,20 +51,22 @@ _NOT_PLURAL = frozenset({"news", "does", "this", "mars"})
 
 def tokenise(text: str) -> list[str]:
     """The words of plain text, without case, accents or plural endings."""
-    return list(chain.from_iterable(map(_tokenise_chunk, text.split())))
+    # Without capitals and the commonest punctuation, far more chunks have been seen before.
+    chunks = text.lower().replace(",", " ").replace(". ", " ").split()
+    return list(chain.from_iterable(map(_tokenise_chunk, chunks)))
 
 
 @lru_cache(maxsize=50_000)
 def _tokenise_chunk(chunk: str) -> tuple[str, ...]:
-    text = fold(chunk)
-    if not text.isalpha() or not text.isascii():
-        text = _POSSESSIVE.sub("", text).translate(_SPELLINGS)
-    return tuple(_stem(word)[:MAX_TOKEN_LENGTH] for word in _TOKEN.findall(text))
+    text = chunk if chunk.isascii() else fold(chunk).translate(_SPELLINGS)
+    if "'" in text or "’" in text:
+        text = _POSSESSIVE.sub("", text)
+    return tuple(map(_stem, _TOKEN.findall(text)))
 
 
 def _stem(word: str) -> str:
     """What a singular and its plural share. It need not be a word: "bias" gives "bia"."""
-    word = _IRREGULAR.get(word, word)
+    word = _IRREGULAR.get(word, word)[:MAX_TOKEN_LENGTH]
     if len(word) <= 3 or word in _NOT_PLURAL:
         return word
     if word[-1] == "s" and word[-2] != "s":

@@ -20,9 +20,10 @@ from papers.search import (
     parse_query,
 )
 from papers.search.cards import build_result_cards, papers_for_results
+from papers.search.results import WINDOW
 
 PAGE = 20
-LAST_PAGE = 50
+LAST_PAGE = WINDOW // PAGE
 
 
 class SearchOptions(forms.Form):
@@ -54,24 +55,23 @@ def search(request: HttpRequest) -> HttpResponse:
         query = parse_query(text)
         if query:
             query.narrow(options["since"], options["until"])
-        context |= _find(request, query, options["sort"] == "date", options["page"] or 1)
+        context |= _find(query, options["sort"] == "date", options["page"] or 1)
     return render(request, "papers/search.html", context)
 
 
-def _find(request: HttpRequest, query: Query, by_date: bool, page: int) -> dict[str, object]:
+def _find(query: Query, by_date: bool, page: int) -> dict[str, object]:
     results = Results(query, by_date=by_date)
     if not results.count and (completed := query.completed()):
         wider = Results(completed, by_date=by_date)
         results = wider if wider.count else results
     papers = results.papers((page - 1) * PAGE, page * PAGE, papers_for_results())
     has_more = results.has_more_than_counted or results.count > page * PAGE
-    highlights = not getattr(request.user, "just_the_papers", False)
     kept = ""
     with suppress(QueryError):
         kept = clean_query(str(results.query))
     return {
         "results": results,
-        "cards": build_result_cards(papers, results.query, highlights=highlights),
+        "cards": build_result_cards(papers, results.query),
         "problems": query.problems,
         "unfinished": query.terms[-1].text if results.query is not query else "",
         "query": kept,

@@ -108,3 +108,22 @@ def test_more_papers_take_no_more_queries(client, django_assert_num_queries):
     make_listing(MONDAY, papers=20, agent=10)
     with django_assert_num_queries(3):
         client.get("/api/v1/papers")
+
+
+def test_a_search_is_ranked_and_takes_the_other_filters(client):
+    best = make_paper(title="Red", authors="Cy Toy").arxiv_id
+    b = make_paper(abstract="Red agents.", categories=("cs.OS",)).arxiv_id
+    c = make_paper(abstract="Red, among many other words.", listed_on=TUESDAY).arxiv_id
+    make_paper(abstract="Agents.")
+    assert ids(client, q="red") == [best, b, c]
+    assert ids(client, q="red", sort="date") == [c, b, best]
+    assert ids(client, q="red", category="cs.OS+math") == ids(client, q="red", word="agent") == [b]
+    assert ids(client, q="red", day=TUESDAY) == [c]
+    assert ids(client, q="red", author="cy-toy") == [best]
+    assert ids(client, q="?!", category="cs") == []
+
+
+def test_a_cursor_from_another_kind_of_list_is_refused(client):
+    make_listing(MONDAY, papers=2)
+    following = client.get("/api/v1/papers?limit=1").json()["next"]
+    assert client.get(f"{following}&q=toy").status_code == 422

@@ -1,0 +1,124 @@
+import re
+
+import pytest
+
+from papers.models import Paper
+from tests.factories import MONDAY, make_listing, make_paper
+
+pytestmark = pytest.mark.django_db
+FILLER = "Nothing happens in this sentence at all. " * 12
+
+
+def search(client, text, **options):
+    response = client.get("/search/", {"q": text, **options})
+    assert response.status_code == 200
+    return response.text
+
+
+def shown(html):
+    return re.findall(r'<article class="paper[^"]*" id="([^"]+)"', html)
+
+
+def test_the_empty_page_explains_the_syntax(client):
+    assert "cat:cs.DC" in search(client, "")
+
+
+def test_matches_are_marked_and_maths_stays_typeset(client):
+    make_paper(
+        title=r"Schr\"odinger cats",
+        abstract=f"{FILLER} Here \\emph{{a dark matter cat}} weighs $x^2$ or $\\alpha$. {FILLER}",
+    )
+    html = search(client, 'schrodinger cat "dark matter" alpha')
+    assert "<mark>Schrödinger" in html
+    excerpt = re.search(r'<p class="excerpt">(.*?)</p>', html)[1]
+    assert excerpt.startswith("… Here <em>a ")
+    assert excerpt.endswith(" …")
+    assert "<mark>dark matter cat</mark></em>" in excerpt
+    assert "<msup><mi>x</mi><mn>2</mn></msup>" in excerpt
+    assert "<mark><math><mi>α</mi></math></mark>" in excerpt
+
+
+def test_a_phrase_marks_only_the_phrase(client):
+    make_paper(abstract="Theory of toys, and of mind.")
+    assert set(re.findall("<mark>(.*?)</mark>", search(client, '"theory of"'))) == {"Theory of"}
+
+
+def test_a_match_beyond_the_byline_or_in_the_comments_is_shown(client):
+    make_paper(authors="Ann A, Bo B, Cy C, Di D, Ed Müller", comments="Accepted at ToyCon")
+    html = search(client, "author:muller toycon")
+    assert "Authors include Ed <mark>Müller</mark>" in html
+    assert "Cy C</a> et al. (+2 more)" in html
+    assert "Comments: Accepted at <mark>ToyCon</mark>" in html
+
+
+def test_markup_in_a_query_or_a_paper_stays_text(client):
+    make_paper(title="<b>bold</b> & amp", authors="A A, B B, C C, <b>bold</b> Amp")
+    html = search(client, '"><b>bold</b> amp')
+    assert len(shown(html)) == 1
+    assert "<b>bold" not in html
+    assert "<b><mark>" not in html
+    assert "&<mark>" not in html
+
+
+def test_an_unfinished_word_is_completed_only_if_nothing_has_it_whole(client):
+    whole, longer = make_paper(title="Graph"), make_paper(title="Graphene")
+    assert shown(search(client, "graph")) == [whole.arxiv_id]
+    html = search(client, "graphe")
+    assert shown(html) == [longer.arxiv_id]
+    assert "words that begin with it" in html
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        " 2603.90001v2 ",
+        "arXiv:2603.90001",
+        "https://arxiv.org/pdf/2603.90001v1.pdf",
+        "10.48550/arXiv.2603.90001",
+        "10.1000/TOY(1)",
+        "https://doi.org/10.1000%2Ftoy(1)",
+    ],
+)
+def test_a_pasted_id_goes_straight_to_its_paper(client, pasted):
+    make_paper(arxiv_id="2603.90001", doi="10.1000/other 10.1000/Toy(1)")
+    assert client.get("/search/", {"q": pasted}).url == "/abs/2603.90001/"
+    typing = client.get("/search/", {"q": pasted}, headers={"HX-Request": "true"})
+    assert shown(typing.text) == ["2603.90001"]
+    assert "HX-Request" in typing["Vary"]
+    items = client.get("/api/v1/papers", {"q": pasted}).json()["items"]
+    assert [item["id"] for item in items] == ["2603.90001"]
+
+
+def test_the_doi_of_a_hidden_paper_finds_nothing(client):
+    make_paper(doi="10.1000/toy")
+    Paper.objects.update(hidden=True)
+    assert "No papers match" in search(client, "10.1000/toy")
+
+
+def test_pages_hold_every_result_once(client):
+    make_listing(MONDAY, papers=45)
+    pages = [search(client, "toy", page=page) for page in (1, 2, 3)]
+    assert len({paper for html in pages for paper in shown(html)}) == 45
+    assert ['rel="next"' in html for html in pages] == [True, True, False]
+    assert "45 papers" in pages[0]
+
+
+def test_the_chosen_days_narrow_the_search_and_its_feed(client):
+    make_paper()
+    html = search(client, "toy", since="2026-03-03")
+    assert shown(html) == []
+    assert "/feeds/search/?q=toy%20since%3A2026-03-03" in html
+
+
+def test_what_cannot_be_used_is_explained(client):
+    make_paper()
+    html = search(client, "toy since:soon")
+    assert "“soon” is not a date" in html
+    assert len(shown(html)) == 1
+    assert client.get("/search/?q=toy&page=26").status_code == 400
+
+
+def test_more_results_take_no_more_queries(client, django_assert_max_num_queries):
+    make_listing(MONDAY, papers=20, agent=20)
+    with django_assert_max_num_queries(19):
+        assert len(shown(search(client, "agent"))) == 20
