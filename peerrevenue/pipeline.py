@@ -4,6 +4,7 @@ from threading import Event
 
 from markets.settlement import settle_due
 from papers import calendar
+from papers.fetching.errors import StoppedError
 from papers.fetching.run import Progress
 from papers.fetching.sweep import Outcome, fetch_due
 from papers.terms import count_new_terms
@@ -23,7 +24,7 @@ def advance(
     """Fetch, then settle. A failure at arXiv is in the outcome, and does not prevent settling."""
     outcome = fetch(progress, stop, by_hand=by_hand, days=days)
     if not outcome.stopped:
-        settle(progress)
+        settle(progress, stop)
     return outcome
 
 
@@ -44,9 +45,17 @@ def fetch(
     return outcome
 
 
-def settle(progress: Progress = _silence) -> None:
+def settle(progress: Progress = _silence, stop: Event | None = None) -> None:
     """The half that needs only the database: count new words, open them, settle listings."""
-    count_new_terms()
+
+    def check_stop(papers: int) -> None:
+        if stop and stop.is_set():
+            raise StoppedError
+
+    try:
+        count_new_terms(check_stop)  # It reads every paper, so it is the one step that can be long.
+    except StoppedError:
+        return
     report = settle_due()
     if report.opened:
         progress(f"Words opened for trading: {report.opened:,}")

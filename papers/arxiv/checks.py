@@ -18,6 +18,8 @@ LIMITS = {
 }
 MAX_CATEGORIES = 50
 MAX_VERSION = 9_999
+# Many more odd records than this at once mean that the format has changed.
+FEW_ODD = 5
 
 # Characters that XML forbids, raw or as references. One of them would spoil a whole reply.
 _NOT_XML = re.compile(

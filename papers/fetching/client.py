@@ -4,8 +4,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, timedelta
 from email.utils import parsedate_to_datetime
-from functools import cached_property
+from functools import cache, cached_property
 from importlib.metadata import PackageNotFoundError, version
+from ssl import SSLContext
 from typing import TypeVar
 
 import httpx
@@ -13,7 +14,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from papers.arxiv import atom, oai
-from papers.arxiv.checks import BadReplyError
+from papers.arxiv.checks import FEW_ODD, BadReplyError
 from papers.fetching import lease
 from papers.fetching.download import Reply, download
 from papers.fetching.errors import ArxivError, ForbiddenError, PassingError
@@ -48,6 +49,8 @@ class Client:
             page = oai.parse_page(body)
             if "resumptionToken" in query and not (page.items or page.odd):
                 raise BadReplyError("it is an empty page in the middle of a list")
+            if len(page.odd) > FEW_ODD and not page.items:
+                raise BadReplyError(f"none of its records can be read ({page.odd[0].reason})")
             return page
 
         return self._get(httpx.URL(settings.ARXIV_OAI_URL).copy_merge_params(query), parse)
@@ -60,6 +63,7 @@ class Client:
         return httpx.Client(
             headers={"User-Agent": user_agent(), "Accept-Encoding": "gzip"},
             timeout=settings.ARXIV_TIMEOUT,
+            verify=_tls_context(),
         )
 
     def _get(self, url: httpx.URL, parse: Callable[[bytes], T]) -> T:
@@ -126,6 +130,12 @@ def user_agent() -> str:
     if settings.ADMIN_EMAIL:
         details.append(f"mailto:{settings.ADMIN_EMAIL}")
     return f"{product} ({'; '.join(details)})".encode("ascii", "replace").decode()
+
+
+@cache
+def _tls_context() -> SSLContext:
+    """Loading the certificates takes longer than most of a look-up."""
+    return httpx.create_ssl_context()
 
 
 def _check_status(reply: Reply) -> Reply:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time
 
 from papers import calendar
+from papers.arxiv.checks import FEW_ODD
 from papers.arxiv.ids import count_gaps, is_new_form
 from papers.counting import count_listing, mark_none, news_begins
 from papers.fetching.blocks import Blocks
@@ -18,8 +19,6 @@ ONE_SOURCE_SUFFICES = time(6)
 GIVE_UP = time(20)
 
 TOLERANCE = 0.02
-# More odd records than this, and than the tolerance, mean that we have misread the format.
-FEW = 5
 
 
 @dataclass
@@ -119,7 +118,7 @@ def _judge(
 
 def _find_doubt(block: Block, census: Census, evidence: Evidence, blocks: Blocks) -> str:
     """Why a day that has papers cannot be counted yet; empty if it can."""
-    if census.set_aside > max(FEW, TOLERANCE * census.total) or not census.stored:
+    if census.set_aside > max(FEW_ODD, TOLERANCE * census.total) or not census.stored:
         return f"{census.set_aside:,} of its {census.total:,} records were set aside."
     by_harvest = block.harvested_id if evidence.harvest_covers(block.day) else ""
     by_feeds = evidence.feeds.highest_id(block.day, blocks)

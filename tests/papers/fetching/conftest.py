@@ -1,10 +1,13 @@
 import pytest
 
+from papers.models import Stamp, Term
 from tests.papers.fetching.story import Site
 
 
 @pytest.fixture
 def fresh_site(db, arxiv, time_machine):
+    Term.objects.exclude(slug="agent").delete()  # Counting 300 words would slow every test.
+    Stamp.objects.renew(Term.STAMP)
     return Site(arxiv, time_machine)
 
 

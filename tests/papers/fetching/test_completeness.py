@@ -258,3 +258,13 @@ def test_a_listing_of_mostly_odd_records_is_never_counted(site, arxiv):
     site.at(WED, 21).sweep()
 
     assert site.listing(WED).reason == "6 of its 7 records were set aside."
+
+
+def test_pages_that_cannot_be_read_are_not_taken_for_a_holiday(site, arxiv):
+    arxiv.withhold([arxiv_id for ids in site.ids.values() for arxiv_id in ids])
+    arxiv.publish(WED, [{"categories": ""}] * 6)
+
+    outcome = site.at(WED, 21).sweep()
+
+    assert "none of its records can be read" in outcome.error
+    assert site.status(WED) == "incomplete"

@@ -19,8 +19,8 @@ from papers.fetching import lease
 from papers.fetching.errors import StoppedError
 from papers.fetching.lookup import fetch_paper
 from papers.fetching.state import current_activity
-from papers.models import Lease
-from peerrevenue.pipeline import advance
+from papers.models import Lease, Term
+from peerrevenue.pipeline import advance, settle
 from tests.papers.fetching.story import WED
 
 
@@ -134,3 +134,15 @@ def test_the_command_carries_on_after_being_killed(arxiv, tmp_path):
         counts = dict(database.execute(query))
     first = calendar.eastern_date(datetime.now(UTC)) - timedelta(14)
     assert counts == {str(day): 4 for day in calendar.listing_days(first, newest)}
+
+
+def test_a_stop_leaves_a_new_word_to_be_counted_later(site):
+    term = Term.objects.create(name="toy", slug="toy")
+    stop = Event()
+    stop.set()
+
+    settle(stop=stop)
+    assert not term.counts.exists()
+
+    settle()
+    assert [count.mentions for count in term.counts.all()] == [3, 3]
