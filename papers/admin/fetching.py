@@ -38,6 +38,19 @@ class FetchAdmin(FetchersAdmin[Fetch]):
     list_display = ["started_at", "ended_at", "requests", "added", "updated", "error"]
     ordering = ["-pk"]
 
+
+@admin.register(SetAside)
+class SetAsideAdmin(FetchersAdmin[SetAside]):
+    list_display = ["__str__", "source", "reason", "seen_at"]
+    list_filter = ["source"]
+    ordering = ["-seen_at"]
+    search_fields = ["arxiv_id", "reason"]
+
+
+@admin.register(FetchState)
+class FetchStateAdmin(FetchersAdmin[FetchState]):
+    list_display = ["__str__", "first_day", "next_attempt_at", "retries", "forbidden", "error"]
+
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.fetch_now)
         return [path("now/", view, name="papers_fetch_now"), *super().get_urls()]
@@ -56,19 +69,6 @@ class FetchAdmin(FetchersAdmin[Fetch]):
             when = "after the pause that arXiv asked for" if state.is_paused else "within a minute"
             messages.success(request, f"A fetch will start {when}.")
         return redirect("admin:papers_listing_changelist")
-
-
-@admin.register(SetAside)
-class SetAsideAdmin(FetchersAdmin[SetAside]):
-    list_display = ["__str__", "source", "reason", "seen_at"]
-    list_filter = ["source"]
-    ordering = ["-seen_at"]
-    search_fields = ["arxiv_id", "reason"]
-
-
-@admin.register(FetchState)
-class FetchStateAdmin(FetchersAdmin[FetchState]):
-    list_display = ["__str__", "first_day", "next_attempt_at", "retries", "forbidden", "error"]
 
 
 @admin.register(Block)

@@ -38,7 +38,7 @@ class ListingAdmin(admin.ModelAdmin[Listing]):
     change_list_template = "admin/papers/fetch_now.html"
     date_hierarchy = "day"
     form = HolidayForm
-    list_display = ["day", "status", "counted_papers", "missing_ids", "is_history", "reason"]
+    list_display = ["day", "status", "counted_papers", "reason"]
     list_filter = ["status", "is_history"]
     ordering = ["-day"]
 

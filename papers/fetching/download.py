@@ -50,7 +50,8 @@ def download(http: httpx.Client, url: httpx.URL, meanwhile: Callable[[], None]) 
             time.sleep(POLL)
         return future.result()
     except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
-        raise UnreachableError(f"there is no connection to {url.host} ({error})") from error
+        cause = str(error).rpartition("] ")[2].lower()  # Without its "[Errno 111] ".
+        raise UnreachableError(f"there is no connection to {url.host} ({cause})") from error
     except httpx.TimeoutException as error:
         raise ArxivError(f"no reply came for {settings.ARXIV_TIMEOUT} seconds") from error
     except TimeoutError as error:

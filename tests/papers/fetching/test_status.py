@@ -11,7 +11,7 @@ from tests.factories import make_user
 from tests.papers.fetching.story import SAT, THU, TUE, WED
 
 LISTINGS = "/admin/papers/listing/"
-FETCH_NOW = "/admin/papers/fetch/now/"
+FETCH_NOW = "/admin/papers/fetchstate/now/"
 
 
 @pytest.fixture
