@@ -1,6 +1,6 @@
 """Time the front page and the matching of many readers, on the site's own papers.
 
-    python -m benchmarks.watching
+    python -m benchmarks.watching [READERS]
 
 It needs a database with some listings. Its readers are invented, and are rolled back at the end.
 """
@@ -8,6 +8,7 @@ It needs a database with some listings. Its readers are invented, and are rolled
 import os
 import random
 import statistics
+import sys
 import time
 import tracemalloc
 
@@ -29,7 +30,6 @@ from accounts.watching.watchlists import Watchlist  # noqa: E402
 from accounts.watching.windows import Window  # noqa: E402
 from papers.models import Authorship, Filing, Mention, Paper  # noqa: E402
 
-READERS = 10_000
 LOADS = 30
 WATCHLISTS = {
     "cs.DC": [("category", "cs.DC")],
@@ -60,7 +60,7 @@ def time_front_page(title: str, watches: list[tuple[str, str]]) -> None:
     print(f"Front page, {title}: {statistics.median(times) * 1000:.1f} ms, {cards} papers")
 
 
-def time_matching() -> None:
+def time_matching(readers: int) -> None:
     size, day = max((n, d) for d, n in Paper.objects.values_list("listed_on").annotate(Count("pk")))
     tracemalloc.start()
     window = Window.of_days(day, day)
@@ -74,7 +74,7 @@ def time_matching() -> None:
     )
     choose = random.Random(1).choice
     start, matched = time.process_time(), 0
-    for _ in range(READERS):
+    for _ in range(readers):
         slug, name = choose(names)
         watches = [
             Watch(pk=1, kind="category", value=choose(codes)),
@@ -85,8 +85,8 @@ def time_matching() -> None:
         ]
         matched += sum(len(group.papers) for group in group_papers(window, Watchlist(watches, [])))
     print(
-        f"{READERS:,} readers, {size:,} papers: {time.process_time() - start:.1f} s, "
-        f"{matched / READERS:.0f} papers each, a window of {megabytes:.1f} MB"
+        f"{readers:,} readers, {size:,} papers: {time.process_time() - start:.1f} s, "
+        f"{matched / readers:.0f} papers each, a window of {megabytes:.1f} MB"
     )
 
 
@@ -96,4 +96,4 @@ if __name__ == "__main__":
         for title, watches in WATCHLISTS.items():
             time_front_page(title, watches)
         transaction.set_rollback(True)
-    time_matching()
+    time_matching(int(sys.argv[1]) if sys.argv[1:] else 10_000)

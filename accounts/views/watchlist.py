@@ -43,13 +43,14 @@ class ScopeForm(forms.Form):
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
-        if not self.errors:
-            try:
-                data["scope"] = parse_scope(
-                    data["codes" if data["where"] == self.CHOSEN else "where"]
-                )
-            except WatchError as error:
-                self.add_error("codes", str(error))
+        if self.errors:
+            return data
+        # Typing codes and nothing else is as good as choosing the button above them.
+        by_codes = data["where"] == self.CHOSEN or self.changed_data == ["codes"]
+        try:
+            data["scope"] = parse_scope(data["codes"] if by_codes else data["where"])
+        except WatchError as error:
+            self.add_error("codes", str(error))
         return data
 
 

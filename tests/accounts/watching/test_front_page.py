@@ -4,6 +4,8 @@ from datetime import timedelta
 
 import pytest
 import time_machine
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from accounts.watching import reading
@@ -129,6 +131,23 @@ def test_the_line_waits_for_the_page_where_the_news_ends(reader, user, monkeypat
         make_paper(news=True, listed_on=day)
     assert LINE not in reader.get("/").text
     assert LINE in reader.get(f"/?until={MONDAY}").text
+
+
+def test_more_watches_cost_no_more_queries(reader, user):
+    def count_queries():
+        reader.get("/")
+        with CaptureQueriesContext(connection) as queries:
+            reader.get("/")
+        return len(queries)
+
+    counts = []
+    for code, name in [("cs.DC", "Ann Lemma"), ("cs.OS", "Bo Quux"), ("math.AG", "Cy Torus")]:
+        store(2, categories=(code,), authors="Di Other")
+        store(1, categories=("econ.TH",), authors=name)
+        watch(user, "category", code)
+        watch(user, "author", name)
+        counts.append(count_queries())
+    assert len(set(counts)) == 1
 
 
 def test_just_the_papers_has_no_highlights(reader, user):

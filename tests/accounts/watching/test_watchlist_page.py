@@ -34,9 +34,11 @@ def test_a_scope_can_be_changed(reader, user):
     url = f"/watchlist/{watch(user, 'word', 'agent').pk}/"
     assert "not a list of" in reader.post(url, {"where": "chosen", "codes": "cs.XX"}).text
     assert user.watches.get().scope == "mine"
-    reader.post(url, {"where": "chosen", "codes": "CS.dc, math"})
+    reader.post(url, {"where": "mine", "codes": "CS.dc, math"})
     assert user.watches.get().scope == "cs.DC+math"
     assert 'value="cs.DC, math"' in reader.get(url).text
+    reader.post(url, {"where": "all", "codes": "cs.DC, math"})
+    assert user.watches.get().scope == "all"
 
 
 def test_a_word_that_the_site_lacks_becomes_a_search_in_the_readers_categories(reader, user):
