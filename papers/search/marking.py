@@ -109,7 +109,7 @@ def _find_run(run: list[str], is_prefix: bool, tokens: list[str]) -> list[int]:
 
 def _open_tags(pieces: list[str]) -> list[re.Match[str]]:
     """The inline elements that are still open at the end of some HTML."""
-    stack = []
+    stack: list[re.Match[str]] = []
     for tag in _INLINE_TAG.finditer(_FORMULA.sub("", "".join(pieces))):
         if tag[1]:
             stack.pop()

@@ -12,6 +12,9 @@ from papers.search.expressions import AllOf, AnyOf, Expression, Phrase
 class PostgreSQLBackend:
     def store(self, documents: Sequence[Document]) -> None:
         rows = ", ".join(["(%s, %s, %s::tsvector)"] * len(documents))
+        values: list[int | str] = []
+        for document in documents:
+            values += [document.paper_id, document.day.toordinal(), _vector(document)]
         with connection.cursor() as cursor:
             cursor.execute(
                 f"""
@@ -19,7 +22,7 @@ class PostgreSQLBackend:
                 ON CONFLICT (paper_id)
                 DO UPDATE SET ordinal = excluded.ordinal, tokens = excluded.tokens
                 """,
-                [value for d in documents for value in (d.paper_id, d.day.toordinal(), _vector(d))],
+                values,
             )
 
     def find(self, lookup: Lookup) -> list[Hit]:
@@ -39,7 +42,13 @@ class PostgreSQLBackend:
             ORDER BY ordinal DESC, paper_id DESC
         """
         days = lookup.since.toordinal(), lookup.until.toordinal()
-        params = [*score_params, _write(lookup.expression), *days, *among_params, lookup.limit]
+        params: list[int | str] = [
+            *score_params,
+            _write(lookup.expression),
+            *days,
+            *among_params,
+            lookup.limit,
+        ]
         with connection.cursor() as cursor:
             cursor.execute(sql, params)
             return list(map(Hit._make, cursor.fetchall()))
