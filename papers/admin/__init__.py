@@ -1,1 +1,1 @@
-from papers.admin import fetching, listings  # noqa: F401
+from papers.admin import catalogue, fetching, listings, papers  # noqa: F401

@@ -1,0 +1,84 @@
+"""Words that are not terms yet: those that are rising, and those that wait for a curator."""
+
+from typing import Self
+
+from django.db import models
+from django.utils import timezone
+
+from papers.models.categories import Group
+
+
+class ProposalQuerySet(models.QuerySet["Proposal"]):
+    def waiting(self) -> Self:
+        return self.filter(status=Proposal.Status.WAITING)
+
+
+class Proposal(models.Model):
+    """A word that could become a term. A rejected one is kept, so that it never queues again."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        APPROVED = "approved"
+        REJECTED = "rejected"
+
+    key = models.CharField(
+        max_length=200, unique=True, help_text="The word without case, hyphens or plurals."
+    )
+    name = models.CharField("word", max_length=100)
+    forms = models.JSONField(default=list, blank=True)
+    field = models.CharField(max_length=10, choices=Group, blank=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
+    from_readers = models.BooleanField(default=False)
+    rose_on = models.DateField("last rose on", null=True, blank=True)
+    evidence = models.TextField(blank=True)
+    term = models.ForeignKey(
+        "Term", models.SET_NULL, null=True, blank=True, related_name="+", verbose_name="became"
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = ProposalQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class RisingWordQuerySet(models.QuerySet["RisingWord"]):
+    def shown(self) -> Self:
+        """Strongest first, without those that curators have since turned down or taken up."""
+        undecided = self.filter(proposal__status=Proposal.Status.WAITING)
+        return undecided.select_related("proposal").order_by("rank")
+
+
+class RisingWord(models.Model):
+    """A finding of the latest comparison, which replaces all those before it."""
+
+    rank = models.PositiveIntegerField(unique=True)
+    proposal = models.OneToOneField(
+        Proposal, models.CASCADE, related_name="rise", verbose_name="word"
+    )
+    day = models.DateField(help_text="The latest listing.")
+    listings = models.PositiveSmallIntegerField(help_text="How many listings the rise spans.")
+    papers = models.PositiveIntegerField(help_text="How many of their papers used it.")
+    expected = models.FloatField(help_text="How many would have, at its earlier rate.")
+    rates = models.JSONField(help_text="Papers in a thousand, by listing, oldest first.")
+    related = models.JSONField(help_text="Overlapping phrases that rose with it.")
+    examples = models.JSONField(help_text="arXiv ids.")
+
+    objects = RisingWordQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.proposal.name
+
+
+class PhraseCount(models.Model):
+    """The phrases in each of a listing's papers, so that no paper is read twice."""
+
+    listing = models.OneToOneField(
+        "Listing", models.CASCADE, primary_key=True, related_name="phrase_count"
+    )
+    counted_at = models.DateTimeField(null=True, help_text="The listing’s own, when it was read.")
+    compared = models.BooleanField(default=False, help_text="The rising words take it in.")
+    packed = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Phrases of {self.listing_id}"

@@ -1,0 +1,9 @@
+"""The parts of the admin that span apps."""
+
+from django.contrib import admin
+
+from peerrevenue.admin import log, proposals, words  # noqa: F401
+
+admin.site.site_header = "Peer Revenue"
+admin.site.site_title = "Peer Revenue admin"
+admin.site.index_title = "Curation"

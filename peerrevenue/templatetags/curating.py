@@ -1,0 +1,51 @@
+"""What needs a curator's attention, for the admin's first page."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+from django import template
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils import timezone
+
+from markets.models import Stock
+from papers.models import Fetch, Listing, Paper, Term
+from papers.models.rising import Proposal
+from peerrevenue.admin.words import StateFilter
+
+register = template.Library()
+
+
+class Chore(NamedTuple):
+    label: str
+    count: int
+    url: str
+
+
+@register.simple_tag
+def find_chores(request: HttpRequest) -> list[Chore]:
+    chores = []
+    for label, rows, query in _list_queues():
+        app, model = rows.model._meta.app_label, rows.model._meta.model_name
+        if request.user.has_perm(f"{app}.view_{model}") and (count := rows.count()):
+            chores.append(
+                Chore(label, count, f"{reverse(f'admin:{app}_{model}_changelist')}{query}")
+            )
+    return chores
+
+
+def _list_queues() -> Iterator[tuple[str, QuerySet[Any], str]]:
+    yesterday = timezone.now() - timedelta(days=1)
+    failed = Fetch.objects.filter(started_at__gt=yesterday).exclude(error="")
+    incomplete = Listing.objects.filter(status=Listing.Status.INCOMPLETE)
+    unopened = Term.objects.filter(StateFilter.conditions["unopened"])
+    halted = Stock.objects.filter(status=Stock.Status.HALTED)
+    yield "Incomplete listings", incomplete, "?status__exact=incomplete"
+    yield "Fetches that failed in the past day", failed, ""
+    yield "Proposed words to decide", Proposal.objects.waiting(), "?status__exact=waiting"
+    yield "Words being counted", Term.objects.filter(counted_at=None), "?state=counting"
+    yield "Words ready to open", unopened, "?state=unopened"
+    yield "Halted words", halted, "?status__exact=halted"
+    yield "Featured papers", Paper.objects.filter(featured=True), "?mark=featured"
