@@ -1,50 +1,49 @@
 """The Save button. It is built here and not in a template, since a listing has fifty of them."""
 
 from html import escape
-from typing import Self
 
 from django.http import HttpRequest
-from django.middleware.csrf import get_token
 from django.urls import reverse
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 
+from accounts.models.library import SavedPaper
 from papers.models import Paper
 
 
 def write_button(paper: Paper, is_saved: bool, *, out_of_band: bool = False) -> SafeString:
-    """It names the state that it asks for, so a second press or a stale page undoes nothing."""
-    arxiv_id = escape(paper.arxiv_id)
-    name, label = ("remove", "Saved") if is_saved else ("save", "Save")
     swap = ' hx-swap-oob="outerHTML:.article .save button"' if out_of_band else ""
-    return mark_safe(
+    return SafeString(_write_button(escape(paper.arxiv_id), is_saved, swap))
+
+
+def _write_button(arxiv_id: str, is_saved: bool, extra: str = "") -> str:
+    """It names the state that it asks for, so a second press or a stale page undoes nothing."""
+    name, pressed, label = ("remove", "true", "Saved") if is_saved else ("save", "false", "Save")
+    return (
         f'<button class="button" id="save-{arxiv_id}" name="{name}" value="{arxiv_id}" '
-        f'aria-pressed="{"true" if is_saved else "false"}"{swap}>{label}</button>'
+        f'aria-pressed="{pressed}"{extra}>{label}</button>'
     )
 
 
 class SaveButtons:
     """What the buttons of one page share, which costs one query however many lists it has."""
 
-    def __init__(self, request: HttpRequest) -> None:
-        url, user = reverse("save-paper"), request.user
+    def __init__(self, request: HttpRequest, csrf_token: object) -> None:
+        url, self.here = reverse("save-paper"), escape(request.get_full_path())
         self.saved: set[int] = set()
         self.opening = (
             f'<form class="save" method="post" action="{url}" hx-post="{url}" '
             'hx-target="find button" hx-swap="outerHTML">'
         )
-        if user.is_authenticated:
-            self.saved = set(user.saved_papers.values_list("paper", flat=True))
-            token = get_token(request)
-            self.opening += f'<input type="hidden" name="csrfmiddlewaretoken" value="{token}">'
-        self.opening += f'<input type="hidden" name="next" value="{escape(request.get_full_path())}'
+        if request.user.is_authenticated:  # Reading the lazy token would set a visitor a cookie.
+            saved = SavedPaper.objects.filter(user_id=request.user.pk)
+            self.saved = set(saved.values_list("paper_id", flat=True))
+            self.opening += (
+                f'<input type="hidden" name="csrfmiddlewaretoken" value="{csrf_token!s}">'
+            )
 
-    @classmethod
-    def of(cls, request: HttpRequest) -> Self:
-        if "save_buttons" not in vars(request):
-            vars(request)["save_buttons"] = cls(request)
-        buttons: Self = vars(request)["save_buttons"]
-        return buttons
-
-    def form(self, paper: Paper) -> SafeString:
-        button = write_button(paper, paper.pk in self.saved)
-        return mark_safe(f'{self.opening}#{escape(paper.arxiv_id)}">{button}</form>')
+    def write_form(self, paper: Paper) -> str:
+        arxiv_id = escape(paper.arxiv_id)
+        return (
+            f'{self.opening}<input type="hidden" name="next" value="{self.here}#{arxiv_id}">'
+            f"{_write_button(arxiv_id, paper.pk in self.saved)}</form>"
+        )

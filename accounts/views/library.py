@@ -46,7 +46,9 @@ def library(request: HttpRequest, user: User) -> HttpResponse:
         "page": page,
         "papers": [saved.paper for saved in page],
         "notes": {
-            saved.paper_id: annotation.render({"saved": saved, "paper": saved.paper, "next": here})
+            saved.paper_id: annotation.render(
+                {"saved": saved, "paper": saved.paper, "next": f"{here}#{saved.paper.arxiv_id}"}
+            )
             for saved in page
         },
         "total": user.saved_papers.visible().count(),

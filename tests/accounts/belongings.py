@@ -4,7 +4,7 @@ from accounts.library.importing import start_import
 from accounts.library.references import Reference
 from accounts.library.saving import save_paper
 from accounts.tokens import issue_token
-from tests.accounts.watching.helpers import watch
+from tests.accounts.watching.helpers import mute, watch
 from tests.factories import make_paper, make_user
 from tests.markets.helpers import open_agent, order
 
@@ -14,6 +14,7 @@ def make_owner():
     open_agent()
     assert order(owner, "buy", 10, key="secret-key").status == "filled"
     watch(owner, "author", "Ann Secret")
+    mute(owner, "author", "Bo Secret")
     issue_token(owner, "secret token")
     save_paper(owner, make_paper(arxiv_id="2603.99999"), tags=["secret tag"], note="secret note")
     start_import(owner, [Reference("secret line")], "secret.bib")

@@ -1,6 +1,7 @@
 import csv
 import io
 import re
+from html import unescape
 
 import pytest
 
@@ -62,3 +63,21 @@ def test_anyone_can_cite_a_paper_and_gets_nobodys_tags(client, paper, extension)
 def test_the_demo_never_cites_the_real_paper_with_the_same_id(client, paper, settings, extension):
     settings.DEMO = True
     assert "arxiv" not in download(client, f"/cite/2603.01230.{extension}").lower()
+
+
+def test_a_papers_page_has_the_tags_that_zotero_and_link_previews_read(client, paper):
+    head = client.get("/abs/2603.01230/").text.partition("</head>")[0]
+    found = re.findall(r'<meta (?:name|property)="([^"]+)" content="([^"]*)">', head)
+    tags = [(name, unescape(content)) for name, content in found]
+    assert [content for name, content in tags if name == "citation_author"] == [
+        "van Lemma, Ann",
+        "Müller, Bo",
+    ]
+    assert {
+        ("citation_title", paper.title_text),
+        ("citation_date", "2026/03/02"),
+        ("citation_doi", "10.1000/toy_1"),
+        ("citation_pdf_url", "https://arxiv.org/pdf/2603.01230"),
+        ("og:title", paper.title_text),
+        ("og:url", "http://127.0.0.1:8000/abs/2603.01230/"),
+    } < set(tags)

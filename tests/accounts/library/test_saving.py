@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.db import connection
 from django.test import Client
@@ -112,3 +114,13 @@ def test_an_unknown_or_hidden_paper_cannot_be_saved(reader, paper, arxiv_id):
     paper.hidden = True
     paper.save()
     assert reader.post("/library/save/", {"save": arxiv_id}).status_code == 404
+
+
+def test_a_cards_form_carries_a_token_that_is_needed_and_works(user, paper):
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(user)
+    form = client.get("/papers/cs.DC/").text.partition('<form class="save"')[2]
+    token = re.search(r'name="csrfmiddlewaretoken" value="([^"]*)"', form)[1]
+    data = {"save": paper.arxiv_id}
+    assert client.post("/library/save/", data).status_code == 403
+    assert client.post("/library/save/", data | {"csrfmiddlewaretoken": token}).status_code == 302
