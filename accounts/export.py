@@ -4,13 +4,14 @@ from typing import Any
 
 from allauth.account.models import EmailAddress
 from django.contrib.admin.models import LogEntry
-from django.db.models import F
+from django.db.models import Prefetch
 from django.utils import timezone
 
 from accounts.models import User
 from accounts.users import PROFILE_FIELDS
 from accounts.watching.export import export_watches
 from markets.export import export_market_data
+from papers.models import Paper
 
 
 def export_account(user: User) -> dict[str, Any]:
@@ -39,18 +40,16 @@ def _account(user: User) -> dict[str, Any]:
 
 
 def _library(user: User) -> list[dict[str, Any]]:
-    saved_papers = user.saved_papers.annotate(
-        arxiv_id=F("paper__arxiv_id"), title=F("paper__title_text")
-    )
+    papers = Prefetch("paper", Paper.objects.only("arxiv_id", "title_text"))
     return [
         {
-            "id": saved.arxiv_id,
-            "title": saved.title,
+            "id": saved.paper.arxiv_id,
+            "title": saved.paper.title_text,
             "tags": saved.tag_names,
             "note": saved.note,
             "saved_at": saved.saved_at,
         }
-        for saved in saved_papers.prefetch_related("tags").order_by("pk")
+        for saved in user.saved_papers.prefetch_related(papers, "tags").order_by("pk").iterator(500)
     ]
 
 

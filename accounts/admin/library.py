@@ -20,25 +20,25 @@ class ReadOnlyAdmin(admin.ModelAdmin[Any]):
 
 @admin.register(SavedPaper)
 class SavedPaperAdmin(ReadOnlyAdmin):
-    list_display = fields = ["paper", "user", "saved_at"]
+    fields = list_display = ("paper", "user", "saved_at")
     search_fields = ["=user__email", "=user__handle", "=paper__arxiv_id"]
 
 
 @admin.register(Tag)
 class TagAdmin(ReadOnlyAdmin):
-    list_display = fields = ["name", "saved"]
+    fields = list_display = ("name", "saved")
     search_fields = ["=saved__user__email", "=saved__user__handle"]
 
 
 @admin.register(LibraryImport)
 class LibraryImportAdmin(ReadOnlyAdmin):
-    list_display = fields = ["source", "user", "created_at"]
+    fields = list_display = ("source", "user", "created_at")
     search_fields = ["=user__email", "=user__handle"]
     view_on_site = False
 
 
 @admin.register(ImportItem)
 class ImportItemAdmin(ReadOnlyAdmin):
-    list_display = fields = ["arxiv_id", "batch", "status", "remark", "attempts", "due_at"]
+    fields = list_display = ("arxiv_id", "batch", "status", "remark", "attempts", "due_at")
     list_filter = ["status"]
     search_fields = ["=arxiv_id", "=batch__user__email"]

@@ -57,7 +57,7 @@ class UserAdmin(auth_admin.UserAdmin[User]):
 class ApiTokenAdmin(admin.ModelAdmin[ApiToken]):
     """Curators can revoke a token, by deleting it. They can neither make nor read one."""
 
-    list_display = fields = ["name", "user", "ending", "created_at", "active_on"]
+    fields = list_display = ("name", "user", "ending", "created_at", "active_on")
     search_fields = ["user__email", "user__handle", "name"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:

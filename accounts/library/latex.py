@@ -54,7 +54,7 @@ def _write_text_character(character: str) -> str:
         return " "
     if character.isascii():
         return character if character.isprintable() else ""
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     if marks and base.isalpha() and (base.isascii() or base in TEXT):
         letter = TEXT.get(base, base)
         # Vietnamese horns and hooks, which LaTeX lacks by default, are left off.
@@ -78,7 +78,7 @@ def _find_maths_character(character: str) -> str | None:
         return symbols[character]
     if character.isascii():
         return character if character.isprintable() else ""
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     if marks:
         written = _find_maths_character(base)
         for mark in marks:

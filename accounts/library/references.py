@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-import bibtexparser
+from bibtexparser.entrypoint import parse_string
 from bibtexparser.model import Entry, ImplicitComment, ParsingFailedBlock
 from django.core.exceptions import ValidationError
 
@@ -32,7 +32,7 @@ _FIELDS_THAT_MAY_NAME_ONE = (
 _SUBJECT_TAG = re.compile(
     r"""(?:Astrophysics|Computer\ Science|Condensed\ Matter|Economics|High\ Energy\ Physics
         |Electrical\ Engineering\ and\ Systems\ Science|Mathematics|Nonlinear\ Sciences|Physics
-        |Quantitative\ (?:Biology|Finance)|Statistics)\ -\ [^,]*
+        |Quantitative\ (?:Biology|Finance)|Statistics)\ [-–]\ [^,]*
         (?:,\ (?:Parallel,\ and\ Cluster\ Computing|Finance,\ and\ Science
         |Statistics\ and\ Probability))?""",
     re.VERBOSE,
@@ -95,7 +95,7 @@ def _read_list(text: str, first_line: int = 1) -> Iterator[Reference]:
 
 
 def _read_bib(text: str) -> Iterator[Reference]:
-    for block in bibtexparser.parse_string(text, parse_stack=[]).blocks:
+    for block in parse_string(text, parse_stack=[]).blocks:
         number = (block.start_line or 0) + 1
         # A repeated key or field is no reason to refuse an entry: Zotero repeats `annote`.
         entry: object = block

@@ -5,10 +5,9 @@ from functools import wraps
 from typing import Any, Concatenate
 
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.utils.cache import patch_cache_control
 from django.utils.http import content_disposition_header
-from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.models import User
 
@@ -22,7 +21,7 @@ def private(
     def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
         if not request.user.is_authenticated:
             if "HX-Request" in request.headers:  # Or the sign-in page would be swapped in.
-                return HttpResponseClientRefresh(status=401)
+                return HttpResponse(status=401, headers={"HX-Refresh": "true"})
             return redirect_to_login(request.get_full_path())
         response = view(request, request.user, **kwargs)
         patch_cache_control(response, private=True, no_cache=True)

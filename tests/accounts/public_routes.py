@@ -11,7 +11,7 @@ PUBLIC_PAGES = {
     # The site
     "status", "banner", "robots", "sitemap", "sitemap-pages", "sitemap-papers", "favicon.ico",
     # The way in
-    "accounts/", "account_login", "account_logout", "account_signup", "account_inactive",
+    "accounts/", "account_login", "account_logout", "logout", "account_signup", "account_inactive",
     "account_email_verification_sent", "account_confirm_email", "account_reset_password",
     "account_reset_password_done", "account_reset_password_from_key",
     "account_reset_password_from_key_done",
@@ -24,3 +24,6 @@ PUBLIC_API = {
     "papers", "papers/{id}", "listings", "categories", "authors/{slug}", "citations/{arxiv_id}",
     "words", "words/{slug}", "words/{slug}/history", "market", "leaderboard", "quote",
 }  # fmt: skip
+
+# Private, but a visitor is sent to sign in by way of another private page.
+REFUSED_INDIRECTLY = {"/portfolio/orders/{order_id}/cancel/"}

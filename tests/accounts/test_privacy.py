@@ -12,7 +12,7 @@ from accounts.export import export_account
 from markets.models import Order
 from peerrevenue.api import api
 from tests.accounts.belongings import make_owner
-from tests.accounts.public_routes import PUBLIC_API, PUBLIC_PAGES
+from tests.accounts.public_routes import PUBLIC_API, PUBLIC_PAGES, REFUSED_INDIRECTLY
 from tests.factories import bearer, make_user
 
 pytestmark = pytest.mark.django_db
@@ -58,19 +58,20 @@ def fill(path, pk=1):
 
 
 def is_refusal(response):
-    if response.status_code == 302:
-        return response.url.startswith(("/accounts/login/", "/admin/login/"))
+    if url := response.get("Location") or response.get("HX-Redirect"):
+        return url.startswith(("/accounts/login/", "/admin/login/"))
     return response.status_code in (401, 403, 405)
 
 
-def test_every_route_is_declared_public_or_refuses_a_visitor(settings):
+@pytest.mark.parametrize("headers", [{}, {"HX-Request": "true"}], ids=["plain", "htmx"])
+def test_every_route_is_declared_public_or_refuses_a_visitor(settings, headers):
     settings.DEMO = True  # Or its routes would answer 404 before their guards are reached.
     make_owner()
-    client, routes = Client(), list(private_routes())
+    client, routes = Client(headers=headers), list(private_routes())
     answered = [
         (method, path)
         for method, path in routes
-        if not is_refusal(client.generic(method, fill(path)))
+        if path not in REFUSED_INDIRECTLY and not is_refusal(client.generic(method, fill(path)))
     ]
     assert {("GET", "/library/"), ("POST", "/api/v1/orders"), ("GET", "/admin/")} < set(routes)
     assert not answered, f"Guard these, or list them in public_routes.py: {answered}"
