@@ -75,6 +75,7 @@ def draw_queries(papers: list[Paper], each: int) -> dict[str, list[str]]:
 def cpu_seconds() -> float:
     seconds = time.process_time()
     if connection.vendor == "postgresql":
+        connection.ensure_connection()
         server = Path(f"/proc/{connection.connection.info.backend_pid}/schedstat")
         seconds += int(server.read_text().split()[0]) / 1e9 if server.exists() else 0
     return seconds

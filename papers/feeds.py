@@ -5,11 +5,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time
+from datetime import UTC, datetime, time
 
 from django.conf import settings
 from django.core.exceptions import BadRequest
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -24,7 +24,6 @@ from papers.taxonomy import current_taxonomy
 from papers.vocabulary import current_vocabulary
 
 # A feed holds its two newest days whole, so that a reader who polls daily misses nothing.
-WHOLE_DAYS = 2
 MIN_ENTRIES = 50
 MAX_ENTRIES = 3000
 MAX_AUTHORS = 50
@@ -118,14 +117,14 @@ def _respond(request: HttpRequest, title: str, page: str, papers: QuerySet[Paper
 
 def _choose_entries(papers: QuerySet[Paper]) -> dict[int, int]:
     """The id and revision of each paper that belongs in the feed, in order."""
-    revisions: dict[int, int] = {}
-    days: set[date] = set()
-    for pk, revision, day in papers.values_list("pk", "revision", "listed_on")[:MAX_ENTRIES]:
-        days.add(day)
-        if len(days) > WHOLE_DAYS and len(revisions) >= MIN_ENTRIES:
-            break
-        revisions[pk] = revision
-    return revisions
+    newest = papers.values_list("listed_on", flat=True).first()
+    if newest is None:
+        return {}
+    # `day` is the copy of the listing day that `select_papers` sorts by, and so can seek in.
+    before = papers.filter(Q(day__lt=newest)).values_list("listed_on", flat=True).first()
+    rows = papers.values_list("pk", "revision")
+    two_days = dict(rows.filter(Q(day__gte=before or newest))[:MAX_ENTRIES])
+    return two_days if len(two_days) >= MIN_ENTRIES else dict(rows[:MIN_ENTRIES])
 
 
 def _load_entries(ids: Sequence[int]) -> Iterator[Entry]:

@@ -5,7 +5,10 @@ from datetime import date
 
 from django.db.models import Exists, F, OuterRef, QuerySet
 
-from papers.models import Author, Mention, Paper, Term
+from papers.models import Author, Filing, Mention, Paper, Term
+
+# So few papers are quicker to sort than to find by walking back through all the others.
+FEW = 2000
 
 
 def select_papers(
@@ -36,5 +39,9 @@ def select_papers(
         papers = papers.filter(filings__category=min(categories))
         sorted_by = "filings__listed_on"
     elif categories:
-        papers = papers.filed_in(categories)
+        filings = Filing.objects.filter(category__in=categories)
+        if author or day or term or filings[FEW:].exists():
+            papers = papers.filed_in(categories)
+        else:
+            papers = papers.filter(pk__in=filings.values("paper"))
     return papers.annotate(day=F(sorted_by)).order_by("-day", "-arxiv_id")

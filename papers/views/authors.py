@@ -19,12 +19,14 @@ def author(request: HttpRequest, slug: str) -> HttpResponse:
         return redirect(found)
     profile = Profile(found)
     page = Paginator(profile.paper_ids, PAGE).get_page(request.GET.get("page"))
-    papers = Paper.objects.for_cards().filter(pk__in=page.object_list)
+    shown = Paper.objects.for_cards().filter(pk__in=page.object_list)
+    papers = shown.order_by("-listed_on", "-arxiv_id")
     context = {
         "author": found,
         "profile": profile,
         "page": page,
-        "papers": papers.order_by("-listed_on", "-arxiv_id"),
+        "papers": papers,
+        "notes": {p.pk: f"Listed {p.listed_on.day} {p.listed_on:%B %Y}" for p in papers},
         "max_team": MAX_TEAM,
         "summarised": SUMMARISED_PAPERS,
     }
