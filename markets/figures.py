@@ -29,6 +29,6 @@ def show_shares(shares: Decimal) -> str:
 
 def show_signed(amount: Number, places: int = 2) -> str:
     """With its sign, unless it rounds to nothing."""
-    rounded = round(amount, places)
+    rounded = round(Decimal(amount), places)
     sign = "+" if rounded > 0 else MINUS if rounded < 0 else ""
     return f"{sign}{abs(rounded):,.{places}f}"

@@ -1,9 +1,9 @@
 """A word's past, listing by listing, whether or not it trades."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
-from typing import NamedTuple
 
 from django.db import models
 
@@ -27,7 +27,8 @@ class Period(models.TextChoices):
         return last - timedelta(days) if days else date.min
 
 
-class Point(NamedTuple):
+@dataclass(frozen=True)
+class Point:
     day: date
     papers: int
     mentions: int
@@ -44,7 +45,7 @@ def read_trend(term: Term, stock: Stock | None, period: Period) -> list[Point]:
     points = _read_ticks(stock, period) if stock else []
     if stock is None or stock.status == Stock.Status.RETIRED:
         by_day = {point.day: point for point in [*_replay_counts(term), *points]}
-        points = sorted(by_day.values())
+        points = [by_day[day] for day in sorted(by_day)]
     return trim(points, period, points[-1].day) if points else []
 
 
@@ -55,7 +56,8 @@ def trim(points: Sequence[Point], period: Period, last: date) -> list[Point]:
 
 def _read_ticks(stock: Stock, period: Period) -> list[Point]:
     ticks = stock.ticks.filter(day__gt=period.start(stock.day)).order_by("-day")
-    return [Point(*row) for row in ticks.values_list(*Point._fields)[:MAX_LISTINGS]][::-1]
+    rows = ticks.values_list("day", "papers", "mentions", "index", "price")[:MAX_LISTINGS]
+    return [Point(*row) for row in rows][::-1]
 
 
 def _replay_counts(term: Term) -> list[Point]:

@@ -1,12 +1,13 @@
 from collections.abc import Iterable
 from decimal import Decimal
+from hashlib import blake2s
 from uuid import uuid4
 
 from django import template
 from django.core.cache import cache
 from django.template.loader import render_to_string
 from django.utils.html import format_html
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 
 from markets import figures
 from markets.board import stocks_by_slug, top_movers
@@ -16,6 +17,7 @@ from papers.models import Term
 
 TICKER_WORDS = 8
 TICKER_SECONDS = 30
+ROW_SECONDS = 3600
 
 register = template.Library()
 register.filter("price", figures.show_price)
@@ -57,7 +59,22 @@ def ticker() -> SafeString:
             return SafeString()  # Not cached, so that it appears as soon as words open.
         html = render_to_string("markets/_movers.html", {"movers": movers})
         cache.set(key, html, TICKER_SECONDS)
-    return mark_safe(html)
+    return SafeString(html)
+
+
+@register.simple_tag
+def board_rows(stocks: Iterable[Stock]) -> SafeString:
+    """Each row is cached under what it shows, so a trade costs one row and none is ever stale."""
+    by_key = {_row_key(stock): stock for stock in stocks}
+    rows = cache.get_many(by_key)
+    fresh = {
+        key: render_to_string("markets/_board_row.html", {"stock": stock})
+        for key, stock in by_key.items()
+        if key not in rows
+    }
+    cache.set_many(fresh, ROW_SECONDS)
+    rows |= fresh
+    return SafeString("".join(rows[key] for key in by_key))
 
 
 @register.simple_tag
@@ -71,6 +88,13 @@ def with_stocks(terms: Iterable[Term]) -> list[tuple[Term, Stock | None]]:
 def order_key() -> str:
     """Issued with a form, so that sending the form twice places one order."""
     return uuid4().hex
+
+
+def _row_key(stock: Stock) -> str:
+    term = stock.term
+    shown = (term.slug, term.name, term.field, stock.status, stock.volume, stock.sparkline)
+    changes = (stock.change_listing, stock.change_week, stock.change_month)
+    return f"board-row:{blake2s(repr((shown, changes)).encode()).hexdigest()}"
 
 
 def _colour(figure: str) -> SafeString:

@@ -39,7 +39,7 @@ def portfolio(request: HttpRequest) -> HttpResponse:
     holdings = value_portfolio(user)
     snapshots = list(worth_history(user).reverse()[:MAX_LISTINGS])[::-1]
     results = list(latest_results(user))
-    queued = list(orders_of(user).queued())
+    queued = list(orders_of(user).filter(status=Order.Status.QUEUED))
     waiting = {(order.term_id, order.side, order.shares) for order in queued}
     history = Paginator(transfers_of(user), TRANSFERS_PER_PAGE)
     context = {

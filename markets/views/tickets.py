@@ -50,7 +50,8 @@ def quote(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def order(request: HttpRequest, slug: str) -> HttpResponse:
     """The card is answered in place. A page is loaded afresh, since all its figures change."""
-    term, data, in_card = find_term(slug), request.POST.dict(), "HX-Request" in request.headers
+    term, data = find_term(slug), request.POST.dict()
+    in_card = "HX-Request" in request.headers
     # The limit that was sent may be the old quote's, so a second try starts without it.
     asked = {name: data.get(name, "")[:50] for name in ("side", "amount", "unit")}
     if not request.user.is_authenticated:

@@ -1,6 +1,7 @@
 """A word's own page."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
 from django.core.paginator import Paginator
@@ -48,7 +49,7 @@ def word(request: HttpRequest, slug: str) -> HttpResponse:
 def _draw(points: Sequence[Point], now: Stock | None) -> Chart | None:
     rates = [point.rate for point in points]
     if now:
-        points = [*points, points[-1]._replace(index=now.index, price=now.price)]
+        points = [*points, replace(points[-1], index=now.index, price=now.price)]
     series = [
         Series("rate", [*rates, None] if now else rates, dots=True),
         Series("price", [point.price for point in points]),

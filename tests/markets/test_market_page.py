@@ -2,6 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from markets.curation import halt_word
 from tests.markets.helpers import open_agent, order, settle, word
 from tests.markets.pages import text
 
@@ -49,6 +50,14 @@ def test_queries_do_not_grow_with_words(client, django_assert_max_num_queries):
         client.get("/market/?q=agent")
     with django_assert_max_num_queries(len(one)):
         client.get("/market/")
+
+
+def test_a_trade_and_a_halt_show_at_once(client, user, agent):
+    client.get("/market/")
+    order(user, "buy", 20)
+    assert "agent 50.20 +0.4% +0.4% +0.4% 1,002" in text(client.get("/market/"))
+    halt_word(agent)
+    assert "agent halted 50.20" in text(client.get("/market/"))
 
 
 def test_before_the_opening_the_words_are_still_listed(client):
