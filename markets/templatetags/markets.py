@@ -10,9 +10,10 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from markets import figures
-from markets.board import stocks_by_slug, top_movers
+from markets.board import stocks_by_slug
 from markets.charts import draw_sparkline
 from markets.models import Settlement, Stock
+from markets.movers import headline_movers
 from papers.models import Term
 
 TICKER_WORDS = 8
@@ -55,7 +56,7 @@ def ticker() -> SafeString:
     settled = Settlement.objects.order_by("day").values_list("day", flat=True).last()
     key = f"ticker:{settled}"
     if (html := cache.get(key)) is None:
-        if not (movers := top_movers(TICKER_WORDS)):
+        if not (movers := headline_movers(TICKER_WORDS)):
             return SafeString()  # Not cached, so that it appears as soon as words open.
         html = render_to_string("markets/_movers.html", {"movers": movers})
         cache.set(key, html, TICKER_SECONDS)

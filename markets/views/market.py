@@ -1,7 +1,7 @@
 """The market's front page, and its explanation."""
 
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -15,11 +15,11 @@ from markets.board import live_stocks
 from markets.forms import MarketQuery
 from markets.hours import market_hours
 from markets.models import Stock
+from markets.movers import pick_movers
 from papers.models import Term
 from papers.models.categories import Group
 from papers.vocabulary import current_vocabulary
 
-MOVERS = 5
 WORDS_PER_PAGE = 500
 
 SORT_KEYS: dict[str, Callable[[Stock], Decimal | str]] = {
@@ -58,7 +58,7 @@ def market(request: HttpRequest) -> HttpResponse:
         ),
         "total": len(stocks),
         "day": max((stock.day for stock in stocks), default=None),
-        "movers": _pick_movers([stock for stock in stocks if stock.status == Stock.Status.OPEN]),
+        "movers": pick_movers(stocks),
         "hours": market_hours(),
     }
     return render(request, "markets/market.html", context)
@@ -87,13 +87,3 @@ def _column(name: str, sort: str) -> Column:
     if sort == f"-{name}":
         return Column(name, "descending", name)
     return Column(name, "", name if name == "word" else f"-{name}")
-
-
-def _pick_movers(stocks: Sequence[Stock]) -> dict[str, list[Stock]]:
-    by_change = sorted(stocks, key=SORT_KEYS["listing"])
-    by_volume = sorted(stocks, key=SORT_KEYS["volume"], reverse=True)
-    return {
-        "up": [stock for stock in by_change[::-1][:MOVERS] if stock.change_listing > 0],
-        "down": [stock for stock in by_change[:MOVERS] if stock.change_listing < 0],
-        "traded": [stock for stock in by_volume[:MOVERS] if stock.volume],
-    }

@@ -14,12 +14,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from markets.arithmetic import GRANT, LIMIT_STEP
-from markets.board import top_movers
 from markets.charts import Chart, Series, draw_chart
 from markets.deals import Holding
 from markets.errors import MarketError
 from markets.hours import market_hours
 from markets.models import Order, Snapshot
+from markets.movers import headline_movers
 from markets.orders import cancel_order, orders_of
 from markets.portfolio import Line, latest_results, transfers_of, value_portfolio, worth_history
 from markets.quotes import Ticket, quote_ticket
@@ -56,7 +56,7 @@ def portfolio(request: HttpRequest) -> HttpResponse:
         "refused": [o for o in orders_of(user)[:RECENT_ORDERS] if _was_refused_lately(o)],
         "history": history.get_page(request.GET.get("page")),
         "hours": market_hours(),
-        "suggestions": [] if holdings.positions else top_movers(SUGGESTIONS),
+        "suggestions": [] if holdings.positions else headline_movers(SUGGESTIONS),
         "grant": GRANT,
     }
     return render(request, "markets/portfolio.html", context)

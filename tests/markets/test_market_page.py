@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from markets.curation import halt_word
-from tests.markets.helpers import open_agent, order, settle, word
+from tests.markets.helpers import FRIDAY_BEFORE, count, open_agent, order, settle, word
 from tests.markets.pages import text
 
 pytestmark = pytest.mark.django_db
@@ -52,12 +52,21 @@ def test_queries_do_not_grow_with_words(client, django_assert_max_num_queries):
         client.get("/market/")
 
 
+def test_a_very_rare_word_makes_no_headline(client):
+    count(FRIDAY_BEFORE, papers=10_000, history=True, agent=500, quux=1)
+    settle(agent=80, quux=3)
+    headlines, _, table = text(client.get("/market/")).partition("Every word")
+    assert "agent 52.00 +4.0%" in headlines
+    assert "quux" not in headlines
+    assert "quux 0.118 +18.3%" in table
+
+
 def test_a_trade_and_a_halt_show_at_once(client, user, agent):
     client.get("/market/")
     order(user, "buy", 20)
-    assert "agent 50.20 +0.4% +0.4% +0.4% 1,002" in text(client.get("/market/"))
+    assert "50.20 +0.4% +0.4% +0.4% 1,002" in text(client.get("/market/"))
     halt_word(agent)
-    assert "agent halted 50.20" in text(client.get("/market/"))
+    assert "agent halted Computer Science 50.20" in text(client.get("/market/"))
 
 
 def test_before_the_opening_the_words_are_still_listed(client):
