@@ -7,6 +7,7 @@ from django.contrib.admin.models import LogEntry
 from django.db.models import Prefetch
 from django.utils import timezone
 
+from accounts.digests.subscriptions import export_digests
 from accounts.models import User
 from accounts.users import PROFILE_FIELDS
 from accounts.watching.export import export_watches
@@ -23,6 +24,7 @@ def export_account(user: User) -> dict[str, Any]:
             user.api_tokens.order_by("pk").values("name", "ending", "created_at", "active_on")
         ),
         **export_watches(user),
+        "digests": export_digests(user),
         "market": export_market_data(user),
         "library": _library(user),
         "imports": _imports(user),

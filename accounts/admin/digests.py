@@ -1,0 +1,61 @@
+"""What was sent, what failed, and who is waiting for another attempt."""
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from accounts.digests.records import retry_now
+from accounts.digests.subscriptions import change_subscription
+from accounts.models.digests import Digest, Frequency, Subscription
+
+
+@admin.register(Digest)
+class DigestAdmin(admin.ModelAdmin[Digest]):
+    # Not the subject or the papers, which would give away what a reader watches.
+    list_display = ["created_at", "user", "address", "status", "papers", "attempt", "error"]
+    fields = readonly_fields = (*list_display, "size")
+    list_filter = ["status", "created_at"]
+    list_select_related = ["user"]
+    search_fields = ["address", "user__handle"]
+    ordering = ["-pk"]
+    show_full_result_count = False
+    actions = ["retry"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Digest]:
+        return super().get_queryset(request).defer("paper_ids")
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Digest | None = None) -> bool:
+        return False  # Its papers would be sent again.
+
+    @admin.action(description="Try the failed ones again now", permissions=["change"])
+    def retry(self, request: HttpRequest, digests: QuerySet[Digest]) -> None:
+        failed = digests.filter(status=Digest.Status.FAILED)
+        count = retry_now(Subscription.objects.filter(user__in=failed.values("user")))
+        self.message_user(request, f"About to be tried again: {count:,}.")
+
+
+@admin.register(Subscription)
+class SubscriptionAdmin(admin.ModelAdmin[Subscription]):
+    list_display = ["user", "frequency", "hour", "due_at", "trouble", "failures", "retry_at"]
+    fields = readonly_fields = (*list_display, "weekday", "failed_address", "covered_until")
+    list_filter = ["frequency", "trouble"]
+    list_select_related = ["user"]
+    search_fields = ["user__email", "user__handle"]
+    ordering = ["-failures", "pk"]
+    actions = ["turn_off"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Subscription | None = None) -> bool:
+        return False  # That would turn digests back on for a reader who has unsubscribed.
+
+    @admin.action(description="Turn their digests off", permissions=["change"])
+    def turn_off(self, request: HttpRequest, subscriptions: QuerySet[Subscription]) -> None:
+        for subscription in subscriptions:
+            change_subscription(subscription.user, frequency=Frequency.OFF)
+            self.log_change(request, subscription, "Turned off.")
+        self.message_user(request, f"Turned off: {len(subscriptions):,}.")

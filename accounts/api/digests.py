@@ -1,3 +1,69 @@
-from ninja import Router
+"""A reader's digest settings."""
 
-router = Router()
+from datetime import datetime
+from typing import Annotated, Literal
+
+from django.http import HttpRequest
+from ninja import Field, Router, Schema
+from pydantic import ConfigDict
+
+from accounts.api.caller import caller, refusals
+from accounts.digests.subscriptions import change_subscription, find_subscription, read_outlook
+from accounts.models import User
+from accounts.models.digests import Frequency
+
+router = Router(tags=["Digests"])
+
+HOUR = "On the reader’s clock. Null: as soon as the listing is counted, or 8 if weekly."
+WEEKDAY = "For a weekly digest. Monday is 0."
+
+
+class LastDigestOut(Schema):
+    created_at: datetime
+    status: Literal["sending", "sent", "unknown"]
+    papers: int
+
+
+class DigestOut(Schema):
+    frequency: Frequency
+    hour: int | None = Field(description=HOUR)
+    weekday: int = Field(description=WEEKDAY)
+    time_zone: str
+    last: LastDigestOut | None
+    next_at: datetime | None = Field(description="Null unless a clock decides it.")
+    reason: str = Field(description="When the next will go, or why none will.")
+
+
+class DigestIn(Schema):
+    """What is left out stays as it is."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    frequency: Frequency = Frequency.DAILY
+    hour: Annotated[int, Field(ge=0, le=23, strict=True)] | None = Field(None, description=HOUR)
+    weekday: int = Field(0, ge=0, le=6, strict=True, description=WEEKDAY)
+
+
+@router.get("digest", response={200: DigestOut, **refusals()})
+def read_digest_settings(request: HttpRequest) -> dict[str, object]:
+    return _describe(caller(request))
+
+
+@router.patch("digest", response={200: DigestOut, **refusals(400, 422)})
+def change_digest_settings(request: HttpRequest, changes: DigestIn) -> dict[str, object]:
+    change_subscription(caller(request), **changes.model_dump(exclude_unset=True))
+    return _describe(caller(request))
+
+
+def _describe(user: User) -> dict[str, object]:
+    subscription = find_subscription(user)
+    outlook = read_outlook(user, subscription)
+    return {
+        "frequency": subscription.frequency,
+        "hour": subscription.hour,
+        "weekday": subscription.weekday,
+        "time_zone": user.time_zone,
+        "last": outlook.last,
+        "next_at": outlook.next_at,
+        "reason": outlook.reason,
+    }

@@ -1,3 +1,3 @@
 """Celery finds an app's tasks by importing this package."""
 
-from accounts.tasks import library  # noqa: F401
+from accounts.tasks import digests, library  # noqa: F401

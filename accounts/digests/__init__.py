@@ -1,0 +1,1 @@
+"""E-mail digests. docs/digests.md explains why none is lost or sent twice."""

@@ -1,0 +1,114 @@
+"""Handing mail over, and knowing whether a failure could have delivered it."""
+
+import re
+import smtplib
+from contextlib import suppress
+
+from django.core.mail import get_connection
+from django.core.mail.backends.smtp import EmailBackend as SmtpBackend
+from django.core.mail.message import sanitize_address
+from django.utils.encoding import force_str
+
+from accounts.digests.composing import Mail
+from accounts.models.digests import Trouble
+
+
+class NotSentError(Exception):
+    """The mail surely did not go."""
+
+    def __init__(self, trouble: Trouble, reason: str) -> None:
+        super().__init__(reason)
+        self.trouble = trouble
+
+
+class MaybeSentError(Exception):
+    """The server was given the whole mail, or may have been, and did not answer."""
+
+
+class Courier:
+    """Sends any number of mails over one connection, which it opens when it must.
+
+    It speaks SMTP step by step, since `sendmail` does not tell how far it got.
+    """
+
+    def __init__(self) -> None:
+        self._backend = get_connection()
+
+    def send(self, mail: Mail) -> None:
+        if not isinstance(self._backend, SmtpBackend):
+            try:
+                self._backend.send_messages([mail.message])
+            except OSError as error:
+                raise NotSentError(Trouble.SERVER, _explain(error)) from error
+            return
+        try:
+            _send_content(self._begin(self._backend, mail), mail)
+        except Exception:
+            self.close()  # The next mail starts from a known state.
+            raise
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self._backend.close()
+
+    def _begin(self, backend: SmtpBackend, mail: Mail) -> smtplib.SMTP:
+        """A connection on which the server is waiting for the mail's content."""
+        if backend.connection:
+            try:
+                return _send_envelope(backend.connection, mail)
+            except NotSentError as error:
+                if error.trouble == Trouble.REFUSED:
+                    raise
+                self.close()  # Servers end connections that are old or have carried many mails.
+        try:
+            backend.open()
+            assert backend.connection
+            backend.connection.ehlo_or_helo_if_needed()
+        except OSError as error:  # Which every SMTP error is.
+            reason = f"Could not use the mail server at {backend.host}:{backend.port}."
+            raise NotSentError(Trouble.SERVER, f"{reason} {_explain(error)}") from error
+        return _send_envelope(backend.connection, mail)
+
+
+def _send_envelope(smtp: smtplib.SMTP, mail: Mail) -> smtplib.SMTP:
+    sender = sanitize_address(mail.message.from_email, "utf-8")
+    recipient = sanitize_address(mail.message.to[0], "utf-8")
+    try:
+        code, reply = smtp.mail(sender, ["BODY=8BITMIME"] if smtp.has_extn("8bitmime") else [])
+        if code != 250:
+            raise NotSentError(Trouble.SERVER, _quote(code, reply))
+        _expect(smtp.rcpt(recipient), 250, 251)
+        _expect(smtp.docmd("DATA"), 354)
+    except OSError as error:
+        raise NotSentError(Trouble.DEFERRED, _explain(error)) from error
+    return smtp
+
+
+def _send_content(smtp: smtplib.SMTP, mail: Mail) -> None:
+    content = re.sub(rb"\n\.", b"\n..", mail.encoded).removesuffix(b"\r\n")
+    try:
+        smtp.send(content + b"\r\n.\r\n")
+        code, reply = smtp.getreply()
+    except OSError as error:
+        raise MaybeSentError(_explain(error)) from error
+    if 400 <= code < 600:
+        _expect((code, reply), 250)
+    elif not 200 <= code < 300:
+        raise MaybeSentError(_quote(code, reply))
+
+
+def _expect(answer: tuple[int, bytes], *good: int) -> None:
+    code, reply = answer
+    if code not in good:
+        trouble = Trouble.REFUSED if code >= 500 else Trouble.DEFERRED
+        raise NotSentError(trouble, _quote(code, reply))
+
+
+def _quote(code: int, reply: bytes | str) -> str:
+    return f"The server answered: {code} {force_str(reply, errors='replace')}"
+
+
+def _explain(error: OSError) -> str:
+    if isinstance(error, smtplib.SMTPResponseException):
+        return _quote(error.smtp_code, error.smtp_error)
+    return f"{error.strerror or error}."

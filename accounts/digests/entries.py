@@ -1,0 +1,112 @@
+"""A paper as a digest shows it, rendered once however many readers get it."""
+
+import re
+import textwrap
+from collections import defaultdict
+from collections.abc import Collection
+from enum import IntEnum
+from typing import NamedTuple
+
+from django.conf import settings
+from django.template.loader import get_template
+from django.utils.text import Truncator
+
+from papers.models import Authorship, Paper
+
+AUTHORS = 6
+LONGEST_TITLE = 400
+LONGEST_COMMENTS = 400
+LONGEST_ABSTRACT = 4000
+TEXT_WIDTH = 72
+# A line of mail may have 998 bytes, and an escaped character takes up to six.
+WIDEST = 140
+MOST_KEPT = 4000
+
+_BLANKS = re.compile("[\x00-\x20\x7f-\x9f\u2028\u2029]+")
+
+
+class Detail(IntEnum):
+    TITLE = 0
+    BRIEF = 1  # All but the abstract.
+    FULL = 2
+
+
+class Piece(NamedTuple):
+    """The same thing for each part of the mail."""
+
+    html: str
+    text: str
+    size: int  # Of both, in bytes, once each line ends in CRLF.
+
+
+def make_piece(html: str, text: str) -> Piece:
+    both = html + text
+    return Piece(html, text, len(both.encode()) + both.count("\n"))
+
+
+def one_line(text: str, longest: int = LONGEST_TITLE) -> str:
+    line = _BLANKS.sub(" ", text).strip()
+    return line if len(line) <= longest else Truncator(line).chars(longest)
+
+
+def wrap(text: str, width: int = WIDEST) -> str:
+    return text if len(text) <= width else textwrap.fill(text, width, break_on_hyphens=False)
+
+
+class Entries:
+    """The papers that digests have needed so far."""
+
+    def __init__(self) -> None:
+        self._papers: dict[int, tuple[Paper, str]] = {}  # Each with its byline.
+        self._pieces: dict[tuple[int, Detail, str], Piece] = {}
+
+    def load(self, paper_ids: Collection[int]) -> None:
+        if len(self._papers) > MOST_KEPT or len(self._pieces) > MOST_KEPT * 3:
+            self._papers.clear()
+            self._pieces.clear()
+        if missing := [pk for pk in paper_ids if pk not in self._papers]:
+            columns = ("arxiv_id", "withdrawn", "title_text", "comments_text", "abstract_text")
+            names = defaultdict(list)
+            authorships = Authorship.objects.filter(paper__in=missing).order_by("position")
+            for pk, name in authorships.values_list("paper", "name"):
+                names[pk].append(name)
+            for paper in Paper.objects.filter(pk__in=missing).only(*columns):
+                self._papers[paper.pk] = paper, _list_authors(names[paper.pk])
+
+    def render(self, paper_id: int, detail: Detail, note: str = "") -> Piece:
+        """`note` says why the paper is there. A bare title goes without."""
+        key = (paper_id, detail, note if detail > Detail.TITLE else "")
+        if key not in self._pieces:
+            self._pieces[key] = _render(*self._papers[paper_id], *key[1:])
+        return self._pieces[key]
+
+
+def _render(paper: Paper, authors: str, detail: Detail, note: str) -> Piece:
+    page = settings.SITE_URL + paper.get_absolute_url()
+    title = one_line(paper.title_text) or "Untitled"
+    context = {
+        "title": wrap(f"Withdrawn: {title}" if paper.withdrawn else title),
+        # The demo's papers are not on arXiv.
+        "url": page if settings.DEMO else paper.abstract_url,
+        "pdf_url": "" if settings.DEMO else paper.pdf_url,
+        "page_url": page,
+    }
+    prose = {}
+    if detail > Detail.TITLE:
+        comments = one_line(paper.comments_text, LONGEST_COMMENTS)
+        prose = {"authors": one_line(authors), "comments": comments, "note": one_line(note)}
+    if detail == Detail.FULL:
+        prose["abstract"] = one_line(paper.abstract_text, LONGEST_ABSTRACT)
+
+    def fill(extension: str, width: int) -> str:
+        name = "title" if detail == Detail.TITLE else "entry"
+        template = get_template(f"accounts/digest/{name}.{extension}")
+        return template.render(context | {key: wrap(text, width) for key, text in prose.items()})
+
+    return make_piece(fill("html", WIDEST), fill("txt", TEXT_WIDTH))
+
+
+def _list_authors(names: list[str]) -> str:
+    if len(names) > AUTHORS:
+        return f"{', '.join(names[:AUTHORS])} et al. (+{len(names) - AUTHORS:,} more)"
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

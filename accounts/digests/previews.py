@@ -1,0 +1,45 @@
+"""A digest to look at on the site. It sends nothing and records nothing."""
+
+from django.db.models import Max
+from django.utils import timezone
+
+from accounts.digests.choosing import News, Reader, load_readers, load_sent, order_groups
+from accounts.digests.composing import Mail, compose_digest
+from accounts.digests.entries import Entries
+from accounts.digests.moves import list_moves, load_holdings, load_stocks
+from accounts.digests.subscriptions import find_subscription
+from accounts.models import User
+from accounts.models.digests import Frequency
+from accounts.watching.grouping import Group, group_papers
+from accounts.watching.windows import Window
+from papers.calendar import DAY
+from papers.models import Paper
+
+SAMPLE_DAYS = 30
+
+
+def preview_digest(user: User) -> Mail | None:
+    """What is waiting to be sent or, failing that, a sample. None if nothing has matched lately."""
+    [reader] = load_readers([find_subscription(user)])
+    groups: list[Group] = []
+    if reader.subscription.frequency != Frequency.OFF:
+        news = News(timezone.now(), shared=False)
+        groups = news.find_unsent(reader, load_sent([reader])[user.pk])
+    line = "A preview of your next digest, as it stands."
+    if not groups:
+        groups = _choose_sample(reader)
+        line = "Nothing is waiting to be sent, so this is a sample from recent papers."
+    if not groups:
+        return None
+    moves = list_moves(reader, load_holdings([reader])[user.pk], load_stocks())
+    return compose_digest(reader, groups, moves, Entries(), preview=line)
+
+
+def _choose_sample(reader: Reader) -> list[Group]:
+    last = Paper.objects.aggregate(day=Max("listed_on"))["day"]
+    usual = 7 if reader.subscription.frequency == Frequency.WEEKLY else 1
+    for days in (usual, SAMPLE_DAYS) if last else ():
+        window = Window.of_days(last - DAY * (days - 1), last, only=reader.watchlist)
+        if groups := group_papers(window, reader.watchlist):
+            return order_groups(reader, groups)
+    return []

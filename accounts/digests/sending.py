@@ -1,0 +1,166 @@
+"""The sweep that sends every digest that is due."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from datetime import datetime
+from decimal import Decimal
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounts.digests import records, schedule
+from accounts.digests.choosing import News, Reader, load_readers, load_sent
+from accounts.digests.composing import Mail, compose_digest
+from accounts.digests.delivery import Courier, MaybeSentError, NotSentError
+from accounts.digests.entries import Entries
+from accounts.digests.moves import list_moves, load_holdings, load_stocks
+from accounts.models import User
+from accounts.models.digests import Digest, Subscription, Trouble
+
+logger = logging.getLogger(__name__)
+
+BATCH = 50
+
+
+@dataclass
+class Report:
+    due: int = 0  # Readers, of whom some will have nothing new.
+    seen: int = 0
+    outcomes: Counter[Digest.Status] = field(default_factory=Counter)
+    delay: str = ""  # Why those who are due must wait.
+    server_error: str = ""  # Why the sweep was cut short.
+    stopped: bool = False
+
+    @property
+    def sent(self) -> int:
+        return self.outcomes[Digest.Status.SENT]
+
+    @property
+    def failed(self) -> int:
+        return self.outcomes[Digest.Status.FAILED]
+
+    @property
+    def unknown(self) -> int:
+        return self.outcomes[Digest.Status.UNKNOWN]
+
+
+def send_due_digests(
+    *,
+    everyone: bool = False,
+    retry: bool = False,
+    should_stop: Callable[[], bool] = lambda: False,
+    progress: Callable[[Report], None] = lambda report: None,
+) -> Report:
+    """Safe to repeat, and to run in several places at once. Call it outside any transaction.
+
+    `everyone` sends whatever is unsent, whatever the hour or the state of the listing.
+    `retry` does not wait out a failure that may have passed.
+    """
+    now = timezone.now()
+    records.give_up_on_abandoned()
+    schedule.follow_time_zones(now)
+    edition = schedule.current_edition(now)
+    if everyone:
+        due = schedule.subscribed_readers()
+    else:
+        due = schedule.due_readers(edition, now, retry=retry)
+    ids = list(due.order_by("pk").values_list("pk", flat=True))
+    report = Report(due=len(ids))
+    if ids and not everyone:
+        is_down = not retry and schedule.server_retry_at(now)
+        report.delay = "The mail server is down." if is_down else edition.delay
+    if not ids or report.delay:
+        return report
+
+    # Read after the edition, so that the news holds all of that listing.
+    with closing(_Sweep(edition, timezone.now(), report)) as sweep:
+        for reader, sent, held in _load_in_batches(due, ids):
+            sweep.serve(reader, sent, held)
+            report.seen += 1
+            progress(report)
+            report.stopped = should_stop()
+            if report.stopped or report.server_error:
+                break
+    return report
+
+
+def _load_in_batches(
+    due: QuerySet[User], ids: Sequence[int]
+) -> Iterator[tuple[Reader, set[int], dict[str, Decimal]]]:
+    for start in range(0, len(ids), BATCH):
+        still_due = due.filter(pk__in=ids[start : start + BATCH])
+        newcomers = still_due.filter(subscription=None).values_list("pk", flat=True)
+        rows = [Subscription(user_id=pk) for pk in newcomers]
+        Subscription.objects.bulk_create(rows, ignore_conflicts=True)
+        subscriptions = Subscription.objects.filter(user__in=still_due).select_related("user")
+        readers = load_readers(list(subscriptions.order_by("pk")))
+        sent, holdings = load_sent(readers), load_holdings(readers)
+        for reader in readers:
+            yield reader, sent[reader.user.pk], holdings[reader.user.pk]
+
+
+class _Sweep:
+    """What the digests of one sweep share."""
+
+    def __init__(self, edition: schedule.Edition, until: datetime, report: Report) -> None:
+        self.edition = edition
+        self.report = report
+        self.news = News(until)
+        self.entries = Entries()
+        self.stocks = load_stocks()
+        self.courier = Courier()
+
+    def close(self) -> None:
+        self.courier.close()
+
+    def serve(self, reader: Reader, sent: set[int], held: dict[str, Decimal]) -> None:
+        digest = Digest(user=reader.user, address=reader.user.email, papers=0, size=0, paper_ids=[])
+        try:
+            mail = self._compose(reader, sent, held, digest)
+        except Exception as error:  # A bug that one reader trips must not hold up the others.
+            logger.exception("The digest for %s could not be written.", reader.user)
+            if self._claim(reader, digest):
+                reason = f"It could not be written ({type(error).__name__})."
+                self._fail(reader, digest, NotSentError(Trouble.DEFERRED, reason))
+            return
+        if self._claim(reader, digest if mail else None) and mail:
+            self._deliver(reader, digest, mail)
+
+    def _compose(
+        self, reader: Reader, sent: set[int], held: dict[str, Decimal], digest: Digest
+    ) -> Mail | None:
+        """Write the mail and describe it in `digest`, unless there is nothing new."""
+        groups = self.news.find_unsent(reader, sent)
+        if not groups:
+            return None
+        mail = compose_digest(reader, groups, list_moves(reader, held, self.stocks), self.entries)
+        digest.paper_ids = [paper.pk for group in groups for paper in group.papers]
+        digest.papers = len(digest.paper_ids)
+        digest.subject, digest.size = str(mail.message.subject), len(mail.encoded)
+        return mail
+
+    def _claim(self, reader: Reader, digest: Digest | None) -> bool:
+        return records.claim(reader, self.edition, self.news.until, digest)
+
+    def _deliver(self, reader: Reader, digest: Digest, mail: Mail) -> None:
+        try:
+            self.courier.send(mail)
+        except NotSentError as error:
+            self._fail(reader, digest, error)
+        except MaybeSentError as error:
+            logger.warning("The digest for %s may not have gone. %s", reader.user, error)
+            records.record_unknown(digest, str(error))
+            self.report.outcomes[Digest.Status.UNKNOWN] += 1
+        else:
+            records.record_sent(reader, digest)
+            self.report.outcomes[Digest.Status.SENT] += 1
+
+    def _fail(self, reader: Reader, digest: Digest, error: NotSentError) -> None:
+        logger.warning("The digest for %s was not sent. %s", reader.user, error)
+        records.record_failure(reader, digest, error.trouble, str(error))
+        self.report.outcomes[Digest.Status.FAILED] += 1
+        if error.trouble == Trouble.SERVER:
+            self.report.server_error = str(error)

@@ -1,0 +1,135 @@
+"""What a digest says, and how large it gets."""
+
+import re
+from html import unescape
+
+import pytest
+
+from accounts.digests import composing
+from accounts.digests.sending import send_due_digests
+from accounts.users import update_profile
+from papers.ingest import store_papers
+from tests.accounts.digests.helpers import (
+    arrive,
+    count,
+    html_of,
+    papers_in,
+    publish,
+    text_of,
+    watch,
+)
+from tests.factories import make_record
+from tests.markets.helpers import open_agent, order
+
+ABSTRACT = "We study the naïve sharding of ledgers. " * 30
+
+
+def send(smtp):
+    assert send_due_digests().sent == 1
+    content = smtp.envelopes[-1].content
+    assert len(content) < 100_000
+    assert max(map(len, content.splitlines())) <= 998
+    return smtp.messages[-1]
+
+
+def test_an_entry_is_whole_in_both_parts(user, smtp):
+    [paper] = publish(title=r"On $\alpha$-Stable Queues", comments="9 pages", abstract="It holds.")
+    message = send(smtp)
+    assert message["Subject"] == "1 new paper · Distributed Computing · Monday 2 March"
+    for part in (text_of(message), html_of(message)):
+        assert "On α-Stable Queues" in part
+        assert "Ann Lemma and Bo Quux" in part
+        assert "9 pages" in part
+        assert "It holds." in part
+        assert f"https://arxiv.org/abs/{paper}" in part
+        assert f"https://arxiv.org/pdf/{paper}" in part
+    assert not re.search(r'<(math|style|link|script|img)|href="(?!http)', html_of(message))
+
+
+def test_it_is_grouped_like_the_front_page_and_says_why(user, smtp):
+    watch(user, "author", "Cy Rare")
+    common = arrive(papers=2)
+    rare = publish(authors="Cy Rare")
+    message = send(smtp)
+    assert papers_in(message) == rare + common
+    assert "(By Cy Rare · In Distributed Computing)" in text_of(message)
+
+
+def test_text_stays_text(user, smtp):
+    watch(user, "author", "Zoë Ångström")
+    abstract = f"{'.' * 200} <img src=x> & {'長' * 2000}"
+    publish(title="<script>One</script>\nBcc: two", abstract=abstract, authors="Zoë Ångström")
+    message = send(smtp)
+    assert "Zoë Ångström" in message["Subject"]
+    assert smtp.envelopes[0].content.partition(b"\r\n\r\n")[0].isascii()
+    assert "<script>One</script> Bcc: two" in text_of(message)
+    assert "&lt;script&gt;One" in html_of(message)
+    assert "<img" not in html_of(message)
+    assert text_of(message).count("長") == 2000
+
+
+def test_a_line_that_is_only_a_full_stop_does_not_end_the_mail(user, smtp):
+    publish(abstract=".")
+    assert "\n.\n" in text_of(send(smtp))
+
+
+def test_abstracts_go_before_titles(user, smtp):
+    ids = publish(papers=60, abstract=ABSTRACT)
+    text = text_of(send(smtp))
+    entries = text.split("* A Toy Result")[1:]
+    has_abstract = ["We study" in entry for entry in entries]
+    assert len(entries) == text.count("Ann Lemma") == len(ids)
+    assert 10 < sum(has_abstract) < 60
+    assert has_abstract == sorted(has_abstract, reverse=True)
+
+
+def test_what_does_not_fit_is_linked_and_counts_as_sent(user, smtp, reader):
+    watch(user, "category", "math.AG")
+    small = arrive(papers=5, categories=("math.AG",))
+    publish(papers=320, title="A Rather Long Title " * 5, abstract="Terse.")
+    message = send(smtp)
+    assert "Terse." not in text_of(message)
+    assert papers_in(message)[:5] == small
+    url, rest = re.search(r'href="(\S+)"[^>]*><b>(\d+) more on', html_of(message)).groups()
+    assert int(rest) + len(papers_in(message)) == 325
+    assert "320 papers" in reader.get(unescape(url), follow=True).text
+    assert send_due_digests(everyone=True).sent == 0
+
+
+def test_more_groups_than_fit_are_linked_together(user, smtp, monkeypatch):
+    monkeypatch.setattr(composing, "MAX_SIZE", 9000)
+    names = [f"Ann {letter}son" for letter in "BCDFGHJKLM"]
+    for name in names:
+        watch(user, "author", name)
+    store_papers([make_record(authors=name) for name in names], news=True)
+    count()
+    message = send(smtp)
+    assert f"{10 - len(papers_in(message))} more from your other watches" in text_of(message)
+
+
+def test_the_limit_holds_when_the_estimate_is_wrong(user, smtp, monkeypatch):
+    monkeypatch.setattr(composing, "FRAME_SIZE", -30_000)
+    publish(papers=40, abstract=ABSTRACT)
+    assert len(papers_in(send(smtp))) == 40
+
+
+@pytest.mark.parametrize("just_the_papers", [False, True])
+def test_it_closes_with_held_and_watched_words(user, smtp, just_the_papers):
+    open_agent(galaxy=20, quantum=30)
+    update_profile(user, just_the_papers=just_the_papers)
+    watch(user, "word", "galaxy")
+    order(user, "buy", 20)
+    publish(abstract="An agent.")
+    message = send(smtp)
+    moves = re.findall(r"^\* (\w+): [\d.]+, ([+−])[\d.]+%(.*)", text_of(message), re.MULTILINE)
+    expected = [("agent", "+", ". You hold 20."), ("galaxy", "−", "")]
+    assert moves == ([] if just_the_papers else expected)
+    assert ("/words/agent/" in html_of(message)) != just_the_papers
+
+
+def test_the_demo_links_to_itself(user, smtp, settings):
+    [paper] = publish()
+    settings.DEMO = True
+    message = send(smtp)
+    assert "arxiv.org" not in text_of(message) + html_of(message)
+    assert f"{settings.SITE_URL}/abs/{paper}/" in text_of(message)
