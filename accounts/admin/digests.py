@@ -11,12 +11,12 @@ from accounts.models.digests import Digest, Frequency, Subscription
 
 @admin.register(Digest)
 class DigestAdmin(admin.ModelAdmin[Digest]):
-    # Not the subject or the papers, which would give away what a reader watches.
-    list_display = ["created_at", "user", "address", "status", "papers", "attempt", "error"]
+    # Not the address, nor the subject, which would give away what a reader watches.
+    list_display = ["created_at", "user", "status", "papers", "attempt", "error"]
     fields = readonly_fields = (*list_display, "size")
     list_filter = ["status", "created_at"]
     list_select_related = ["user"]
-    search_fields = ["address", "user__handle"]
+    search_fields = ["user__handle"]
     ordering = ["-pk"]
     show_full_result_count = False
     actions = ["retry"]
@@ -34,16 +34,18 @@ class DigestAdmin(admin.ModelAdmin[Digest]):
     def retry(self, request: HttpRequest, digests: QuerySet[Digest]) -> None:
         failed = digests.filter(status=Digest.Status.FAILED)
         count = retry_now(Subscription.objects.filter(user__in=failed.values("user")))
+        for digest in failed:
+            self.log_change(request, digest, "Asked for another attempt.")
         self.message_user(request, f"About to be tried again: {count:,}.")
 
 
 @admin.register(Subscription)
 class SubscriptionAdmin(admin.ModelAdmin[Subscription]):
     list_display = ["user", "frequency", "hour", "due_at", "trouble", "failures", "retry_at"]
-    fields = readonly_fields = (*list_display, "weekday", "failed_address", "covered_until")
+    fields = readonly_fields = (*list_display, "weekday", "covered_until")
     list_filter = ["frequency", "trouble"]
     list_select_related = ["user"]
-    search_fields = ["user__email", "user__handle"]
+    search_fields = ["user__handle"]
     ordering = ["-failures", "pk"]
     actions = ["turn_off"]
 

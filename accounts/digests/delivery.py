@@ -105,7 +105,9 @@ def _expect(answer: tuple[int, bytes], *good: int) -> None:
 
 
 def _quote(code: int, reply: bytes | str) -> str:
-    return f"The server answered: {code} {force_str(reply, errors='replace')}"
+    """Without any address, since this goes to the log and to curators."""
+    words = force_str(reply, errors="replace").split()
+    return f"The server answered: {code} {' '.join('[address]' if '@' in w else w for w in words)}"
 
 
 def _explain(error: OSError) -> str:

@@ -16,7 +16,7 @@ PUBLIC_PAGES = {
     "account_reset_password_done", "account_reset_password_from_key",
     "account_reset_password_from_key_done",
     # The address itself is the secret.
-    "private-feed",
+    "private-feed", "unsubscribe",
 }  # fmt: skip
 
 # Only GET can be public in the API.

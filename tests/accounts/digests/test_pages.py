@@ -128,13 +128,15 @@ def test_digests_are_in_the_api_and_the_export(client, user, smtp):
 
 
 def test_a_curator_sees_a_failure_and_can_retry_it_or_turn_it_off(client, user, smtp):
-    smtp.faults["RCPT", user.email] = "550 No such user"
+    smtp.faults["RCPT", user.email] = f"550 No such user <{user.email}>"
     publish()
     send_due_digests()
     client.force_login(make_user(is_staff=True, is_superuser=True))
     digests, failed = "/admin/accounts/digest/", Digest.objects.get().pk
-    assert "550 No such user" in client.get(digests, {"status__exact": "failed"}).text
-    assert "550 No such user" in client.get(f"{digests}{failed}/change/").text
+    for url in (f"{digests}?status__exact=failed", f"{digests}{failed}/change/"):
+        page = client.get(url).text
+        assert "550 No such user" in page
+        assert user.email not in page
 
     smtp.faults.clear()
     client.post(digests, {"action": "retry", "_selected_action": failed})
