@@ -9,12 +9,14 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
 from itertools import islice
+from operator import attrgetter
 from typing import Literal
 
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from papers import typesetting
+from papers.bulk import insert_rows
 from papers.links import Draft, write_links
 from papers.models import Category, DaySource, Listing, Paper, Stamp, Term
 from papers.names import parse_authors
@@ -223,9 +225,18 @@ def _write(drafts: Sequence[Draft], vocabulary: Vocabulary) -> Counter[Change]:
 
     days = {paper.listed_on for paper in added + updated if paper.day_source > DaySource.ESTIMATED}
     Listing.objects.bulk_create([Listing(day=day) for day in days], ignore_conflicts=True)
-    Paper.objects.bulk_create(added)
+    _insert(added)
     index_papers(added + updated)  # While the stored rows still hold the old text.
     for paper in updated:
         paper.save()
     write_links(drafts, replacing=updated)
     return Counter({"added": len(added), "updated": len(updated)})
+
+
+def _insert(papers: Sequence[Paper]) -> None:
+    names = [field.attname for field in Paper._meta.concrete_fields if not field.primary_key]
+    insert_rows(Paper, names, map(attrgetter(*names), papers))
+    stored = Paper.objects.filter(arxiv_id__in=[paper.arxiv_id for paper in papers])
+    ids = dict(stored.values_list("arxiv_id", "pk"))
+    for paper in papers:
+        paper.pk = ids[paper.arxiv_id]

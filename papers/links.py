@@ -1,10 +1,13 @@
 """The rows that tie a paper to its authors, categories and terms."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from papers.bulk import insert_rows
 from papers.models import Author, Authorship, Filing, Mention, Paper
 from papers.names import Name
+
+SLUGS_IN_A_QUERY = 10_000  # A batch of large collaborations has more than a database takes.
 
 
 @dataclass(frozen=True)
@@ -22,44 +25,46 @@ def write_links(drafts: Sequence[Draft], replacing: Sequence[Paper]) -> None:
     for model in (Authorship, Filing, Mention):
         model.objects.filter(paper__in=replacing).delete()
     author_ids = _find_or_add_authors([name for draft in drafts for name in draft.names])
-    Authorship.objects.bulk_create(
-        Authorship(
-            paper_id=draft.paper.pk,
-            author_id=author_ids[name.slug],
-            position=position,
-            name=name.display,
-        )
-        for draft in drafts
-        for position, name in enumerate(draft.names)
+    insert_rows(
+        Authorship,
+        ["paper_id", "author_id", "position", "name"],
+        (
+            (draft.paper.pk, author_ids[name.slug], position, name.display)
+            for draft in drafts
+            for position, name in enumerate(draft.names)
+        ),
     )
-    Filing.objects.bulk_create(
-        Filing(paper_id=draft.paper.pk, category_id=code, listed_on=draft.paper.listed_on)
-        for draft in drafts
-        for code in draft.categories
+    insert_rows(
+        Filing,
+        ["paper_id", "category_id", "listed_on"],
+        ((d.paper.pk, code, d.paper.listed_on) for d in drafts for code in d.categories),
     )
-    Mention.objects.bulk_create(
-        Mention(
-            paper_id=draft.paper.pk,
-            term_id=term_id,
-            listed_on=draft.paper.listed_on,
-            in_current_text=term_id in draft.terms,
-            in_counted_text=term_id in draft.counted_terms,
-        )
-        for draft in drafts
-        for term_id in draft.terms | draft.counted_terms
+    insert_rows(
+        Mention,
+        ["paper_id", "term_id", "listed_on", "in_current_text", "in_counted_text"],
+        (
+            (d.paper.pk, term, d.paper.listed_on, term in d.terms, term in d.counted_terms)
+            for d in drafts
+            for term in d.terms | d.counted_terms
+        ),
     )
 
 
 def _find_or_add_authors(names: Sequence[Name]) -> dict[str, int]:
     # Where spellings differ, the one with accents is taken to be the careful one.
     best = {name.slug: name for name in sorted(names, key=lambda name: not name.display.isascii())}
-    authors = Author.objects.in_bulk(best, field_name="slug")
-    for slug, author in authors.items():
-        if author.name.isascii() and not best[slug].display.isascii():
-            author.name = best[slug].display
-            author.save(update_fields=["name"])
-    added = Author.objects.bulk_create(
-        Author(slug=slug, name=best[slug].display, family_key=best[slug].family_key)
-        for slug in sorted(best.keys() - authors.keys())
-    )
-    return {author.slug: author.pk for author in (*authors.values(), *added)}
+    ids = {}
+    for slug, pk, stored in _find_authors(list(best)):
+        ids[slug] = pk
+        if stored.isascii() and not best[slug].display.isascii():
+            Author.objects.filter(pk=pk).update(name=best[slug].display)
+    new = sorted(best.keys() - ids.keys())
+    rows = ((slug, best[slug].display, best[slug].family_key) for slug in new)
+    insert_rows(Author, ["slug", "name", "family_key"], rows)
+    return ids | {slug: pk for slug, pk, _ in _find_authors(new)}
+
+
+def _find_authors(slugs: Sequence[str]) -> Iterator[tuple[str, int, str]]:
+    for start in range(0, len(slugs), SLUGS_IN_A_QUERY):
+        authors = Author.objects.filter(slug__in=slugs[start : start + SLUGS_IN_A_QUERY])
+        yield from authors.values_list("slug", "pk", "name")

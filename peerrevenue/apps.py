@@ -1,4 +1,6 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+from django.utils.module_loading import import_string
 
 from peerrevenue.celery import app as celery_app
 
@@ -9,3 +11,4 @@ class PeerRevenueConfig(AppConfig):
 
     def ready(self) -> None:
         celery_app.set_default()  # So that tasks queued from any thread use our broker.
+        post_migrate.connect(import_string("peerrevenue.curators.keep_curator_group"), sender=self)

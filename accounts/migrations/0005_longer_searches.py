@@ -4,35 +4,48 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('accounts', '0004_add_library'),
+        ("accounts", "0004_add_library"),
     ]
 
     operations = [
         migrations.AlterField(
-            model_name='mute',
-            name='name',
-            field=models.CharField(blank=True, help_text='What it was called when the reader chose it.', max_length=500),
+            model_name="mute",
+            name="name",
+            field=models.CharField(
+                blank=True, help_text="What it was called when the reader chose it.", max_length=500
+            ),
         ),
         migrations.AlterField(
-            model_name='mute',
-            name='value',
-            field=models.CharField(help_text='A category’s code, a word’s or an author’s slug, or a query.', max_length=500),
+            model_name="mute",
+            name="value",
+            field=models.CharField(
+                help_text="A category’s code, a word’s or an author’s slug, or a query.",
+                max_length=500,
+            ),
         ),
         migrations.AlterField(
-            model_name='watch',
-            name='name',
-            field=models.CharField(blank=True, help_text='What it was called when the reader chose it.', max_length=500),
+            model_name="watch",
+            name="name",
+            field=models.CharField(
+                blank=True, help_text="What it was called when the reader chose it.", max_length=500
+            ),
         ),
         migrations.AlterField(
-            model_name='watch',
-            name='scope',
-            field=models.CharField(default='all', help_text='“all”, “mine” for the reader’s own categories, or codes as in “cs.DC+math”.', max_length=500),
+            model_name="watch",
+            name="scope",
+            field=models.CharField(
+                default="all",
+                help_text="“all”, “mine” for the reader’s own categories, or codes as in “cs.DC+math”.",
+                max_length=500,
+            ),
         ),
         migrations.AlterField(
-            model_name='watch',
-            name='value',
-            field=models.CharField(help_text='A category’s code, a word’s or an author’s slug, or a query.', max_length=500),
+            model_name="watch",
+            name="value",
+            field=models.CharField(
+                help_text="A category’s code, a word’s or an author’s slug, or a query.",
+                max_length=500,
+            ),
         ),
     ]

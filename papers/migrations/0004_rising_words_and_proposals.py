@@ -6,50 +6,140 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('papers', '0003_search_index'),
+        ("papers", "0003_search_index"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='PhraseCount',
+            name="PhraseCount",
             fields=[
-                ('listing', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='phrase_count', serialize=False, to='papers.listing')),
-                ('counted_at', models.DateTimeField(help_text='The listing’s own, when it was read.', null=True)),
-                ('compared', models.BooleanField(default=False, help_text='The rising words take it in.')),
-                ('packed', models.BinaryField()),
+                (
+                    "listing",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="phrase_count",
+                        serialize=False,
+                        to="papers.listing",
+                    ),
+                ),
+                (
+                    "counted_at",
+                    models.DateTimeField(
+                        help_text="The listing’s own, when it was read.", null=True
+                    ),
+                ),
+                (
+                    "compared",
+                    models.BooleanField(default=False, help_text="The rising words take it in."),
+                ),
+                ("packed", models.BinaryField()),
             ],
         ),
         migrations.CreateModel(
-            name='Proposal',
+            name="Proposal",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('key', models.CharField(help_text='The word without case, hyphens or plurals.', max_length=200, unique=True)),
-                ('name', models.CharField(max_length=100, verbose_name='word')),
-                ('forms', models.JSONField(blank=True, default=list)),
-                ('field', models.CharField(blank=True, choices=[('cs', 'Computer Science'), ('math', 'Mathematics'), ('physics', 'Physics'), ('stat', 'Statistics'), ('eess', 'Electrical Engineering'), ('q-bio', 'Quantitative Biology'), ('q-fin', 'Quantitative Finance'), ('econ', 'Economics')], max_length=10)),
-                ('status', models.CharField(choices=[('waiting', 'Waiting'), ('approved', 'Approved'), ('rejected', 'Rejected')], default='waiting', max_length=10)),
-                ('from_readers', models.BooleanField(default=False)),
-                ('rose_on', models.DateField(blank=True, null=True, verbose_name='last rose on')),
-                ('evidence', models.TextField(blank=True)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('term', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='papers.term', verbose_name='became')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "key",
+                    models.CharField(
+                        help_text="The word without case, hyphens or plurals.",
+                        max_length=200,
+                        unique=True,
+                    ),
+                ),
+                ("name", models.CharField(max_length=100, verbose_name="word")),
+                ("forms", models.JSONField(blank=True, default=list)),
+                (
+                    "field",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("cs", "Computer Science"),
+                            ("math", "Mathematics"),
+                            ("physics", "Physics"),
+                            ("stat", "Statistics"),
+                            ("eess", "Electrical Engineering"),
+                            ("q-bio", "Quantitative Biology"),
+                            ("q-fin", "Quantitative Finance"),
+                            ("econ", "Economics"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("approved", "Approved"),
+                            ("rejected", "Rejected"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("from_readers", models.BooleanField(default=False)),
+                ("rose_on", models.DateField(blank=True, null=True, verbose_name="last rose on")),
+                ("evidence", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "term",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="papers.term",
+                        verbose_name="became",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='RisingWord',
+            name="RisingWord",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('rank', models.PositiveIntegerField(unique=True)),
-                ('day', models.DateField(help_text='The latest listing.')),
-                ('listings', models.PositiveSmallIntegerField(help_text='How many listings the rise spans.')),
-                ('papers', models.PositiveIntegerField(help_text='How many of their papers used it.')),
-                ('expected', models.FloatField(help_text='How many would have, at its earlier rate.')),
-                ('rates', models.JSONField(help_text='Papers in a thousand, by listing, oldest first.')),
-                ('related', models.JSONField(help_text='Overlapping phrases that rose with it.')),
-                ('examples', models.JSONField(help_text='arXiv ids.')),
-                ('proposal', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='rise', to='papers.proposal', verbose_name='word')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("rank", models.PositiveIntegerField(unique=True)),
+                ("day", models.DateField(help_text="The latest listing.")),
+                (
+                    "listings",
+                    models.PositiveSmallIntegerField(help_text="How many listings the rise spans."),
+                ),
+                (
+                    "papers",
+                    models.PositiveIntegerField(help_text="How many of their papers used it."),
+                ),
+                (
+                    "expected",
+                    models.FloatField(help_text="How many would have, at its earlier rate."),
+                ),
+                (
+                    "rates",
+                    models.JSONField(help_text="Papers in a thousand, by listing, oldest first."),
+                ),
+                ("related", models.JSONField(help_text="Overlapping phrases that rose with it.")),
+                ("examples", models.JSONField(help_text="arXiv ids.")),
+                (
+                    "proposal",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rise",
+                        to="papers.proposal",
+                        verbose_name="word",
+                    ),
+                ),
             ],
         ),
     ]

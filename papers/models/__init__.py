@@ -3,6 +3,7 @@ from papers.models.categories import Category, Filing
 from papers.models.fetching import Block, Fetch, FetchState, Lease, SetAside, Source
 from papers.models.listings import Backfill, Listing
 from papers.models.papers import DaySource, Paper
+from papers.models.rising import PhraseCount, Proposal, RisingWord
 from papers.models.stamps import Stamp
 from papers.models.terms import Mention, Term, TermCount
 
@@ -20,6 +21,9 @@ __all__ = [
     "Listing",
     "Mention",
     "Paper",
+    "PhraseCount",
+    "Proposal",
+    "RisingWord",
     "SetAside",
     "Source",
     "Stamp",

@@ -99,6 +99,9 @@ class Paper(models.Model):
             models.Index(
                 fields=["listed_on"], condition=models.Q(featured=True), name="featured_papers"
             ),
+            models.Index(
+                fields=["listed_on"], condition=models.Q(hidden=True), name="hidden_papers"
+            ),
         ]
 
     def __str__(self) -> str:

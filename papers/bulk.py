@@ -1,0 +1,36 @@
+"""Inserting many rows quickly. `bulk_create` would spend half of an import on building SQL."""
+
+from collections.abc import Iterable, Sequence
+
+from django.db import DEFAULT_DB_ALIAS, connections, models
+
+# Values of these types need no help on their way to either database.
+PLAIN = (
+    models.TextField,
+    models.CharField,
+    models.IntegerField,
+    models.BooleanField,
+    models.ForeignKey,
+)
+
+
+def insert_rows(
+    model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[object]]
+) -> None:
+    """Each row holds the values of the named fields. No default is filled in."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    by_name = {field.attname: field for field in model._meta.concrete_fields}
+    fields = [by_name[name] for name in names]
+    values = [list(row) for row in rows]
+    for index, field in enumerate(fields):
+        if not isinstance(field, PLAIN):
+            for row in values:
+                row[index] = field.get_db_prep_save(row[index], connection)
+
+    quote = connection.ops.quote_name
+    columns = ", ".join(quote(str(field.column)) for field in fields)
+    marks = ", ".join(["%s"] * len(fields))
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({marks})", values
+        )
