@@ -22,6 +22,7 @@ def every(seconds: int, task: str) -> dict[str, object]:
 
 app.conf.beat_schedule = {
     "fetch": every(30, "peerrevenue.tasks.fetch"),
+    "digests": every(5, "accounts.tasks.digests.send_digests"),
     "settle": every(10, "peerrevenue.tasks.settle"),
     "imports": every(10, "accounts.tasks.library.continue_imports"),
 }
@@ -34,4 +35,5 @@ app.conf.task_default_queue = "default"
 app.conf.task_routes = {
     "peerrevenue.tasks.fetch": {"queue": "fetch"},
     "peerrevenue.tasks.settle": {"queue": "settle"},
+    "accounts.tasks.digests.send_digests": {"queue": "mail"},
 }
