@@ -69,20 +69,25 @@ class Results:
     def _tiers(self, stop: int) -> Iterator[list[Hit]]:
         """Ever looser matches. A paper ranks in the first tier that has it."""
         if self._score_by and self.count > 1:
-            query = self.query
-            in_title = expressions.match_as_typed(query, in_title=True)
-            for closer in dict.fromkeys(
-                [expressions.match_exactly(query), in_title, expressions.match_in_title(query)]
-            ):
-                if closer:
-                    yield self._best(AllOf((closer, self._lookup.expression)), query.since)
             since = date.fromordinal(self._newest[-1].ordinal)
-            phrase = expressions.match_as_typed(query)
-            if phrase and len(phrase.tokens) > 1:
-                yield self._best(AllOf((phrase, self._lookup.expression)), since)
+            if not self.query.prefixes:  # A prefix is too dear to look up once for each tier.
+                yield from self._close_tiers(since)
             yield self._best(self._lookup.expression, since)
         yield self._newest
         yield self._backend.find(replace(self._lookup, limit=stop))
+
+    def _close_tiers(self, window_since: date) -> Iterator[list[Hit]]:
+        query, matches = self.query, self._lookup.expression
+        titles = [
+            expressions.match_exactly(query),
+            expressions.match_as_typed(query, in_title=True),
+            expressions.match_in_title(query),
+        ]
+        for closer in dict.fromkeys(filter(None, titles)):
+            yield self._best(AllOf((closer, matches)), query.since)
+        phrase = expressions.match_as_typed(query)
+        if phrase and len(phrase.tokens) > 1:
+            yield self._best(AllOf((phrase, matches)), window_since)
 
     def _best(self, expression: Expression, since: date) -> list[Hit]:
         lookup = replace(self._lookup, expression=expression, since=since, score_by=self._score_by)
