@@ -4,7 +4,7 @@ from typing import Any
 
 from allauth.account.models import EmailAddress
 from django.contrib.admin.models import LogEntry
-from django.db.models import Prefetch
+from django.db.models import F, Prefetch
 from django.utils import timezone
 
 from accounts.digests.subscriptions import export_digests
@@ -28,6 +28,9 @@ def export_account(user: User) -> dict[str, Any]:
         "market": export_market_data(user),
         "library": _library(user),
         "imports": _imports(user),
+        "proposed_words": list(
+            user.nominations.order_by("pk").values("reason", "created_at", word=F("proposal__name"))
+        ),
         "curation": _curation(user),
     }
 
