@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from email.utils import parseaddr
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -16,6 +17,11 @@ from django.core.exceptions import ImproperlyConfigured
 from environ import Env
 
 T = TypeVar("T")
+
+KEY_ADVICE = (
+    "it is too easy to guess. Leave it unset to have one made, or use what this prints: "
+    "openssl rand -hex 32"
+)
 
 
 def read(name: str, parse: Callable[[str], T], default: T) -> T:
@@ -51,6 +57,25 @@ def whole_number(text: str) -> int:
     raise ValueError("it must be a whole number above zero")
 
 
+def is_weak_key(text: str) -> bool:
+    return len(text) < 32 or len(set(text)) < 5 or text.startswith("django-insecure-")
+
+
+def strong_key(text: str) -> str:
+    if is_weak_key(text):
+        raise ValueError(KEY_ADVICE)
+    return text
+
+
+def networks(text: str) -> list[IPv4Network | IPv6Network]:
+    if text.lower() == "none":
+        return []
+    try:
+        return [ip_network(part, strict=False) for part in text.replace(",", " ").split()]
+    except ValueError:
+        raise ValueError("it must be none, or addresses such as 127.0.0.1,10.0.0.0/8") from None
+
+
 def _check_url(text: str, *schemes: str) -> None:
     try:
         url = urlsplit(text)
@@ -70,14 +95,17 @@ def web_address(text: str) -> str:
 
 def site_address(text: str) -> str:
     address = web_address(text)
-    if any(urlsplit(address)[2:]):
+    if any(urlsplit(address)[2:]) or "@" in address:
         raise ValueError("it must end after the host and port, as in https://papers.example.org")
     return address
 
 
 def database(text: str) -> dict[str, Any]:
     _check_url(text, "postgres", "postgresql", "sqlite")
-    return dict(Env.db_url_config(text))
+    config = dict(Env.db_url_config(text))
+    if config.get("NAME", "") in {"", ":memory:"}:
+        raise ValueError("it must end with the name of a database")
+    return config
 
 
 def redis_address(text: str) -> str:

@@ -19,7 +19,6 @@ from peerrevenue import tasks
 from peerrevenue.celery import app
 
 WEB_THREADS = 8
-WORKER_THREADS = 4  # A long back-fill takes one, and must hold up no digest.
 SECONDS_TO_FINISH = 20
 
 
@@ -47,7 +46,9 @@ def serve(listener: socket.socket) -> None:
         sockets=[listener],
         threads=WEB_THREADS,
         connection_limit=500,
-        max_request_body_size=settings.MAX_REQUEST_BYTES,
+        # Up to twice the limit, the site itself answers, with a page that explains.
+        max_request_body_size=2 * settings.MAX_UPLOAD_BYTES,
+        clear_untrusted_proxy_headers=False,  # The site reads them itself, by TRUSTED_PROXIES.
         ident=None,
     )
     try:
@@ -72,7 +73,6 @@ def background_jobs() -> Iterator[None]:
     app.loader.import_default_modules()  # Beat must know the tasks before its first tick.
     worker = app.WorkController(
         pool_cls="threads",
-        concurrency=WORKER_THREADS,
         without_gossip=True,
         without_heartbeat=True,
         without_mingle=True,

@@ -11,6 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
 from peerrevenue import environment as env
+from peerrevenue.release import fingerprint
 
 django_stubs_ext.monkeypatch()  # Lets annotations subscript classes such as ModelAdmin.
 
@@ -24,13 +25,18 @@ DEMO = env.read("PEERREVENUE_DEMO", env.switch, False)
 _home = env.read("PEERREVENUE_DATA_DIR", Path, user_data_path("peerrevenue", appauthor=False))
 DATA_DIR = env.make_folder((_home / "demo" if DEMO else _home).expanduser().absolute())
 
-SECRET_KEY = env.read("SECRET_KEY", str, "") or env.keep_secret(DATA_DIR / "secret-key")
-
 _site_url = env.read("SITE_URL", env.site_address, "")
 SITE_URL_IS_SET = bool(_site_url)
 SITE_URL = _site_url or "http://127.0.0.1:8000"
 _site_host = urlsplit(SITE_URL).hostname or ""
-ALLOWED_HOSTS = [_site_host, "localhost", "127.0.0.1", "[::1]"]
+_https = SITE_URL.startswith("https://")
+LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS = [f"[{_site_host}]" if ":" in _site_host else _site_host, *LOOPBACK_HOSTS]
+
+SECRET_KEY_FILE = DATA_DIR / "secret-key"
+_secret_key = env.read("SECRET_KEY", env.strong_key if _https else str, "")
+SECRET_KEY_IS_SET = bool(_secret_key)
+SECRET_KEY = _secret_key or env.keep_secret(SECRET_KEY_FILE)
 
 INSTALLED_APPS = [
     "peerrevenue",
@@ -52,10 +58,16 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "peerrevenue.logs.log_requests",
+    "peerrevenue.health.answer_probes",
+    "peerrevenue.middleware.proxies.read_proxy_headers",
+    "peerrevenue.middleware.proxies.shield_probes",
     "django.middleware.security.SecurityMiddleware",
+    "peerrevenue.middleware.proxies.unshield_probes",
+    "peerrevenue.middleware.static.StaticFilesMiddleware",
     "django.middleware.gzip.GZipMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "peerrevenue.middleware.limits.limit_requests",
     "django.middleware.http.ConditionalGetMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -72,15 +84,13 @@ ROOT_URLCONF = "peerrevenue.urls"
 WSGI_APPLICATION = "peerrevenue.wsgi.application"
 
 # A wheel carries the templates inside the package; a checkout keeps them at the top.
-_packaged_templates = PACKAGE_DIR / "templates"
+_templates = PACKAGE_DIR / "templates"
+if not _templates.is_dir():
+    _templates = PACKAGE_DIR.parent / "templates"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [
-            _packaged_templates
-            if _packaged_templates.is_dir()
-            else PACKAGE_DIR.parent / "templates"
-        ],
+        "DIRS": [_templates],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -93,7 +103,8 @@ TEMPLATES = [
     },
 ]
 
-STATIC_URL = "/static/"
+STATIC_URL = f"/static/{fingerprint([PACKAGE_DIR / 'static'])}/"
+WHITENOISE_STATIC_PREFIX = "/static/"
 WHITENOISE_USE_FINDERS = True  # No collectstatic step.
 
 LANGUAGE_CODE = "en-gb"
@@ -113,22 +124,43 @@ if _database["ENGINE"].endswith("sqlite3"):
         "timeout": 30,
         "init_command": "PRAGMA journal_mode = WAL; PRAGMA cache_size = -32000",
     }
+else:
+    _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 
 REDIS_URL = "" if DEMO else env.read("REDIS_URL", env.redis_address, "")
 CACHES: dict[str, dict[str, Any]] = {
-    "default": (
-        {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
-        if REDIS_URL
-        else {
-            "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
-            "OPTIONS": {"MAX_ENTRIES": 20_000},
-        }
-    ),
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 20_000},
+    }
 }
+if REDIS_URL:
+    _code = [PACKAGE_DIR.parent / app for app in ("peerrevenue", "accounts", "markets", "papers")]
+    CACHES["default"] = {
+        "BACKEND": "peerrevenue.cache.ResilientRedisCache",
+        "LOCATION": REDIS_URL,
+        # Redis outlives a release, and new code must not meet what the old cached.
+        "KEY_PREFIX": fingerprint(_code, "*.py") + fingerprint([_templates]) + STATIC_URL,
+        "OPTIONS": {"socket_connect_timeout": 0.5, "socket_timeout": 0.5},
+    }
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
+# Whoever queues a task gives up quickly, while workers and beat try again for ever.
+CELERY_BROKER_TRANSPORT_OPTIONS = {
+    "max_retries": 0,
+    "socket_connect_timeout": 1,
+    "socket_timeout": 2,
+    "socket_keepalive": True,
+}
+CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1, "interval_start": 0}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # It keeps no file: the database says what is due.
+CELERY_IMPORTS = ["peerrevenue.workers"]
 CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_POOL = "threads"
+CELERY_WORKER_CONCURRENCY = 4  # A long back-fill takes one thread, and must hold up no digest.
+CELERY_WORKER_REDIRECT_STDOUTS = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 # The in-memory queue stalls under a prefetch limit.
@@ -184,6 +216,8 @@ ACCOUNT_EMAIL_NOTIFICATIONS = True
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False  # Or anyone could have us write to any address.
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_DEFAULT_HTTP_PROTOCOL = urlsplit(SITE_URL).scheme
+# allauth's own, with more room for a whole lab behind one address.
+ACCOUNT_RATE_LIMITS = {"login": "200/m/ip", "login_failed": "40/m/ip,5/300s/key"}
 ACCOUNT_FORMS = {
     "login": "accounts.forms.entrance.SignInForm",
     "signup": "accounts.forms.entrance.SignUpForm",
@@ -196,8 +230,18 @@ ACCOUNT_FORMS = {
 
 # Security
 
-MAX_REQUEST_BYTES = 20 * 2**20
-_https = SITE_URL.startswith("https://")
+MAX_UPLOAD_BYTES = 20_000_000
+DATA_UPLOAD_MAX_MEMORY_SIZE = 2_500_000
+REQUESTS_PER_MINUTE = env.read("REQUESTS_PER_MINUTE", env.whole_number, 6_000)
+# The site speaks no TLS, so with an https address there is a proxy, most often on this machine.
+TRUSTED_PROXIES = env.read(
+    "TRUSTED_PROXIES", env.networks, env.networks("127.0.0.1,::1" if _https else "none")
+)
+SECURE_SSL_REDIRECT = _https
+SECURE_SSL_HOST = urlsplit(SITE_URL).netloc
+_hsts = env.read("HSTS", env.switch, True) and _https
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _hsts else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _hsts
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 CSRF_FAILURE_VIEW = "peerrevenue.views.errors.stale_form"
 CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = _https
@@ -229,18 +273,34 @@ ARXIV_TIMEOUT = env.read("ARXIV_TIMEOUT", env.whole_number, 60)
 
 MARKET_DEPTH = env.read("MARKET_DEPTH", env.whole_number, 250_000)
 
+# Logs
+
+_log_requests = env.read("LOG_REQUESTS", env.switch, False)
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {
+        "line": {
+            "class": "peerrevenue.logs.RedactingFormatter",
+            "format": "{asctime} {levelname} {name}: {message}",
+            "style": "{",
+        },
+    },
+    "filters": {"unknown_host": {"()": "peerrevenue.logs.UnknownHostFilter"}},
     "handlers": {
         "console": {"class": "logging.StreamHandler", "formatter": "line"},
+        "mail": {"class": "peerrevenue.logs.ErrorMailHandler", "formatter": "line"},
         "plain": {"class": "logging.StreamHandler", "stream": "ext://sys.stdout"},
     },
-    "root": {"handlers": ["console"], "level": "WARNING"},
+    "root": {"handlers": ["console", "mail"] if ADMIN_EMAIL else ["console"], "level": "WARNING"},
     "loggers": {
         "bibtexparser": {"level": "ERROR"},  # A reader's broken file is no news to the operator.
+        "django": {"handlers": []},  # By default it mails the request, with its secrets.
         "django.request": {"level": "ERROR"},
+        # Anyone can cause these, so they are not mailed.
+        "django.security": {"handlers": ["console"], "propagate": False},
+        "django.security.DisallowedHost": {"filters": ["unknown_host"]},
+        "peerrevenue.requests": {"level": "INFO" if _log_requests else "WARNING"},
         "peerrevenue.progress": {"level": "INFO", "handlers": ["plain"], "propagate": False},
         "waitress.queue": {"level": "ERROR"},
     },

@@ -1,7 +1,12 @@
-import os
-
 from django.core.wsgi import get_wsgi_application
+from django.db import connections
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "peerrevenue.settings")
+from peerrevenue.cli import plain_errors, set_up
+from peerrevenue.database import prepare_database
+
+with plain_errors():
+    set_up()
+    prepare_database()
+    connections.close_all()  # A server may fork next, and processes cannot share a connection.
 
 application = get_wsgi_application()

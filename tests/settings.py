@@ -12,8 +12,9 @@ _folder = tempfile.mkdtemp(prefix="peerrevenue-tests-")
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 
 _OURS = ("PEERREVENUE_", "ARXIV_", "MARKET_", "SITE_URL", "SIGNUP", "SECRET_KEY", "REDIS_URL")
+_WEB = ("TRUSTED_PROXIES", "HSTS", "REQUESTS_PER_MINUTE", "LOG_REQUESTS")
 _MAIL = ("EMAIL_URL", "DEFAULT_FROM_EMAIL", "ADMIN_EMAIL")
-for _name in [name for name in os.environ if name.startswith(_OURS + _MAIL)]:
+for _name in [name for name in os.environ if name.startswith(_OURS + _WEB + _MAIL)]:
     del os.environ[_name]
 os.environ.update(
     PEERREVENUE_DATA_DIR=_folder,

@@ -17,6 +17,7 @@ from tests.commands import run_command
         ("MARKET_DEPTH", "0"),
         ("REDIS_URL", "127.0.0.1:6379"),
         ("SIGNUP", "yes"),
+        ("TRUSTED_PROXIES", "nginx"),
         ("SITE_URL", "https://example.org/papers"),
     ],
 )
@@ -25,6 +26,16 @@ def test_a_wrong_setting_stops_start_up_with_its_name(tmp_path, name, value):
     assert result.returncode == 1
     assert result.stderr.startswith(f"Peer Revenue cannot start. {name} is wrong")
     assert "hunter2" not in result.stderr
+
+
+def test_a_public_site_refuses_a_weak_secret_key(tmp_path):
+    result = run_command(tmp_path, "check", SITE_URL="https://example.org", SECRET_KEY="hunter2")
+    assert "SECRET_KEY is wrong: it is too easy to guess" in result.stderr
+
+
+def test_a_database_that_was_never_migrated_gets_the_remedy(tmp_path):
+    result = run_command(tmp_path, "audit", DATABASE_URL=f"sqlite:///{tmp_path}/other.sqlite3")
+    assert result.stderr.endswith("is empty. Run this first: peerrevenue migrate\n")
 
 
 def test_arxiv_itself_cannot_be_asked_more_often_than_it_allows(tmp_path):

@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.progress import track
 
 from accounts.models import User
-from peerrevenue import server
+from peerrevenue import environment, server
 from peerrevenue.demo import listings
 from peerrevenue.demo.traders import prepare_visitor
 
@@ -74,6 +74,10 @@ class Command(BaseCommand):
         elif not User.objects.filter(is_staff=True).exists():
             self.say("To create the first curator, run this with the same settings:")
             self.say(f"  {program()} create_user you@example.org --staff")
+        if environment.is_weak_key(settings.SECRET_KEY):
+            self.say(f"SECRET_KEY is weak: {environment.KEY_ADVICE}")
+        if isinstance(settings.SIGNUP, list) and not settings.SENDS_MAIL:
+            self.say("Without EMAIL_URL no address is verified, so SIGNUP keeps nobody out.")
         if not (settings.ARXIV_FETCH or settings.DEMO):
             self.say("ARXIV_FETCH is off, so papers come only by `fetch` or `import_papers`.")
         self.say("Ctrl-C stops it.")

@@ -1,0 +1,31 @@
+"""Making sure, before any work starts, that the database fits the code."""
+
+import sqlite3
+from contextlib import closing
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+
+def prepare_database() -> None:
+    """Bring the data folder's SQLite database up to date. An operator migrates any other."""
+    if settings.USES_DEFAULT_DATABASE:
+        _migrate()
+        return
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        state = "is older than this release" if executor.loader.applied_migrations else "is empty"
+        raise ImproperlyConfigured(
+            f"The database at DATABASE_URL {state}. Run this first: peerrevenue migrate"
+        )
+
+
+def _migrate() -> None:
+    # An exclusive transaction on an empty file is a lock that works on every system,
+    # and that ends with its process.
+    with closing(sqlite3.connect(settings.DATA_DIR / "migrate.lock", timeout=600)) as lock:
+        lock.execute("BEGIN EXCLUSIVE")
+        call_command("migrate", verbosity=0)

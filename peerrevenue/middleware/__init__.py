@@ -1,0 +1,1 @@
+"""What happens to every request on its way to a view."""

@@ -1,0 +1,52 @@
+"""Static files, straight from the apps' folders: compressed, and cached for good.
+
+STATIC_URL holds a version that changes with any file, so relative links in CSS and JavaScript are
+versioned too. An address with another version or none still works, but is cached only briefly.
+"""
+
+import gzip
+import re
+from functools import lru_cache
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.cache import patch_vary_headers
+from whitenoise.middleware import WhiteNoiseMiddleware
+
+VERSION = re.compile(r"^/static/[0-9a-f]{12}/")
+TEXT = (".css", ".js", ".json", ".map", ".svg", ".txt")
+FOR_GOOD = "max-age=31536000, public, immutable"
+
+
+class StaticFilesMiddleware(WhiteNoiseMiddleware):  # type: ignore[misc]
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        url = VERSION.sub("/static/", request.path_info)
+        file = self.find_file(url) if self.autorefresh else self.files.get(url)
+        response: HttpResponseBase
+        if file is None:
+            response = self.get_response(request)
+            return response
+        response = self.serve(file, request)
+        if request.path_info.startswith(settings.STATIC_URL) and not settings.DEBUG:
+            response["Cache-Control"] = FOR_GOOD
+        if url.endswith(TEXT):
+            patch_vary_headers(response, ["Accept-Encoding"])
+            is_whole = request.method == "GET" and response.status_code == 200
+            if is_whole and "gzip" in request.headers.get("Accept-Encoding", ""):
+                return _compress_response(response)
+        return response
+
+
+def _compress_response(plain: HttpResponseBase) -> HttpResponse:
+    file = plain.file_to_stream  # type: ignore[attr-defined]
+    with file:
+        body = _compress(file.read())
+    response = HttpResponse(body, headers=dict(plain.headers))
+    response["Content-Encoding"] = "gzip"
+    response["Content-Length"] = len(body)
+    return response
+
+
+@lru_cache(maxsize=256)
+def _compress(content: bytes) -> bytes:
+    return gzip.compress(content, mtime=0)
