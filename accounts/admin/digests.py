@@ -12,8 +12,9 @@ from accounts.models.digests import Digest, Frequency, Subscription
 @admin.register(Digest)
 class DigestAdmin(admin.ModelAdmin[Digest]):
     # Not the address, nor the subject, which would give away what a reader watches.
-    list_display = ["created_at", "user", "status", "papers", "attempt", "error"]
-    fields = readonly_fields = (*list_display, "size")
+    columns = ("created_at", "user", "status", "papers", "attempt", "error")
+    list_display = columns
+    fields = readonly_fields = (*columns, "size")
     list_filter = ["status", "created_at"]
     list_select_related = ["user"]
     search_fields = ["user__handle"]
@@ -41,8 +42,9 @@ class DigestAdmin(admin.ModelAdmin[Digest]):
 
 @admin.register(Subscription)
 class SubscriptionAdmin(admin.ModelAdmin[Subscription]):
-    list_display = ["user", "frequency", "hour", "due_at", "trouble", "failures", "retry_at"]
-    fields = readonly_fields = (*list_display, "weekday", "covered_until")
+    columns = ("user", "frequency", "hour", "due_at", "trouble", "failures", "retry_at")
+    list_display = columns
+    fields = readonly_fields = (*columns, "weekday", "covered_until")
     list_filter = ["frequency", "trouble"]
     list_select_related = ["user"]
     search_fields = ["user__handle"]

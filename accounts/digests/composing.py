@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from email.utils import make_msgid
+from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 from django.conf import settings
-from django.core.mail import EmailMultiAlternatives, SafeMIMEMultipart, SafeMIMEText
+from django.core.mail import EmailMultiAlternatives
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.safestring import mark_safe
@@ -31,9 +32,9 @@ TITLES_IN_SUBJECT = 2
 
 
 class Message(EmailMultiAlternatives):
-    def message(self) -> SafeMIMEText | SafeMIMEMultipart:
+    def message(self, **options: Any) -> Any:
         """Unfolded, or a long subject or unsubscribe link would start with a line break."""
-        message = super().message()
+        message = super().message(**options)
         message.policy = message.policy.clone(max_line_length=None)
         return message
 

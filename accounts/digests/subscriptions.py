@@ -82,8 +82,8 @@ def read_outlook(user: User, subscription: Subscription) -> Outlook:
 
     edition = schedule.current_edition(now)
     if schedule.due_readers(edition, now).filter(pk=user.pk).exists():
-        if retry_at := schedule.server_retry_at(now):
-            return Outlook(last, retry_at, "Our mail server is down. We will try again.")
+        if back_at := schedule.server_retry_at(now):
+            return Outlook(last, back_at, "Our mail server is down. We will try again.")
         if edition.delay:
             return Outlook(last, None, f"{edition.delay} Your digest will follow.")
         if subscription.due_at:
