@@ -1,13 +1,10 @@
 """Writing a digest as a message."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from email.utils import make_msgid
-from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 from django.conf import settings
-from django.core.mail import EmailMultiAlternatives
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.safestring import mark_safe
@@ -15,6 +12,7 @@ from django.utils.safestring import mark_safe
 from accounts.digests.choosing import Reader
 from accounts.digests.entries import Entries, one_line, wrap
 from accounts.digests.fitting import Section, fit_sections
+from accounts.digests.mail import Mail, Message
 from accounts.digests.moves import Move
 from accounts.digests.subscriptions import unsubscribe_path
 from accounts.models.digests import Frequency
@@ -29,21 +27,6 @@ FRAME_SIZE = 5000
 MOVE_SIZE = 550
 MOST_MOVES = 25
 TITLES_IN_SUBJECT = 2
-
-
-class Message(EmailMultiAlternatives):
-    def message(self, **options: Any) -> Any:
-        """Unfolded, or a long subject or unsubscribe link would start with a line break."""
-        message = super().message(**options)
-        message.policy = message.policy.clone(max_line_length=None)
-        return message
-
-
-@dataclass(frozen=True)
-class Mail:
-    message: Message
-    html: str
-    encoded: bytes  # As it goes to a mail server.
 
 
 def compose_digest(
@@ -104,7 +87,7 @@ def _write(
             "Auto-Submitted": "auto-generated",
         },
     )
-    return Mail(message, html, message.message().as_bytes(linesep="\r\n"))
+    return Mail(message, html, message.encode())
 
 
 def _describe(section: Section) -> dict[str, object]:

@@ -9,7 +9,7 @@ from django.core.mail.backends.smtp import EmailBackend as SmtpBackend
 from django.core.mail.message import sanitize_address
 from django.utils.encoding import force_str
 
-from accounts.digests.composing import Mail
+from accounts.digests.mail import Mail
 from accounts.models.digests import Trouble
 
 

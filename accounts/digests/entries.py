@@ -5,10 +5,12 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Collection
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.conf import settings
 from django.template.loader import get_template
+from django.utils.html import escape
 from django.utils.text import Truncator
 
 from papers.models import Authorship, Paper
@@ -21,6 +23,8 @@ TEXT_WIDTH = 72
 # A line of mail may have 998 bytes, and an escaped character takes up to six.
 WIDEST = 140
 MOST_KEPT = 4000
+# Where each reader's own note goes. `one_line` keeps it out of any text.
+NOTE = "\0"
 
 _BLANKS = re.compile("[\x00-\x20\x7f-\x9f\u2028\u2029]+")
 
@@ -58,10 +62,10 @@ class Entries:
 
     def __init__(self) -> None:
         self._papers: dict[int, tuple[Paper, str]] = {}  # Each with its byline.
-        self._pieces: dict[tuple[int, Detail, str], Piece] = {}
+        self._pieces: dict[tuple[int, Detail], Piece] = {}
 
     def load(self, paper_ids: Collection[int]) -> None:
-        if len(self._papers) > MOST_KEPT or len(self._pieces) > MOST_KEPT * 3:
+        if len(self._papers) > MOST_KEPT:
             self._papers.clear()
             self._pieces.clear()
         if missing := [pk for pk in paper_ids if pk not in self._papers]:
@@ -75,13 +79,23 @@ class Entries:
 
     def render(self, paper_id: int, detail: Detail, note: str = "") -> Piece:
         """`note` says why the paper is there. A bare title goes without."""
-        key = (paper_id, detail, note if detail > Detail.TITLE else "")
+        key = (paper_id, detail)
         if key not in self._pieces:
-            self._pieces[key] = _render(*self._papers[paper_id], *key[1:])
-        return self._pieces[key]
+            self._pieces[key] = _render(*self._papers[paper_id], detail)
+        if detail == Detail.TITLE:
+            return self._pieces[key]
+        (html, text, size), why = self._pieces[key], _render_note(note)
+        return Piece(html.replace(NOTE, why.html), text.replace(NOTE, why.text), size + why.size)
 
 
-def _render(paper: Paper, authors: str, detail: Detail, note: str) -> Piece:
+@lru_cache(maxsize=MOST_KEPT)
+def _render_note(note: str) -> Piece:
+    if not (line := one_line(note)):
+        return make_piece("", "")
+    return make_piece(f"{escape(wrap(line))} ·\n", f"({wrap(line, TEXT_WIDTH)})\n")
+
+
+def _render(paper: Paper, authors: str, detail: Detail) -> Piece:
     page = settings.SITE_URL + paper.get_absolute_url()
     title = one_line(paper.title_text) or "Untitled"
     context = {
@@ -90,11 +104,12 @@ def _render(paper: Paper, authors: str, detail: Detail, note: str) -> Piece:
         "url": page if settings.DEMO else paper.abstract_url,
         "pdf_url": "" if settings.DEMO else paper.pdf_url,
         "page_url": page,
+        "note": NOTE,
     }
     prose = {}
     if detail > Detail.TITLE:
         comments = one_line(paper.comments_text, LONGEST_COMMENTS)
-        prose = {"authors": one_line(authors), "comments": comments, "note": one_line(note)}
+        prose = {"authors": one_line(authors), "comments": comments}
     if detail == Detail.FULL:
         prose["abstract"] = one_line(paper.abstract_text, LONGEST_ABSTRACT)
 

@@ -4,8 +4,9 @@ from django.db.models import Max
 from django.utils import timezone
 
 from accounts.digests.choosing import News, Reader, load_readers, load_sent, order_groups
-from accounts.digests.composing import Mail, compose_digest
+from accounts.digests.composing import compose_digest
 from accounts.digests.entries import Entries
+from accounts.digests.mail import Mail
 from accounts.digests.moves import list_moves, load_holdings, load_stocks
 from accounts.digests.subscriptions import find_subscription
 from accounts.models import User

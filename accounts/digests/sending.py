@@ -13,9 +13,10 @@ from django.utils import timezone
 
 from accounts.digests import records, schedule
 from accounts.digests.choosing import News, Reader, load_readers, load_sent
-from accounts.digests.composing import Mail, compose_digest
+from accounts.digests.composing import compose_digest
 from accounts.digests.delivery import Courier, MaybeSentError, NotSentError
 from accounts.digests.entries import Entries
+from accounts.digests.mail import Mail
 from accounts.digests.moves import list_moves, load_holdings, load_stocks
 from accounts.models import User
 from accounts.models.digests import Digest, Subscription, Trouble

@@ -6,9 +6,7 @@ from accounts.models.digests import Frequency, Weekday
 
 class DigestForm(forms.Form):
     frequency = forms.ChoiceField(label="How often", choices=Frequency.choices)
-    weekday = forms.TypedChoiceField(
-        label="Day", choices=Weekday.choices, coerce=int, help_text="For a weekly digest."
-    )
+    weekday = forms.TypedChoiceField(label="Day", choices=Weekday.choices, coerce=int)
     hour = forms.TypedChoiceField(
         label="Time",
         required=False,

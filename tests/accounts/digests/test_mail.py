@@ -6,6 +6,7 @@ from html import unescape
 import pytest
 
 from accounts.digests import composing
+from accounts.digests.mail import Message
 from accounts.digests.sending import send_due_digests
 from accounts.users import update_profile
 from papers.ingest import store_papers
@@ -133,3 +134,11 @@ def test_the_demo_links_to_itself(user, smtp, settings):
     message = send(smtp)
     assert "arxiv.org" not in text_of(message) + html_of(message)
     assert f"{settings.SITE_URL}/abs/{paper}/" in text_of(message)
+
+
+def test_our_quicker_encoding_gives_the_same_bytes_as_djangos(monkeypatch):
+    monkeypatch.setattr("secrets.token_hex", lambda length: "boundary")
+    headers = {"Date": "Mon, 02 Mar 2026 05:05:00 -0000", "Message-ID": "<1@example.org>"}
+    message = Message("Ü " * 60, "From é\r\n\na\rb\n", to=["a@example.org"], headers=headers)
+    message.attach_alternative(f"<p>{'é' * 1000}</p>", "text/html")
+    assert message.encode() == message.message().as_bytes(linesep="\r\n")
