@@ -43,7 +43,11 @@ def approve_proposal(proposal: Proposal, *, opens: bool) -> Term:
     term = terms_by_key().get(proposal.key)
     if term is None:
         term = Term(
-            name=proposal.name, forms=proposal.forms, field=proposal.field, opens_itself=opens
+            name=proposal.name,
+            forms=proposal.forms,
+            case_sensitive=proposal.name.isupper(),
+            field=proposal.field,
+            opens_itself=opens,
         )
         add_term(term)
     elif opens:

@@ -7,13 +7,30 @@ from django.utils import timezone
 
 from papers.models.categories import Group
 
+MAX_DOUBT = 0.25
+
+
+class Candidate(models.Model):
+    key = models.CharField(
+        max_length=200, unique=True, help_text="The word without case, hyphens or plurals."
+    )
+    name = models.CharField("word", max_length=100)
+    forms = models.JSONField(default=list, blank=True)
+    field = models.CharField(max_length=10, choices=Group, blank=True)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.name
+
 
 class ProposalQuerySet(models.QuerySet["Proposal"]):
     def waiting(self) -> Self:
         return self.filter(status=Proposal.Status.WAITING)
 
 
-class Proposal(models.Model):
+class Proposal(Candidate):
     """A word that could become a term. A rejected one is kept, so that it never queues again."""
 
     class Status(models.TextChoices):
@@ -21,12 +38,6 @@ class Proposal(models.Model):
         APPROVED = "approved"
         REJECTED = "rejected"
 
-    key = models.CharField(
-        max_length=200, unique=True, help_text="The word without case, hyphens or plurals."
-    )
-    name = models.CharField("word", max_length=100)
-    forms = models.JSONField(default=list, blank=True)
-    field = models.CharField(max_length=10, choices=Group, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     from_readers = models.BooleanField(default=False)
     rose_on = models.DateField("last rose on", null=True, blank=True)
@@ -38,23 +49,20 @@ class Proposal(models.Model):
 
     objects = ProposalQuerySet.as_manager()
 
-    def __str__(self) -> str:
-        return self.name
-
 
 class RisingWordQuerySet(models.QuerySet["RisingWord"]):
     def shown(self) -> Self:
         """Strongest first, without those that curators have since turned down or taken up."""
-        undecided = self.filter(proposal__status=Proposal.Status.WAITING)
-        return undecided.select_related("proposal").order_by("rank")
+        decided = Proposal.objects.exclude(status=Proposal.Status.WAITING)
+        return self.exclude(key__in=decided.values("key")).order_by("rank")
 
 
-class RisingWord(models.Model):
+class RisingWord(Candidate):
     """A finding of the latest comparison, which replaces all those before it."""
 
     rank = models.PositiveIntegerField(unique=True)
-    proposal = models.OneToOneField(
-        Proposal, models.CASCADE, related_name="rise", verbose_name="word"
+    doubt = models.FloatField(
+        help_text="Of the rises this strong or stronger, the share that are chance."
     )
     day = models.DateField(help_text="The latest listing.")
     listings = models.PositiveSmallIntegerField(help_text="How many listings the rise spans.")
@@ -66,8 +74,15 @@ class RisingWord(models.Model):
 
     objects = RisingWordQuerySet.as_manager()
 
-    def __str__(self) -> str:
-        return self.proposal.name
+    @property
+    def is_beyond_chance(self) -> bool:
+        return self.doubt <= MAX_DOUBT
+
+    @property
+    def evidence(self) -> str:
+        usual = f"about {self.expected:,.0f}" if self.expected >= 1 else "hardly any"
+        recent = f"{self.papers:,} papers in {self.listings} listings"
+        return f"{recent}, against {usual} at its earlier rate."
 
 
 class PhraseCount(models.Model):

@@ -31,9 +31,7 @@ class ProposalAdmin(FetchersAdmin[Proposal]):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Proposal]:
         proposals = Proposal.objects.annotate(readers=Count("nominations"))
-        return proposals.order_by(
-            "-status", "-readers", F("rise__rank").asc(nulls_last=True), "-pk"
-        )
+        return proposals.order_by("-status", "-readers", F("rose_on").desc(nulls_last=True), "pk")
 
     @admin.display(description="Forms")
     def other_forms(self, proposal: Proposal) -> str:
@@ -84,9 +82,9 @@ class ProposalAdmin(FetchersAdmin[Proposal]):
 
 @admin.register(RisingWord)
 class RisingWordAdmin(FetchersAdmin[RisingWord]):
-    list_display = ["rank", "proposal", "papers", "listings", "day", "proposal__status"]
+    list_display = ["name", "rank", "evidence", "doubt", "day"]
     ordering = ["rank"]
-    search_fields = ["proposal__name"]
+    search_fields = ["name"]
 
 
 @admin.register(Nomination)

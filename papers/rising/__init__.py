@@ -1,0 +1,1 @@
+"""Words and two-word phrases whose use has risen beyond chance. See docs/rising-words.md."""

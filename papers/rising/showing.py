@@ -1,0 +1,13 @@
+"""The rising words as readers see them."""
+
+from collections.abc import Sequence
+
+from papers.models import Paper, RisingWord
+
+
+def load_examples(words: Sequence[RisingWord]) -> dict[str, list[Paper]]:
+    """Each word's example papers, by its key, in one query. One hidden since is left out."""
+    ids = [arxiv_id for word in words for arxiv_id in word.examples]
+    visible = Paper.objects.visible().only("arxiv_id", "title_html")
+    papers = visible.in_bulk(ids, field_name="arxiv_id")
+    return {word.key: [papers[each] for each in word.examples if each in papers] for word in words}
