@@ -1,0 +1,56 @@
+from threading import Event
+
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from papers.matching import Matcher, Word, prose
+from papers.models import Term
+from papers.terms import Sieve, count_new_terms
+from peerrevenue import pipeline
+from tests.factories import MONDAY, make_listing
+
+# Each is a way to write one letter.
+SPELLINGS = [
+    ["o", "O", "ø", "Ø", "ö", "o\u0308", "&ouml;", "<b>o</b>", "o\xad", "ｏ"],
+    ["l", "Ł", "<i>L</i>"],
+    ["ss", "ß", "SS"],
+    ["fi", "ﬁ", "fı", "Fİ"],
+    [" ", "-", "–", "&nbsp;"],
+    ["α", "Α"],
+]
+
+
+@st.composite
+def two_spellings(draw):
+    letters = draw(st.lists(st.sampled_from(SPELLINGS), min_size=1, max_size=5))
+    return ["".join(draw(st.sampled_from(ways)) for ways in letters) for _ in range(2)]
+
+
+@given(two_spellings())
+@example(["Moller", "M<b>ø</b>ller"])
+def test_the_sieve_passes_whatever_the_matcher_finds(spellings):
+    word, html = Word("w", (prose(spellings[0]),)), f"<p>On {spellings[1]}.</p>"
+    assert Sieve([word]).may_match(html) or not Matcher([word]).find(prose(html))
+
+
+def test_the_sieve_stops_a_paper_without_the_word():
+    assert not Sieve([Word("w", ("spin ice",))]).may_match("<p>On α-ice.</p>")
+
+
+def test_a_change_of_forms_drops_the_mentions_that_no_longer_match(db):
+    make_listing(MONDAY, papers=5, widget=3, gizmo=1)
+    term = Term.objects.create(slug="widget", name="widget")
+    count_new_terms()
+    assert term.counts.get().mentions == 3
+    Term.objects.filter(pk=term.pk).update(name="gizmo", counted_at=None)
+    count_new_terms()
+    assert (term.mentions.count(), term.counts.get().mentions) == (1, 1)
+
+
+def test_a_count_that_is_stopped_leaves_the_word_for_the_next(db):
+    make_listing(MONDAY, papers=2, widget=1)
+    Term.objects.create(slug="widget", name="widget")
+    stop = Event()
+    stop.set()
+    pipeline.settle(stop=stop)
+    assert count_new_terms() == 1
