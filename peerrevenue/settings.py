@@ -65,9 +65,10 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "peerrevenue.middleware.proxies.unshield_probes",
     "peerrevenue.middleware.static.StaticFilesMiddleware",
-    "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
     "peerrevenue.middleware.limits.limit_requests",
+    "papers.middleware.read_stamps_once",
+    "django.middleware.gzip.GZipMiddleware",
     "django.middleware.http.ConditionalGetMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -77,7 +78,6 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "papers.middleware.read_stamps_once",
 ]
 
 ROOT_URLCONF = "peerrevenue.urls"
@@ -233,6 +233,7 @@ ACCOUNT_FORMS = {
 MAX_UPLOAD_BYTES = 20_000_000
 DATA_UPLOAD_MAX_MEMORY_SIZE = 2_500_000
 REQUESTS_PER_MINUTE = env.read("REQUESTS_PER_MINUTE", env.whole_number, 6_000)
+API_REQUESTS_PER_MINUTE = env.read("API_REQUESTS_PER_MINUTE", env.whole_number, 5_000)
 # The site speaks no TLS, so with an https address there is a proxy, most often on this machine.
 TRUSTED_PROXIES = env.read(
     "TRUSTED_PROXIES", env.networks, env.networks("127.0.0.1,::1" if _https else "none")
