@@ -82,6 +82,9 @@ class Process:
                 os.kill(pid, signal.SIGKILL)
         self.process.wait()
 
+    def kill_one_child(self):
+        os.kill(self.children()[0], signal.SIGKILL)
+
     def stop(self):
         """Return its exit code."""
         if self.process is None:

@@ -1,0 +1,29 @@
+import argparse
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.faults import runs
+from tests.services.servers import exit_on_sigterm
+
+RUNS = {
+    "kills": runs.kill_everything_in_turn,
+    "sqlite": runs.trade_during_a_back_fill,
+    "orders": runs.measure_orders,
+}
+
+parser = argparse.ArgumentParser(
+    "scripts/faults", description="Break a throwaway site under load. It uses only loopback."
+)
+parser.add_argument("run", nargs="?", choices=RUNS, help="default: each in turn")
+chosen = parser.parse_args().run
+exit_on_sigterm()
+
+for name in [chosen] if chosen else RUNS:
+    folder = Path(tempfile.mkdtemp(prefix=f"peerrevenue-{name}-"))
+    print(f"== {name} (its logs are in {folder} unless it passes)")
+    if broken := list(RUNS[name](folder)):
+        sys.exit("\n".join(["FAILED", *broken[:20]]))
+    shutil.rmtree(folder)
+    print("Passed.")

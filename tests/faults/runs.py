@@ -1,0 +1,161 @@
+"""Each run prints what it sees, and yields a sentence for each promise that was broken."""
+
+import re
+import statistics
+import time
+from collections import Counter
+from contextlib import contextmanager
+from threading import Event
+
+from tests.faults.load import Load, count_failures
+from tests.services.deployment import Deployment
+from tests.services.servers import PostgreSQL, Redis, wait_until
+
+OUTAGE = 8  # Seconds.
+
+
+def kill_everything_in_turn(folder):
+    """Each fault gets a listing of its own, and strikes while that listing is being dealt with."""
+    with PostgreSQL() as database, Redis() as redis:  # noqa: SIM117
+        with Deployment(folder, database.url, redis.url) as site:
+            tokens = site.prepare(readers=12)
+            web = site.start_web()
+            workers = {
+                name: site.start_worker(name) for name in ("fetch,default", "settle", "mail")
+            }
+            site.start_beat()
+            faults = [
+                ("the fetch worker", _while_fetching, _outage(workers["fetch,default"]), True),
+                ("the settle worker", _once_counted, _outage(workers["settle"]), True),
+                ("the mail worker", _while_mailing, _outage(workers["mail"]), True),
+                ("a web process", _once_counted, web.kill_one_child, False),
+                ("Redis", _while_mailing, _outage(redis), True),
+                ("PostgreSQL", _while_mailing, _outage(database), False),
+            ]
+            with Load(site, tokens, readers=3, pause=0.5) as load:
+                for name, moment, strike, reading_goes_on in faults:
+                    reads, attempts = len(load.reads), len(load.attempts)
+                    _suffer(site, moment, strike, readers=len(tokens))
+                    reads, attempts = load.reads[reads:], load.attempts[attempts:]
+                    print(f"Killed {name}. Pages: {_sum_up(reads)} Orders: {_sum_up(attempts)}")
+                    if reading_goes_on and count_failures(reads + attempts):
+                        yield f"Requests failed without {name}."
+            yield from _check_books(site, load)
+            yield from _check_digests(site, expected=len(tokens) * len(faults))
+            if (health := site.get("/healthz").json())["status"] != "ok":
+                yield f"The site has not recovered: {health}"
+
+
+def trade_during_a_back_fill(folder):
+    """On SQLite, under `up`."""
+    with Deployment(folder) as site:
+        tokens = site.prepare(readers=20, papers=400, earlier_days=45)
+        web = site.start_all_in_one()
+        with Load(site, tokens, readers=2, pause=0.1) as load:
+            print(site.run("fetch", "--days", "45").splitlines()[-1])
+        print(f"In {load.seconds:.0f} s. Pages: {_sum_up(load.reads)}")
+        print(f"Orders: {_sum_up(load.attempts)}")
+        if count_failures(load.reads + load.attempts) or "database is locked" in web.output:
+            yield "Requests failed during the back-fill."
+        yield from _check_books(site, load)
+
+
+def measure_orders(folder):
+    """32 clients for 30 seconds, each sending its next order as soon as it has an answer."""
+    with PostgreSQL() as database, Redis() as redis:  # noqa: SIM117
+        with Deployment(folder, database.url, redis.url) as site:
+            tokens = site.prepare(readers=32)
+            site.start_web()
+            with Load(site, tokens) as load:
+                time.sleep(30)
+            filled = sum(order["status"] == "filled" for order in load.orders)
+            print(f"{filled / load.seconds:.0f} orders filled a second. {_sum_up(load.attempts)}")
+            if count_failures(load.attempts):
+                yield "Orders failed."
+            yield from _check_books(site, load)
+
+
+def _suffer(site, moment, strike, readers):
+    mails = len(site.mail.envelopes)
+    with moment(site):
+        restart = strike()
+    time.sleep(OUTAGE)
+    if restart:
+        restart()
+    wait_until(site.has_settled, "the settlement")
+    # A digest that was claimed as its sender died is missed rather than risked twice.
+    wait_until(lambda: len(site.mail.envelopes) >= mails + readers - 1, "the digests")
+    wait_until(lambda: site.get("/api/v1/market").json().get("open"), "the market to open")
+    time.sleep(2)
+
+
+def _outage(process):
+    def strike():
+        process.kill()
+        return process.start
+
+    return strike
+
+
+@contextmanager
+def _while_fetching(site):
+    site.arxiv.requests.clear()
+    site.arxiv.fail("hang", on="oai", times=1)
+    site.next_listing()
+    wait_until(lambda: any(r.source == "oai" for r in site.arxiv.requests), "the fetch")
+    yield
+
+
+@contextmanager
+def _once_counted(site):
+    def is_counted():
+        listings = site.get("/api/v1/listings?limit=500").json()["items"]
+        return any((it["day"], it["status"]) == (str(site.day), "counted") for it in listings)
+
+    site.next_listing()
+    wait_until(is_counted, "the listing")
+    yield
+
+
+@contextmanager
+def _while_mailing(site):
+    """The worst moment: the mail server has a digest, and has not yet said so."""
+    has_mail, may_answer = Event(), Event()
+    site.mail.on_mail = lambda address: has_mail.set() or may_answer.wait(60)
+    site.next_listing()
+    try:
+        wait_until(has_mail.is_set, "a digest")
+        yield
+    finally:
+        may_answer.set()
+
+
+def _check_books(site, load):
+    outcomes = Counter(order["status"] for order in load.orders)
+    print(f"Acknowledged: {', '.join(f'{n:,} {status}' for status, n in outcomes.items())}.")
+    if not outcomes["filled"]:
+        yield "No order was filled."
+    yield from load.find_differences()
+    print(site.run("audit").splitlines()[-1])
+
+
+def _check_digests(site, expected):
+    sent = Counter(
+        (mail["To"], arxiv_id)
+        for mail in site.mail.messages
+        for arxiv_id in set(re.findall(r"\d{4}\.\d{5}", mail.get_body("plain").get_content()))
+    )
+    print(f"Digests: {len(site.mail.messages)} of {expected}, with {len(sent):,} entries.")
+    if not sent:
+        yield "No digest named a paper."
+    yield from (f"{to} was sent {paper} {n} times." for (to, paper), n in sent.items() if n > 1)
+
+
+def _sum_up(results):
+    seconds = [seconds for _, seconds in results]
+    failures = count_failures(results)
+    causes = "".join(f", {n} with {status or 'no answer'}" for status, n in failures.items())
+    return (
+        f"{len(results):,}, of which {failures.total()} failed{causes}; "
+        f"median {statistics.median(seconds) * 1000:.0f} ms, slowest {max(seconds):.1f} s."
+    )
