@@ -26,7 +26,7 @@ from markets.orders import run_queue
 from markets.snapshots import take_snapshots
 from markets.traders import close_abandoned_accounts
 from papers.counting import missing_days
-from papers.models import Term, TermCount
+from papers.models import Stamp, Term, TermCount
 
 logger = logging.getLogger(__name__)
 
@@ -54,6 +54,8 @@ def settle_due() -> Report:
     report.orders = run_queue()
     if report.settled:
         report.opened += open_due_words()
+    if report:
+        Stamp.objects.renew(Stamp.EDITION)
     return report
 
 

@@ -1,15 +1,18 @@
 """Paging back through the days of a category, an archive or all of arXiv."""
 
+import hashlib
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
 
+from django.core.cache import cache
 from django.db.models import BooleanField, Count, ExpressionWrapper, Q, QuerySet
 
-from papers.models import Filing, Listing, Paper
+from papers.models import Filing, Listing, Paper, Stamp
 from papers.models.papers import PaperQuerySet
 
+CACHE_SECONDS = 600
 PAGE = 50
 # A page ends with a whole day, rather than part of the next, once it has this many papers.
 ENOUGH = 25
@@ -58,6 +61,16 @@ class Shelf:
 
     def page(self, start: Position, *, size: int = PAGE, one_day: bool = False) -> Page:
         """Papers from a position on. As on arXiv, each day ends with its cross-lists."""
+        asked = (sorted(self.categories), self.cross_lists, start, size, one_day)
+        digest = hashlib.sha256(repr(asked).encode()).hexdigest()
+        key = f"shelf:{Stamp.objects.recall(Stamp.EDITION)}:{digest}"
+        page: Page | None = cache.get(key)
+        if page is None:
+            page = self._read_page(start, size, one_day)
+            cache.set(key, page, CACHE_SECONDS)
+        return page
+
+    def _read_page(self, start: Position, size: int, one_day: bool) -> Page:
         first = start.day if one_day else self._day_before(start.day, start.skip + size) or date.min
         papers = self.between(first, start.day)
         totals = dict(papers.values_list("listed_on").annotate(Count("pk")))

@@ -8,7 +8,7 @@ from django.db.models import Count, Max
 from django.utils import timezone
 
 from papers import calendar
-from papers.models import Backfill, Listing, Mention, Paper, Term, TermCount
+from papers.models import Backfill, Listing, Mention, Paper, Stamp, Term, TermCount
 
 # Days that were missed for longer than this are caught up as history, and never settle.
 CATCH_UP = timedelta(days=30)
@@ -32,6 +32,7 @@ def count_listing(day: date, *, history: bool = False, imported: bool = False) -
     listing.counted_at = timezone.now()
     listing.save()
     freeze_counts(listing, Term.objects.exclude(counted_at=None).values_list("pk", flat=True))
+    Stamp.objects.renew(Stamp.EDITION)
     return listing
 
 

@@ -230,6 +230,7 @@ def _write(drafts: Sequence[Draft], vocabulary: Vocabulary) -> Counter[Change]:
     for paper in updated:
         paper.save()
     write_links(drafts, replacing=updated)
+    Stamp.objects.renew(Stamp.EDITION)
     return Counter({"added": len(added), "updated": len(updated)})
 
 

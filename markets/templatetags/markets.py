@@ -14,7 +14,7 @@ from markets.board import stocks_by_slug
 from markets.charts import draw_sparkline
 from markets.models import Settlement, Stock
 from markets.movers import headline_movers
-from papers.models import Term
+from papers.models import Stamp, Term
 
 TICKER_WORDS = 8
 TICKER_SECONDS = 30
@@ -53,12 +53,10 @@ def sparkline(stock: Stock) -> SafeString:
 @register.simple_tag
 def ticker() -> SafeString:
     """Trades reach it within `TICKER_SECONDS`, and a settlement at once."""
-    settled = Settlement.objects.order_by("day").values_list("day", flat=True).last()
-    key = f"ticker:{settled}"
+    key = f"ticker:{Stamp.objects.recall(Stamp.EDITION)}"
     if (html := cache.get(key)) is None:
-        if not (movers := headline_movers(TICKER_WORDS)):
-            return SafeString()  # Not cached, so that it appears as soon as words open.
-        html = render_to_string("markets/_movers.html", {"movers": movers})
+        movers = headline_movers(TICKER_WORDS)
+        html = render_to_string("markets/_movers.html", {"movers": movers}) if movers else ""
         cache.set(key, html, TICKER_SECONDS)
     return SafeString(html)
 

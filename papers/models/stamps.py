@@ -19,10 +19,13 @@ def remembering_stamps() -> Iterator[None]:
 
 
 class StampManager(models.Manager["Stamp"]):
-    def read(self, name: str) -> str:
+    def read_all(self) -> dict[str, str]:
         stamps = dict(self.values_list("name", "value"))
         _remembered.get({}).update(stamps)
-        return stamps.get(name, "")
+        return stamps
+
+    def read(self, name: str) -> str:
+        return self.read_all().get(name, "")
 
     def recall(self, name: str) -> str:
         """A stamp as it was last read within `remembering_stamps()`, or else as it is now."""
@@ -30,14 +33,20 @@ class StampManager(models.Manager["Stamp"]):
 
     def renew(self, name: str) -> None:
         _remembered.get({}).pop(name, None)
-        self.update_or_create(name=name, defaults={"value": secrets.token_hex(6)})
+        stamp = self.model(name=name, value=secrets.token_hex(6))
+        self.bulk_create(
+            [stamp], update_conflicts=True, unique_fields=["name"], update_fields=["value"]
+        )
 
 
 class Stamp(models.Model):
-    """The version of a small table that every process keeps in memory.
+    """The version of something that is cached, which tells every process when to drop its copy.
 
     It is random rather than counted, so that a restored database cannot repeat one.
     """
+
+    # Renewed when a paper is stored or changed, a listing is counted, or prices are settled.
+    EDITION = "edition"
 
     name = models.CharField(max_length=20, primary_key=True)
     value = models.CharField(max_length=12)

@@ -7,6 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from papers.counting import count_listing
+from papers.curation import amend_papers
 from papers.ingest import store_papers
 from papers.models import Category, DaySource, Paper, Term
 from tests.factories import MONDAY, make_paper, make_record
@@ -165,7 +166,7 @@ def test_a_cached_card_follows_the_paper_the_words_and_the_category(client):
     category.save()
     assert "Clusters Withdrawn A Toy Result" in text_of(client.get("/papers/cs.DC/"))
 
-    Paper.objects.update(hidden=True)
+    amend_papers([paper.pk], hidden=True)
     assert papers_on(client.get("/papers/cs.DC/")) == []
 
 
