@@ -8,16 +8,16 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.core.cache import cache
-from django.db.models import Prefetch
 from django.template.loader import get_template
 from django.utils.safestring import SafeString, mark_safe
 
-from papers.models import Authorship, Paper
+from papers.bylines import Authors, load_authors
+from papers.models import Paper
 from papers.taxonomy import Subject, current_taxonomy
 from papers.vocabulary import Vocabulary, current_vocabulary
 
 CACHE_SECONDS = 24 * 3600
-AUTHORS_IN_BYLINE = 3
+RENDERED_FIELDS = ("arxiv_id", "withdrawn", "title_html", "abstract_html", "abstract_text")
 AUTHORS_IN_CARD = 50  # The paper's own page has all of a large collaboration.
 CLAMPED_FROM = 420  # Characters. Less fits in about the space that clamping would leave.
 
@@ -67,24 +67,20 @@ def _load_parts(papers: Sequence[Paper], vocabulary: Vocabulary | None) -> dict[
     keys = {paper.pk: f"card:{paper.arxiv_id}:{paper.revision}:{words}" for paper in papers}
     found = cache.get_many(keys.values())
     if missing := [pk for pk, key in keys.items() if key not in found]:
-        authors = Prefetch("authorships", Authorship.objects.select_related("author"))
-        whole = Paper.objects.filter(pk__in=missing).prefetch_related(authors)
-        rendered = {keys[paper.pk]: _render(paper, vocabulary) for paper in whole}
+        authors = load_authors(missing, first=AUTHORS_IN_CARD)
+        whole = Paper.objects.filter(pk__in=missing).only(*RENDERED_FIELDS)
+        rendered = {keys[p.pk]: _render(p, authors[p.pk], vocabulary) for p in whole}
         cache.set_many(rendered, CACHE_SECONDS)
         found |= rendered
     return {pk: found[key] for pk, key in keys.items()}
 
 
-def _render(paper: Paper, vocabulary: Vocabulary | None) -> Parts:
-    authors = list(paper.authorships.all())
+def _render(paper: Paper, authors: Authors, vocabulary: Vocabulary | None) -> Parts:
     context = {
         "paper": paper,
         "abstract": highlight_abstract(paper, vocabulary),
         "is_long": len(paper.abstract_text) >= CLAMPED_FROM,
-        "byline": authors[:AUTHORS_IN_BYLINE],
-        "beyond_byline": len(authors[AUTHORS_IN_BYLINE:]),
-        "authors": authors[:AUTHORS_IN_CARD],
-        "beyond_card": len(authors[AUTHORS_IN_CARD:]),
+        "authors": authors,
     }
     templates = (get_template(f"papers/card/{part}.html") for part in Parts._fields)
     return Parts(*(mark_safe(template.render(context)) for template in templates))

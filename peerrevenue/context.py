@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from urllib.parse import urlencode
 
 from django.conf import settings
+from django.core.cache import cache
 from django.http import HttpRequest
 
-from papers.fetching.state import current_activity
+from papers.fetching.state import Activity, current_activity
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ def site(request: HttpRequest) -> dict[str, object]:
     show_market = not (user.is_authenticated and user.just_the_papers)
     on_account_page = request.path.startswith("/accounts/")
     return {
-        "activity": current_activity,  # Called only by a template that shows it.
+        "activity": _recent_activity,  # Called only by a template that shows it.
         "demo": settings.DEMO,
         "sends_mail": settings.SENDS_MAIL,
         "signup_is_open": settings.SIGNUP != "closed",
@@ -33,6 +34,10 @@ def site(request: HttpRequest) -> dict[str, object]:
         if on_account_page
         else f"?{urlencode({'next': request.get_full_path()})}",
     }
+
+
+def _recent_activity() -> Activity | None:
+    return cache.get_or_set("activity", current_activity, timeout=2)
 
 
 def _sections(request: HttpRequest, show_market: bool) -> list[Section]:

@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString
 from markets import figures
 from markets.board import stocks_by_slug
 from markets.charts import draw_sparkline
-from markets.models import Settlement, Stock
+from markets.models import Stock
 from markets.movers import headline_movers
 from papers.models import Stamp, Term
 

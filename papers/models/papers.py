@@ -90,7 +90,10 @@ class Paper(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["listed_on", "arxiv_id"], name="papers_by_day"),
+            # The last two let a day's papers be counted without reading them.
+            models.Index(
+                fields=["listed_on", "arxiv_id", "day_source", "hidden"], name="papers_by_day"
+            ),
             models.Index(
                 fields=["arrived_at"],
                 condition=models.Q(arrived_at__isnull=False),

@@ -7,12 +7,13 @@ words, which would compete with the marks anyway, and every author who is not sh
 from collections import defaultdict
 from collections.abc import Sequence
 
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.template.loader import render_to_string
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
-from papers.cards import AUTHORS_IN_BYLINE, CLAMPED_FROM, Card, Parts
+from papers.bylines import AUTHORS_IN_BYLINE, Authors, load_authors
+from papers.cards import CLAMPED_FROM, Card, Parts
 from papers.models import Authorship, Paper
 from papers.search.marking import Marker
 from papers.search.query import Query
@@ -29,22 +30,18 @@ def papers_for_results() -> QuerySet[Paper]:
 def build_result_cards(papers: Sequence[Paper], query: Query) -> list[Card]:
     marker, taxonomy = Marker(query), current_taxonomy()
     authorships = Authorship.objects.filter(paper__in=[paper.pk for paper in papers])
-    last_positions = dict(authorships.values_list("paper").annotate(Max("position")))
+    authors = load_authors([paper.pk for paper in papers], first=AUTHORS_IN_BYLINE)
     further_names = _find_further_names(authorships, marker)
-    bylines = defaultdict(list)
-    for authorship in authorships.filter(position__lt=AUTHORS_IN_BYLINE).select_related("author"):
-        bylines[authorship.paper_id].append(authorship)
     cards = []
     for paper in papers:
-        beyond = max(last_positions.get(paper.pk, 0) + 1 - AUTHORS_IN_BYLINE, 0)
-        parts = _render(paper, bylines[paper.pk], beyond, marker)
+        parts = _render(paper, authors[paper.pk], marker)
         note = _explain(paper, further_names[paper.pk], marker)
         cards.append(Card(paper, parts, taxonomy.find(paper.primary_category_id), "", note))
     return cards
 
 
-def _render(paper: Paper, byline: list[Authorship], beyond_byline: int, marker: Marker) -> Parts:
-    context = {"paper": paper, "byline": byline, "beyond_byline": beyond_byline}
+def _render(paper: Paper, authors: Authors, marker: Marker) -> Parts:
+    context = {"paper": paper, "authors": authors}
     head = marker.mark(render_to_string("papers/card/head.html", context)).html
     abstract = marker.mark(paper.abstract_html)
     if len(paper.abstract_text) < CLAMPED_FROM:

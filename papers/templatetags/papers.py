@@ -1,15 +1,14 @@
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from datetime import date
 
 from django import template
 from django.template import Context
 from django.utils import timezone
-from django.utils.html import format_html
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 
 from papers.calendar import spell_day
 from papers.cards import build_cards, highlight_abstract
-from papers.models import Authorship, Paper
+from papers.models import Paper
 from papers.vocabulary import current_vocabulary
 
 register = template.Library()
@@ -27,15 +26,6 @@ def paper_cards(
     highlights = bool(context.get("show_market"))
     cards = build_cards(list(papers), within=within, notes=notes, highlights=highlights)
     return {"cards": cards, "brief": brief, **{k: context.get(k) for k in ("request", "demo")}}
-
-
-@register.filter
-def author_links(authorships: Sequence[Authorship], before_last: str = " and ") -> SafeString:
-    links = [
-        format_html('<a href="{}">{}</a>', authorship.author.get_absolute_url(), authorship.name)
-        for authorship in authorships
-    ]
-    return mark_safe(before_last.join(filter(None, [", ".join(links[:-1]), *links[-1:]])))
 
 
 @register.filter

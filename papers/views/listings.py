@@ -13,7 +13,7 @@ from django.views.decorators.http import require_safe
 
 from papers import calendar
 from papers.browsing import PAGE, Position, Shelf
-from papers.models import Paper
+from papers.models import Paper, Stamp
 from papers.taxonomy import current_taxonomy
 
 TITLES_PAGE = 200
@@ -62,6 +62,8 @@ def listing(request: HttpRequest, code: str = "") -> HttpResponse:
         "choices": taxonomy.subjects_in(group.group) if group else [],
         "query": query,
         "page": page,
+        "taxonomy_version": taxonomy.version,
+        "edition": Stamp.objects.recall(Stamp.EDITION),
         "feed_url": reverse("listing-feed", args=[code]) if code else reverse("all-papers-feed"),
         "awaits_papers": not page.days and not Paper.objects.exists(),
         "older_url": _url_of(page.older, request),

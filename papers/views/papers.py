@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from papers.arxiv.ids import parse_id
+from papers.bylines import load_authors
 from papers.fetching.errors import ArxivError
 from papers.fetching.lookup import fetch_paper
 from papers.models import Paper
@@ -36,7 +37,7 @@ def _show(request: HttpRequest, found: Paper) -> HttpResponse:
     slugs = sorted(vocabulary.matcher.find(found.prose))
     context = {
         "paper": found,
-        "authors": list(found.authorships.select_related("author")),
+        "authors": load_authors([found.pk])[found.pk],
         "categories": list(dict.fromkeys(map(taxonomy.find, found.categories))),
         "terms": [vocabulary.terms[slug] for slug in slugs],
     }

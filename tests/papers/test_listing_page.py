@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from papers.counting import count_listing
 from papers.curation import amend_papers
 from papers.ingest import store_papers
-from papers.models import Category, DaySource, Paper, Term
+from papers.models import Category, DaySource, Term
 from tests.factories import MONDAY, make_paper, make_record
 from tests.pages import link, papers_on, text_of
 
@@ -193,9 +193,10 @@ def test_a_visitors_page_sets_no_cookie_and_holds_no_token(client):
     assert "csrfmiddlewaretoken" not in response.text
 
 
-def test_fifty_papers_take_as_many_queries_as_five(reader):
+def test_fifty_papers_take_as_many_queries_as_five(reader, time_machine):
     add_papers(MONDAY, 5)
     add_papers(MONDAY, 50, categories=("cs.OS",), authors="A One, B Two, C Three, D Four")
+    time_machine.move_to("2026-03-03", tick=False)
     reader.get("/papers/cs.AI/")
     counts = []
     for code in ("cs.DC", "cs.OS"):
