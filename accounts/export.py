@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from accounts.digests.subscriptions import export_digests
 from accounts.models import User
+from accounts.recommending.dismissals import export_dismissals
 from accounts.users import PROFILE_FIELDS
 from accounts.watching.export import export_watches
 from markets.export import export_market_data
@@ -27,6 +28,7 @@ def export_account(user: User) -> dict[str, Any]:
         "digests": export_digests(user),
         "market": export_market_data(user),
         "library": _library(user),
+        "not_interested": export_dismissals(user),
         "imports": _imports(user),
         "proposed_words": list(
             user.nominations.order_by("pk").values("reason", "created_at", word=F("proposal__name"))

@@ -9,3 +9,5 @@ class PapersConfig(AppConfig):
     def ready(self) -> None:
         post_migrate.connect(import_string("papers.shipped.add_shipped_data"), sender=self)
         post_migrate.connect(import_string("papers.search.refresh_index"), sender=self)
+        refresh_vectors = import_string("papers.similarity.storage.refresh_vectors")
+        post_migrate.connect(refresh_vectors, sender=self)

@@ -22,6 +22,7 @@ from papers.models import Category, DaySource, Listing, Paper, Stamp, Term
 from papers.names import parse_authors
 from papers.records import Record
 from papers.search import index_papers
+from papers.similarity.storage import store_vectors
 from papers.taxonomy import Taxonomy, current_taxonomy
 from papers.vocabulary import Vocabulary, current_vocabulary
 
@@ -230,6 +231,7 @@ def _write(drafts: Sequence[Draft], vocabulary: Vocabulary) -> Counter[Change]:
     for paper in updated:
         paper.save()
     write_links(drafts, replacing=updated)
+    store_vectors(added + updated)
     Stamp.objects.renew(Stamp.EDITION)
     return Counter({"added": len(added), "updated": len(updated)})
 

@@ -5,7 +5,7 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 import markets.api
-from accounts.api import digests, library, profile, watches
+from accounts.api import digests, for_you, library, profile, watches
 from accounts.api.auth import TokenAuth
 from papers.api import routes
 from papers.api.errors import ApiError
@@ -21,6 +21,7 @@ api.add_router("", routes.router)
 api.add_router("", markets.api.router)
 api.add_router("", watches.router)
 api.add_router("", library.router)
+api.add_router("", for_you.router)
 api.add_router("", digests.router)
 api.add_router("", profile.router)
 

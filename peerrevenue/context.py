@@ -45,6 +45,7 @@ def _sections(request: HttpRequest, show_market: bool) -> list[Section]:
     # Each with the paths that lie within it, its own first, and whether this reader sees it.
     sections = [
         ("Your papers", ["/"], signed_in),
+        ("For you", ["/for-you/"], signed_in),
         (
             "Papers",
             ["/papers/" if signed_in else "/", "/papers/", "/abs/", "/authors/", "/search/"],

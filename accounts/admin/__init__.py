@@ -1,1 +1,1 @@
-from accounts.admin import digests, library, profile, watches  # noqa: F401
+from accounts.admin import digests, dismissals, library, profile, watches  # noqa: F401

@@ -5,12 +5,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cached_property
 
 from accounts.models import User
 from accounts.models.digests import Digest, Subscription
+from accounts.recommending.ordering import order_by_taste
 from accounts.watching.grouping import Group, group_papers
 from accounts.watching.watchlists import Watchlist, load_watchlists
 from accounts.watching.windows import Window
+from papers.similarity.pool import Pool, current_pool
 
 # A paper can come to match after it has arrived, by a late cross-list. So each digest looks
 # back over this much of what was covered before, and leaves out the papers that were sent.
@@ -84,7 +87,12 @@ class News:
         groups = group_papers(
             window, reader.watchlist, arrived_after=after, since_watched=True, skip=sent
         )
-        return order_groups(reader, groups)
+        # What comes first keeps its abstract longest, and what comes last is the first to be cut.
+        return order_by_taste(reader.user, groups, self._pool) if groups else []
+
+    @cached_property
+    def _pool(self) -> Pool:
+        return current_pool()
 
     def _window_for(self, reader: Reader, after: datetime) -> Window:
         span = next((span for span in self._spans if self.until - span <= after), None)
@@ -93,11 +101,3 @@ class News:
         if span not in self._windows:
             self._windows[span] = Window.of_arrivals(self.until - span, self.until)
         return self._windows[span]
-
-
-def order_groups(reader: Reader, groups: list[Group]) -> list[Group]:
-    """The order of a digest's sections, and of the papers in each: that of the front page.
-
-    What comes first keeps its abstract longest, and what comes last is the first to be cut.
-    """
-    return groups

@@ -3,7 +3,7 @@
 from django.db.models import Max
 from django.utils import timezone
 
-from accounts.digests.choosing import News, Reader, load_readers, load_sent, order_groups
+from accounts.digests.choosing import News, Reader, load_readers, load_sent
 from accounts.digests.composing import compose_digest
 from accounts.digests.entries import Entries
 from accounts.digests.mail import Mail
@@ -11,10 +11,12 @@ from accounts.digests.moves import list_moves, load_holdings, load_stocks
 from accounts.digests.subscriptions import find_subscription
 from accounts.models import User
 from accounts.models.digests import Frequency
+from accounts.recommending.ordering import order_by_taste
 from accounts.watching.grouping import Group, group_papers
 from accounts.watching.windows import Window
 from papers.calendar import DAY
 from papers.models import Paper
+from papers.similarity.pool import current_pool
 
 SAMPLE_DAYS = 30
 
@@ -42,5 +44,5 @@ def _choose_sample(reader: Reader) -> list[Group]:
     for days in (usual, SAMPLE_DAYS) if last else ():
         window = Window.of_days(last - DAY * (days - 1), last, only=reader.watchlist)
         if groups := group_papers(window, reader.watchlist):
-            return order_groups(reader, groups)
+            return order_by_taste(reader.user, groups, current_pool())
     return []

@@ -2,9 +2,11 @@
 
 from ninja import Router
 
-from papers.api import authors, listings, papers
+from papers.api import authors, listings, papers, similar
 
 router = Router(auth=None)
+# First, or "papers/abc/similar" would be read as an old id.
+router.add_router("", similar.router)
 router.add_router("", papers.router)
 router.add_router("", listings.router)
 router.add_router("", authors.router)

@@ -6,6 +6,7 @@ from papers.models.papers import DaySource, Paper
 from papers.models.rising import PhraseCount, Proposal, RisingWord
 from papers.models.stamps import Stamp
 from papers.models.terms import Mention, Term, TermCount
+from papers.models.vectors import Vector
 
 __all__ = [
     "Author",
@@ -29,4 +30,5 @@ __all__ = [
     "Stamp",
     "Term",
     "TermCount",
+    "Vector",
 ]

@@ -23,6 +23,7 @@ PUBLIC_PAGES = {
 PUBLIC_API = {
     "papers", "papers/{id}", "listings", "categories", "authors/{slug}", "citations/{arxiv_id}",
     "words", "words/{slug}", "words/{slug}/history", "market", "leaderboard", "quote",
+    "papers/{id}/similar",
 }  # fmt: skip
 
 # Private, but a visitor is sent to sign in by way of another private page.

@@ -1,0 +1,10 @@
+from django.contrib import admin
+
+from accounts.admin.library import ReadOnlyAdmin
+from accounts.models.dismissals import Dismissal
+
+
+@admin.register(Dismissal)
+class DismissalAdmin(ReadOnlyAdmin):
+    list_display = fields = ["paper", "user", "created_at"]
+    search_fields = ["=user__email", "=user__handle", "=paper__arxiv_id"]

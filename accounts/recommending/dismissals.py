@@ -1,0 +1,39 @@
+"""Marking a paper "Not interested", and taking that back."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+
+from accounts.models import User
+from accounts.models.dismissals import Dismissal
+from papers.models import Paper
+
+MAX_DISMISSALS = 50_000
+
+
+@transaction.atomic
+def dismiss_paper(user: User, paper: Paper) -> tuple[Dismissal, bool]:
+    """Also say whether that is new."""
+    User.objects.lock(user)
+    dismissal, is_new = user.dismissals.get_or_create(paper=paper)
+    if is_new and user.dismissals.count() > MAX_DISMISSALS:
+        raise ValidationError(
+            f"You can mark {MAX_DISMISSALS:,} papers “Not interested”. Undo some first."
+        )
+    return dismissal, is_new
+
+
+def restore_paper(user: User, paper: Paper) -> None:
+    user.dismissals.filter(paper=paper).delete()
+
+
+def list_dismissals(user: User) -> QuerySet[Dismissal]:
+    """The latest first."""
+    return user.dismissals.filter(paper__hidden=False).order_by("-id")
+
+
+def export_dismissals(user: User) -> list[dict[str, Any]]:
+    rows = user.dismissals.order_by("pk").values_list("paper__arxiv_id", "created_at")
+    return [{"id": arxiv_id, "created_at": created_at} for arxiv_id, created_at in rows]

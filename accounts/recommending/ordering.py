@@ -1,0 +1,30 @@
+"""Putting the papers that a reader is likeliest to want first in a digest's category sections."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from accounts.models import User
+from accounts.recommending.tastes import load_taste
+from accounts.watching.grouping import Group
+from papers.similarity.pool import Pool
+from papers.similarity.ranking import rank_papers
+
+
+def order_by_taste(user: User, groups: list[Group], pool: Pool) -> list[Group]:
+    """Pass every reader the same `current_pool()`. Papers older than it keep their order, last."""
+    if not any(group.match.categories and len(group.papers) > 1 for group in groups):
+        return groups
+    taste = load_taste(user)
+    if not taste.liked and not taste.disliked:
+        return groups
+    scores = taste.score(pool)
+
+    def reorder(group: Group) -> Group:
+        candidates = np.array(pool.locate(paper.pk for paper in group.papers), np.int64)
+        ranked = pool.paper_ids[rank_papers(scores.totals, scores.sources, candidates)].tolist()
+        places = {pk: place for place, pk in enumerate(ranked)}
+        papers = sorted(group.papers, key=lambda paper: places.get(paper.pk, len(places)))
+        return replace(group, papers=papers)
+
+    return [reorder(group) if group.match.categories else group for group in groups]

@@ -1,0 +1,115 @@
+"""Ranking the recent listings for one reader, and saying why."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+from django.db.models import QuerySet
+
+from accounts.models import User
+from accounts.models.watches import Kind
+from accounts.recommending.tastes import load_taste
+from accounts.watching.grouping import Match, match_watches
+from accounts.watching.watchlists import Watchlist, load_watchlist
+from accounts.watching.windows import Window
+from papers.models import Paper
+from papers.similarity.index import Floats
+from papers.similarity.neighbours import keep_suggestible, load_in_order
+from papers.similarity.pool import Pool, current_pool
+from papers.similarity.ranking import rank_papers
+
+MAX_DAYS = 7
+MAX_SUGGESTIONS = 200
+
+# On the scale of cosines, where 0.15 is a close match. A watched author alone is as good as that.
+WATCH_BONUS: dict[str, float] = {
+    Kind.AUTHOR: 0.15,
+    Kind.SEARCH: 0.04,
+    Kind.WORD: 0.03,
+    Kind.CATEGORY: 0.01,
+}
+
+
+@dataclass(frozen=True)
+class Explained:
+    paper: Paper
+    like: Paper | None  # The saved paper that it is closest to, if that is close enough to say.
+    watches: list[str]  # As in "By Ann Lee" and "Mentions “agent”".
+
+    @property
+    def why(self) -> str:
+        like = [f"Like “{self.like.title_text}”, which you saved"] if self.like else []
+        return " · ".join([*like, *self.watches])
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    paper_ids: list[int]  # The best first.
+    like: dict[int, int]
+    matches: list[Match]
+    span: tuple[date, date] | None
+    has_saved: bool
+
+    def explain(self, paper_ids: Sequence[int], papers: QuerySet[Paper]) -> list[Explained]:
+        """Some of them, loaded through a queryset such as `Paper.objects.for_cards()`."""
+        titles = Paper.objects.only("arxiv_id", "title_text", "title_html")
+        saved = titles.in_bulk({self.like[pk] for pk in paper_ids if pk in self.like})
+        return [
+            Explained(paper, saved.get(self.like.get(paper.pk)), self._list_watches(paper.pk))
+            for paper in load_in_order(paper_ids, papers)
+        ]
+
+    def _list_watches(self, paper_id: int) -> list[str]:
+        reasons = (match.reasons.get(paper_id) for match in self.matches)
+        return list(dict.fromkeys(filter(None, reasons)))
+
+
+def suggest_papers(user: User, *, tag: str = "", days: int = MAX_DAYS) -> Suggestions:
+    """From the `days` that end with the latest listing. With a tag, watches add nothing."""
+    pool, taste, watchlist = current_pool(), load_taste(user, tag), load_watchlist(user)
+    if not pool.days:
+        return Suggestions([], {}, [], None, bool(taste.liked))
+    recent = [day for day in pool.days if (pool.days[0] - day).days < days]
+    first, last = recent[-1], recent[0]
+    matches, muted = _apply_watchlist(watchlist, first, last)
+    if tag:
+        matches = []
+
+    scores = taste.score(pool)
+    totals = scores.totals + _add_up_bonuses(matches, pool)
+    is_wanted = scores.sources >= 0
+    is_wanted[pool.locate(pk for match in matches for pk in match.reasons)] = True
+    is_wanted[pool.locate(muted | _find_judged(user, first))] = False
+    is_wanted[len(recent) :] = False
+
+    ranked = rank_papers(totals, scores.sources, np.flatnonzero(is_wanted))[: 2 * MAX_SUGGESTIONS]
+    paper_ids, liked = pool.paper_ids[ranked].tolist(), list(taste.liked)
+    sources = zip(paper_ids, scores.sources[ranked].tolist(), strict=True)
+    like = {pk: liked[source] for pk, source in sources if source >= 0}
+    kept = keep_suggestible(paper_ids)[:MAX_SUGGESTIONS]
+    return Suggestions(kept, like, matches, (first, last), bool(liked))
+
+
+def _apply_watchlist(watchlist: Watchlist, first: date, last: date) -> tuple[list[Match], set[int]]:
+    """What the watches bring, the weightiest first, and the papers that are muted."""
+    window = Window.of_days(first, last, only=watchlist)
+    matches = sorted(match_watches(window, watchlist), key=lambda m: -WATCH_BONUS[m.watch.kind])
+    mutes = (mute for mute in watchlist.mutes if mute.kind != Kind.CATEGORY)
+    muted = set[int]().union(*map(window.find, mutes))
+    # As on the front page, no mute hides a watched author's paper.
+    return matches, muted.difference(*(match.reasons for match in matches))
+
+
+def _add_up_bonuses(matches: Sequence[Match], pool: Pool) -> Floats:
+    bonuses = np.zeros(pool.index.size, np.float32)
+    for match in matches:
+        bonuses[pool.locate(match.reasons)] += WATCH_BONUS[match.watch.kind]
+    return bonuses
+
+
+def _find_judged(user: User, since: date) -> set[int]:
+    """The recent papers that a reader has saved or dismissed already."""
+    saved = user.saved_papers.filter(paper__listed_on__gte=since).values_list("paper", flat=True)
+    dismissed = user.dismissals.filter(paper__listed_on__gte=since).values_list("paper", flat=True)
+    return {*saved, *dismissed}

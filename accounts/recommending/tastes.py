@@ -1,0 +1,32 @@
+"""What a reader's own papers say about the ones they would like."""
+
+from dataclasses import dataclass
+
+from accounts.library.finding import find_saved
+from accounts.models import User
+from accounts.recommending.dismissals import list_dismissals
+from papers.similarity.pool import Pool
+from papers.similarity.ranking import MAX_DISLIKED, MAX_LIKED, Scores, score_papers
+from papers.similarity.storage import load_vectors
+
+
+@dataclass(frozen=True)
+class Taste:
+    """Vectors by paper id, the latest first."""
+
+    liked: dict[int, bytes]
+    disliked: dict[int, bytes]
+
+    def score(self, pool: Pool) -> Scores:
+        return score_papers(pool.index, list(self.liked.values()), list(self.disliked.values()))
+
+
+def load_taste(user: User, tag: str = "") -> Taste:
+    """A paper that is both saved and dismissed counts as saved."""
+    saved = find_saved(user, tag=tag)
+    dismissed = list_dismissals(user).exclude(paper__in=user.saved_papers.values("paper"))
+    # The ids are chosen first, so that the database sorts no vectors.
+    liked = list(saved.values_list("paper", flat=True)[:MAX_LIKED])
+    disliked = list(dismissed.values_list("paper", flat=True)[:MAX_DISLIKED])
+    vectors = load_vectors(liked + disliked)
+    return Taste(*({pk: vectors[pk] for pk in ids if pk in vectors} for ids in (liked, disliked)))

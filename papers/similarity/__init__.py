@@ -1,0 +1,1 @@
+"""How alike papers are. `features` and `index` are pure; the rest reads and writes vectors."""

@@ -1,0 +1,49 @@
+"""Keeping each paper's vector in step with its text."""
+
+import random
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from django.db import connection, transaction
+
+from papers.bulk import insert_rows
+from papers.models import Paper, Stamp
+from papers.models.vectors import Vector
+from papers.similarity.features import VERSION, Text, make_vectors
+
+STAMP = "vectors"
+BATCH = 200
+
+
+def store_vectors(papers: Sequence[Paper]) -> None:
+    """Call it in the transaction that writes the papers."""
+    vectors = make_vectors([Text(p.title_text, p.abstract_text, p.categories) for p in papers])
+    Vector.objects.filter(paper__in=papers).delete()
+    rows = (
+        (paper.pk, paper.listed_on, random.getrandbits(31), vector)
+        for paper, vector in zip(papers, vectors, strict=True)
+    )
+    insert_rows(Vector, ["paper_id", "listed_on", "nonce", "entries"], rows)
+
+
+def load_vectors(paper_ids: Collection[int]) -> dict[int, bytes]:
+    rows = Vector.objects.filter(paper__in=paper_ids).values_list("paper", "entries")
+    return {paper_id: bytes(entries) for paper_id, entries in rows}
+
+
+def refresh_vectors(**kwargs: Any) -> None:
+    """Make every vector afresh, in short transactions, unless today's rules made them all."""
+    has_table = Vector._meta.db_table in connection.introspection.table_names()
+    if not has_table or Stamp.objects.read(STAMP) == str(VERSION):
+        return
+    fields = ("listed_on", "categories", "title_text", "abstract_text")
+    papers = Paper.objects.select_for_update().only(*fields).order_by("pk")
+    last = 0
+    while True:
+        with transaction.atomic():
+            batch = list(papers.filter(pk__gt=last)[:BATCH])
+            if not batch:
+                break
+            store_vectors(batch)
+        last = batch[-1].pk
+    Stamp.objects.update_or_create(name=STAMP, defaults={"value": str(VERSION)})

@@ -1,0 +1,13 @@
+from django import template
+
+from papers.models import Paper
+from papers.similarity.neighbours import load_in_order, rank_similar
+
+register = template.Library()
+
+ON_A_PAPERS_PAGE = 8
+
+
+@register.simple_tag
+def similar_papers(paper: Paper) -> list[Paper]:
+    return load_in_order(rank_similar(paper)[:ON_A_PAPERS_PAGE], Paper.objects.for_cards())

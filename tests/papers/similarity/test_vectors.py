@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from papers.similarity.features import Text, make_vectors
+from papers.similarity.index import Index
+from papers.similarity.ranking import rank_papers, score_papers
+
+texts = st.builds(Text, st.text(), st.text(), st.lists(st.sampled_from(["cs.DC", "math.GT"])))
+
+
+def vectors(*abstracts):
+    return make_vectors([Text("", abstract, ()) for abstract in abstracts])
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Schrödinger Operators", "schrodinger operator"),
+        ("Navier–Stokes", "Navier-Stokes"),
+        ("the tori of 1984", "a torus"),
+        ("dark, matter", "matter. Dark"),
+    ],
+)
+def test_spelling_and_filler_make_no_difference(one, other):
+    assert vectors(one) == vectors(other) != [b""]
+
+
+def test_the_order_of_neighbouring_words_counts():
+    assert vectors("control theory") != vectors("theory control")
+
+
+@given(st.lists(texts, max_size=5))
+def test_a_vector_owes_nothing_to_the_rest_of_its_batch(batch):
+    assert make_vectors(batch) == [make_vectors([text])[0] for text in batch]
+
+
+def test_the_index_agrees_with_comparing_one_by_one():
+    held = vectors("red fox den", "red hen", "fox, hen and fox", "", "blue whale")
+    index = Index(held)
+    cosines = index.compare(held)
+    for vector, row in zip(held, cosines, strict=True):
+        assert row == pytest.approx(index.compare_with(vector, held), abs=1e-6)
+    assert np.diag(cosines) == pytest.approx([1, 1, 1, 0, 1])
+
+
+def test_a_rare_word_counts_for_more_than_a_common_one():
+    index = Index(vectors("model, ant", "quasar, bee", *["model"] * 5))
+    [cosines] = index.compare(vectors("model, quasar"))
+    assert cosines[1] > cosines[0] > 0
+
+
+def test_one_liked_papers_matches_leave_room_for_anothers():
+    index = Index(vectors(*["honeybee hive"] * 30, "torus knot, braid"))
+    scores = score_papers(index, vectors("honeybee hive", "torus knot"))
+    assert scores.totals[30] < scores.totals[:30].min()
+    assert 30 in rank_papers(*scores, np.arange(31))[:10]
