@@ -10,7 +10,7 @@ from kombu import Queue
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "peerrevenue.settings")
 
-app = Celery("peerrevenue")
+app = Celery("peerrevenue", task_cls="peerrevenue.queues:Sweep")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 
@@ -25,6 +25,7 @@ app.conf.beat_schedule = {
     "digests": every(5, "accounts.tasks.digests.send_digests"),
     "settle": every(10, "peerrevenue.tasks.settle"),
     "imports": every(10, "accounts.tasks.library.continue_imports"),
+    "sessions": every(3600, "peerrevenue.workers.clear_sessions"),
 }
 
 # A worker takes all four queues unless told otherwise with -Q.
