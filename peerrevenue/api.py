@@ -9,6 +9,7 @@ from accounts.api import digests, for_you, library, profile, watches
 from accounts.api.auth import TokenAuth
 from papers.api import routes
 from papers.api.errors import ApiError
+from peerrevenue import rising_api
 
 api = NinjaAPI(
     title="Peer Revenue",
@@ -19,6 +20,7 @@ api = NinjaAPI(
 )
 api.add_router("", routes.router)
 api.add_router("", markets.api.router)
+api.add_router("", rising_api.router)
 api.add_router("", watches.router)
 api.add_router("", library.router)
 api.add_router("", for_you.router)

@@ -68,6 +68,8 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "peerrevenue.middleware.limits.limit_requests",
     "papers.middleware.read_stamps_once",
+    "peerrevenue.middleware.caching.keep_listings",
+    "peerrevenue.middleware.caching.label_for_caches",
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.http.ConditionalGetMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

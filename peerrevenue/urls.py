@@ -4,12 +4,14 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 
 from peerrevenue.api import api
-from peerrevenue.views import activity, demo, errors, front
+from peerrevenue.views import activity, demo, errors, front, rising
 
 urlpatterns = [
     path("", front.front_page, name="front"),
     path("status/banner/", activity.banner, name="banner"),
     path("demo/publish/", demo.publish_next, name="demo-publish"),
+    path("market/rising/", rising.rising, name="rising"),
+    path("market/rising/propose/", rising.propose, name="propose-word"),
     path("", include("papers.urls")),
     path("", include("markets.urls")),
     path("", include("accounts.urls")),

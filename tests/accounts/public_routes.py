@@ -7,7 +7,7 @@ PUBLIC_PAGES = {
     "all-papers-feed", "listing-feed", "word-feed", "author-feed", "search-feed",
     # The market
     "market", "how-it-works", "compare", "compare-csv", "leaderboard",
-    "word", "word-card", "word-quote",
+    "word", "word-card", "word-quote", "rising",
     # The site
     "status", "banner", "robots", "sitemap", "sitemap-pages", "sitemap-papers", "favicon.ico",
     # The way in
@@ -24,6 +24,7 @@ PUBLIC_API = {
     "papers", "papers/{id}", "listings", "categories", "authors/{slug}", "citations/{arxiv_id}",
     "words", "words/{slug}", "words/{slug}/history", "market", "leaderboard", "quote",
     "papers/{id}/similar",
+    "rising-words",
 }  # fmt: skip
 
 # Private, but a visitor is sent to sign in by way of another private page.

@@ -1,0 +1,108 @@
+from datetime import timedelta
+from threading import Event
+
+import pytest
+from django.core.management import call_command
+
+from papers import calendar
+from papers.counting import count_listing
+from papers.ingest import store_papers
+from papers.models import Paper, PhraseCount, Proposal, RisingWord, Term
+from papers.rising import sweep
+from papers.rising.sweep import update_rising_words
+from peerrevenue import tasks
+from tests.curation.helpers import act, logged
+from tests.factories import MONDAY, make_record
+from tests.pages import text_of
+
+DAYS = calendar.listing_days(MONDAY, MONDAY + timedelta(weeks=3))
+ICE = {"title": "On Spin Ices", "abstract": "We melt a spin ice, and two spin ices."}
+
+
+def publish(days, ices=0, **options):
+    papers = [ICE] * ices + [{}] * (4 - ices)
+    store_papers([make_record(listed_on=day, **paper) for day in days for paper in papers])
+    for day in days:
+        count_listing(day, **options)
+
+
+@pytest.fixture
+def risen(db):
+    publish(DAYS[:7], imported=True)
+    publish(DAYS[7:12], ices=3, imported=True)
+    tasks.find_rising_words()
+
+
+def test_a_rise_is_shown_with_its_evidence_and_queued(client, risen, capsys):
+    page = text_of(client.get("/market/rising/"))
+    assert "spin ice" in page
+    assert "15 papers in 5 listings, against hardly any at its earlier rate." in page
+    [word] = client.get("/api/v1/rising-words").json()["items"]
+    assert (word["word"], word["papers"], word["beyond_chance"]) == ("spin ice", 15, True)
+    assert Proposal.objects.waiting().get().forms == ["spin ices"]
+    call_command("find_rising_words")
+    assert "spin ice: 15 papers" in capsys.readouterr().out
+
+    Paper.objects.filter(arxiv_id=word["examples"][0]).update(hidden=True)
+    page = client.get("/market/rising/").text
+    assert [arxiv_id in page for arxiv_id in word["examples"]] == [False, True, True]
+
+
+def test_only_new_or_recounted_listings_are_read_and_old_tallies_go(risen, monkeypatch):
+    assert not update_rising_words()
+    monkeypatch.setattr(sweep, "LISTINGS", 12)
+    publish([DAYS[12], DAYS[11]], ices=1, imported=True)
+    read = []
+    assert update_rising_words(progress=read.append)
+    assert read == [1, 2]
+    assert sorted(PhraseCount.objects.values_list("listing", flat=True)) == DAYS[1:13]
+
+
+def test_a_sweep_that_is_stopped_is_finished_by_the_next(db):
+    publish(DAYS[:3])
+    stop = Event()
+    assert not update_rising_words(stop, lambda listings: stop.set())
+    assert PhraseCount.objects.count() == 1
+    assert update_rising_words()
+
+
+def test_a_rejected_word_is_neither_shown_nor_queued_again(curator, risen):
+    act(curator, "proposal", "reject", Proposal.objects.get())
+    assert curator.get("/api/v1/rising-words").json()["items"] == []
+    publish([DAYS[12]], ices=4)
+    update_rising_words()
+    assert not RisingWord.objects.exists()
+    assert Proposal.objects.get().status == "rejected"
+    assert logged() == [("spin ice", "Rejected.")]
+
+
+@pytest.mark.parametrize(("action", "opens"), [("approve", False), ("approve_and_open", True)])
+def test_proposals_are_approved_in_bulk_and_only_once(curator, risen, action, opens):
+    proposals = [Proposal.objects.get(), Proposal.objects.create(key="qgp", name="QGP")]
+    assert (
+        "<mark>spin ices</mark>"
+        in curator.get(f"/admin/papers/proposal/{proposals[0].pk}/change/").text
+    )
+    for _ in range(2):
+        act(curator, "proposal", action, *proposals)
+    added = Term.objects.filter(counted_at=None).order_by("slug")
+    assert list(added.values_list("slug", "forms", "case_sensitive", "opens_itself")) == [
+        ("qgp", [], True, opens),
+        ("spin-ice", ["spin ices"], False, opens),
+    ]
+    assert not RisingWord.objects.shown().exists()
+
+
+def test_an_early_sign_is_shown_as_such_and_not_queued(client, db, monkeypatch):
+    monkeypatch.setattr("papers.models.rising.MAX_DOUBT", 0)
+    publish(DAYS[:5])
+    publish(DAYS[5:10], ices=3)
+    update_rising_words()
+    assert "spin ice" in text_of(client.get("/market/rising/")).partition("Early signs")[2]
+    assert not Proposal.objects.exists()
+
+
+def test_with_too_few_listings_the_page_says_so(client, db):
+    response = client.get("/market/rising/")
+    assert "It takes 10 listings" in text_of(response)
+    assert not response.cookies
