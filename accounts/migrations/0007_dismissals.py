@@ -10,7 +10,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ('accounts', '0006_add_digests'),
-        ('papers', '0007_vectors'),
+        ('papers', '0008_vectors'),
     ]
 
     operations = [

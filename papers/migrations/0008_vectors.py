@@ -7,7 +7,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('papers', '0006_cover_days'),
+        ('papers', '0007_cover_days'),
     ]
 
     operations = [

@@ -6,7 +6,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('papers', '0005_hidden_papers'),
+        ('papers', '0006_keep_early_signs_out_of_the_queue'),
     ]
 
     operations = [
