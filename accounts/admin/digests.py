@@ -25,6 +25,10 @@ class DigestAdmin(admin.ModelAdmin[Digest]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Digest]:
         return super().get_queryset(request).defer("paper_ids")
 
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """A filter on a column that is not shown would give it away, a letter at a time."""
+        return lookup.partition("__")[0] in self.list_filter
+
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 

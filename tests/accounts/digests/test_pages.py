@@ -137,6 +137,7 @@ def test_a_curator_sees_a_failure_and_can_retry_it_or_turn_it_off(client, user, 
         page = client.get(url).text
         assert "550 No such user" in page
         assert user.email not in page
+    assert client.get(digests, {"address__startswith": "r"}).status_code == 400
 
     smtp.faults.clear()
     client.post(digests, {"action": "retry", "_selected_action": failed})
