@@ -62,8 +62,7 @@ def take_snapshot(alias: str = DEFAULT_DB_ALIAS) -> Iterator[Snapshot]:
 
 
 def columns(model: type[Model]) -> list[str]:
-    fields = model._meta.local_concrete_fields  # type: ignore[attr-defined]
-    return sorted(field.attname for field in fields)
+    return sorted(field.attname for field in model._meta.local_concrete_fields)
 
 
 def holds_a_site() -> bool:

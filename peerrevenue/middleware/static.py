@@ -7,9 +7,10 @@ versioned too. An address with another version or none still works, but is cache
 import gzip
 import re
 from functools import lru_cache
+from typing import BinaryIO, cast
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.cache import patch_vary_headers
 from whitenoise.middleware import WhiteNoiseMiddleware
 
@@ -22,11 +23,9 @@ class StaticFilesMiddleware(WhiteNoiseMiddleware):  # type: ignore[misc]
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         url = VERSION.sub("/static/", request.path_info)
         file = self.find_file(url) if self.autorefresh else self.files.get(url)
-        response: HttpResponseBase
         if file is None:
-            response = self.get_response(request)
-            return response
-        response = self.serve(file, request)
+            return cast(HttpResponseBase, self.get_response(request))
+        response = cast(FileResponse, self.serve(file, request))
         if request.path_info.startswith(settings.STATIC_URL) and not settings.DEBUG:
             response["Cache-Control"] = FOR_GOOD
         if url.endswith(TEXT):
@@ -37,9 +36,8 @@ class StaticFilesMiddleware(WhiteNoiseMiddleware):  # type: ignore[misc]
         return response
 
 
-def _compress_response(plain: HttpResponseBase) -> HttpResponse:
-    file = plain.file_to_stream  # type: ignore[attr-defined]
-    with file:
+def _compress_response(plain: FileResponse) -> HttpResponse:
+    with cast(BinaryIO, plain.file_to_stream) as file:
         body = _compress(file.read())
     response = HttpResponse(body, headers=dict(plain.headers))
     response["Content-Encoding"] = "gzip"

@@ -40,5 +40,5 @@ def test_queueing_a_task_without_redis_gives_up_quietly(caplog):
     app.conf.broker_url = f"redis://127.0.0.1:{free_port()}/0"
     app.conf.broker_transport_options = settings.CELERY_BROKER_TRANSPORT_OPTIONS
     app.conf.task_publish_retry_policy = settings.CELERY_TASK_PUBLISH_RETRY_POLICY
-    assert app.task(lambda: None, name="sweep", shared=False).delay() is None
+    assert app.task(free_port, name="sweep", shared=False).delay() is None
     assert "sweep must wait for its next turn" in caplog.text
