@@ -7,10 +7,12 @@ from django.http import HttpRequest
 from ninja import Field, Router, Schema
 from pydantic import ConfigDict
 
-from accounts.api.caller import caller, refusals
+from accounts.api.caller import caller
+from accounts.digests.previews import preview_digest
 from accounts.digests.subscriptions import change_subscription, find_subscription, read_outlook
 from accounts.models import User
 from accounts.models.digests import Frequency
+from papers.api.errors import ApiError, ErrorOut
 
 router = Router(tags=["Digests"])
 
@@ -34,6 +36,12 @@ class DigestOut(Schema):
     reason: str = Field(description="When the next will go, or why none will.")
 
 
+class PreviewOut(Schema):
+    subject: str
+    text: str
+    html: str
+
+
 class DigestIn(Schema):
     """What is left out stays as it is."""
 
@@ -44,15 +52,26 @@ class DigestIn(Schema):
     weekday: int = Field(0, ge=0, le=6, strict=True, description=WEEKDAY)
 
 
-@router.get("digest", response={200: DigestOut, **refusals()})
+@router.get("digest", response=DigestOut)
 def read_digest_settings(request: HttpRequest) -> dict[str, object]:
     return _describe(caller(request))
 
 
-@router.patch("digest", response={200: DigestOut, **refusals(400, 422)})
+@router.patch("digest", response=DigestOut)
 def change_digest_settings(request: HttpRequest, changes: DigestIn) -> dict[str, object]:
     change_subscription(caller(request), **changes.model_dump(exclude_unset=True))
     return _describe(caller(request))
+
+
+@router.get("digest/preview", response={200: PreviewOut, 404: ErrorOut})
+def preview_next_digest(request: HttpRequest) -> PreviewOut:
+    """What is waiting to be sent or, failing that, a sample. Nothing is sent."""
+    mail = preview_digest(caller(request))
+    if mail is None:
+        raise ApiError(404, "not_found", "No recent paper matches your watchlist.")
+    return PreviewOut(
+        subject=str(mail.message.subject), text=str(mail.message.body), html=mail.html
+    )
 
 
 def _describe(user: User) -> dict[str, object]:

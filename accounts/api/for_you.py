@@ -8,11 +8,12 @@ from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema, Status
 from ninja.pagination import paginate
 
-from accounts.api.caller import caller, refusals, refusing_invalid
+from accounts.api.caller import caller, refusing_invalid
 from accounts.models.dismissals import Dismissal
 from accounts.recommending import dismissals
 from accounts.recommending.suggestions import MAX_DAYS, Explained, suggest_papers
 from accounts.views.for_you import find_tag_or_404
+from papers.api.errors import ErrorOut
 from papers.api.paging import CursorPaging
 from papers.api.papers import find_paper
 from papers.api.ranked import Ranked, RankedPaging
@@ -43,7 +44,7 @@ class DismissalOut(Schema):
     created_at: datetime
 
 
-@router.get("for-you", response={200: list[SuggestionOut], **refusals(404, 422)})
+@router.get("for-you", response={200: list[SuggestionOut], 404: ErrorOut})
 @paginate(RankedPaging)
 def list_suggestions(request: HttpRequest, filters: Query[ForYouFilters]) -> Ranked:
     """Up to 200 recent papers, the best first."""
@@ -52,7 +53,7 @@ def list_suggestions(request: HttpRequest, filters: Query[ForYouFilters]) -> Ran
     return Ranked(found.paper_ids, partial(found.explain, papers=for_api(Paper.objects.all())))
 
 
-@router.get("not-interested", response={200: list[DismissalOut], **refusals(422)})
+@router.get("not-interested", response=list[DismissalOut])
 @paginate(CursorPaging)
 def list_dismissed_papers(request: HttpRequest) -> QuerySet[Dismissal]:
     return dismissals.list_dismissals(caller(request)).select_related("paper")
@@ -60,7 +61,7 @@ def list_dismissed_papers(request: HttpRequest) -> QuerySet[Dismissal]:
 
 @router.put(
     "not-interested/{arxiv:id}",
-    response={200: DismissalOut, 201: DismissalOut, **refusals(404, 422)},
+    response={200: DismissalOut, 201: DismissalOut},
 )
 def dismiss_paper(request: HttpRequest, id: str) -> Status[Dismissal]:  # noqa: A002
     """Take a paper out of For you, and rank those like it lower."""
@@ -69,7 +70,7 @@ def dismiss_paper(request: HttpRequest, id: str) -> Status[Dismissal]:  # noqa: 
     return Status(201 if is_new else 200, dismissal)
 
 
-@router.delete("not-interested/{arxiv:id}", response={204: None, **refusals(404)})
+@router.delete("not-interested/{arxiv:id}", response={204: None})
 def restore_paper(request: HttpRequest, id: str) -> Status[None]:  # noqa: A002
     dismissals.restore_paper(caller(request), find_paper(id))
     return Status(204, None)

@@ -7,8 +7,9 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from ninja import Field, Query, Router, Schema, Status
 from ninja.pagination import paginate
+from pydantic import ConfigDict
 
-from accounts.api.caller import caller, refusals, refusing_invalid
+from accounts.api.caller import caller, find_own, refusing_invalid
 from accounts.library import importing, saving
 from accounts.library.citations import Citation, cite_saved
 from accounts.library.finding import find_paper, find_saved
@@ -16,7 +17,7 @@ from accounts.library.formats import FORMATS
 from accounts.library.references import read_references
 from accounts.models.library import ImportItem, LibraryImport, SavedPaper
 from accounts.views.private import download
-from papers.api.errors import ApiError, ErrorOut
+from papers.api.errors import ApiError
 from papers.api.paging import CursorPaging
 from papers.models import Paper
 
@@ -36,7 +37,7 @@ class FormatIn(Schema):
     format: Literal["bib", "ris", "csv"] = "bib"
 
 
-class Filters(Schema):
+class LibraryFilters(Schema):
     q: str = Field("", max_length=300, description="Words that must all occur.")
     tag: str = Field("", max_length=300)
     untagged: bool = False
@@ -54,6 +55,8 @@ class SavedOut(Schema):
 class SavedIn(Schema):
     """What is left out stays as it is."""
 
+    model_config = ConfigDict(extra="forbid")
+
     tags: list[str] | None = Field(None, max_length=saving.MAX_TAGS)
     note: str | None = Field(None, max_length=saving.MAX_NOTE_LENGTH)
 
@@ -63,12 +66,13 @@ class TagOut(Schema):
     papers: int
 
 
-class TagsOut(Schema):
-    items: list[TagOut]
-    next: None = None
+class TagIn(Schema):
+    name: str = Field(max_length=300, description="Another tag's merges the two.")
 
 
 class ImportIn(Schema):
+    model_config = ConfigDict(extra="forbid")
+
     text: str = Field(min_length=1, max_length=2_000_000, description="Ids, links or BibTeX.")
     tags: list[str] = Field([], max_length=saving.MAX_TAGS, description="For every paper.")
 
@@ -88,9 +92,13 @@ class ProblemOut(Schema):
     remark: str
 
 
-class ImportOut(Schema):
+class ImportSummaryOut(Schema):
     id: int
+    source: str = Field(description="A file's name, or how else it came.")
     created_at: datetime
+
+
+class ImportOut(ImportSummaryOut):
     progress: ProgressOut
     problems: list[ProblemOut]
 
@@ -103,23 +111,39 @@ class ImportOut(Schema):
         return importing.list_problems(batch)
 
 
-@router.get("library", response={200: list[SavedOut], **refusals(422)})
+@router.get("library", response=list[SavedOut])
 @paginate(CursorPaging)
-def list_saved_papers(request: HttpRequest, filters: Query[Filters]) -> QuerySet[SavedPaper]:
+def list_saved_papers(request: HttpRequest, filters: Query[LibraryFilters]) -> QuerySet[SavedPaper]:
     with refusing_invalid():
         found = find_saved(caller(request), **filters.model_dump())
     return found.select_related("paper").prefetch_related("tags")
 
 
-@router.get("library/tags", response={200: TagsOut, **refusals()})
-def list_tags(request: HttpRequest) -> TagsOut:
-    tags = saving.count_tags(caller(request))
-    return TagsOut(items=[TagOut(name=name, papers=papers) for name, papers in tags])
+@router.get("library/tags", response=list[TagOut])
+@paginate(CursorPaging)
+def list_tags(request: HttpRequest) -> list[TagOut]:
+    return [TagOut(name=name, papers=papers) for name, papers in saving.count_tags(caller(request))]
 
 
-@router.get("library/export", response=refusals(422), openapi_extra=A_FILE)
+@router.patch("library/tags/{path:tag}", response=TagOut)
+def rename_tag(request: HttpRequest, tag: str, body: TagIn) -> TagOut:
+    with refusing_invalid():
+        if not saving.clean_tags([body.name]):
+            raise ApiError(422, "invalid", "name: a tag cannot be blank.")
+        name = saving.rename_tag(caller(request), _tag(request, tag), body.name)
+    return TagOut(name=name, papers=find_saved(caller(request), tag=name).count())
+
+
+@router.delete("library/tags/{path:tag}", response={204: None})
+def remove_tag(request: HttpRequest, tag: str) -> Status[None]:
+    """Its papers stay in the library."""
+    saving.rename_tag(caller(request), _tag(request, tag), "")
+    return Status(204, None)
+
+
+@router.get("library/export", openapi_extra=A_FILE)
 def export_library(
-    request: HttpRequest, filters: Query[Filters], choice: Query[FormatIn]
+    request: HttpRequest, filters: Query[LibraryFilters], choice: Query[FormatIn]
 ) -> HttpResponseBase:
     with refusing_invalid():
         found = find_saved(caller(request), **filters.model_dump())
@@ -127,7 +151,14 @@ def export_library(
     return download(chosen.write(cite_saved(found)), f"library.{choice.format}", chosen.media_type)
 
 
-@router.post("library/imports", response={201: ImportOut, **refusals(400, 422)})
+@router.get("library/imports", response=list[ImportSummaryOut])
+@paginate(CursorPaging)
+def list_imports(request: HttpRequest) -> QuerySet[LibraryImport]:
+    """Newest first."""
+    return caller(request).imports.order_by("-id")
+
+
+@router.post("library/imports", response={201: ImportOut})
 def start_import(request: HttpRequest, body: ImportIn) -> Status[LibraryImport]:
     """Papers that the site holds are saved at once. Ask again until none is `waiting`."""
     with refusing_invalid():
@@ -135,14 +166,20 @@ def start_import(request: HttpRequest, body: ImportIn) -> Status[LibraryImport]:
         return Status(201, importing.start_import(caller(request), references, "API", tags))
 
 
-@router.get("library/imports/{import_id}", response={200: ImportOut, **refusals(404, 422)})
+@router.get("library/imports/{import_id}", response=ImportOut)
 def read_import(request: HttpRequest, import_id: int) -> LibraryImport:
-    if batch := caller(request).imports.filter(pk=import_id).first():
-        return batch
-    raise ApiError(404, "not_found", "You have no such import.")
+    return find_own(caller(request).imports.all(), import_id, "import")
 
 
-@router.get("library/papers/{path:arxiv_id}", response={200: SavedOut, **refusals(404)})
+@router.post("library/imports/{import_id}/stop", response=ImportOut)
+def stop_import(request: HttpRequest, import_id: int) -> LibraryImport:
+    """What has been saved stays, and nothing more is fetched."""
+    batch = read_import(request, import_id)
+    importing.stop_import(batch)
+    return batch
+
+
+@router.get("library/papers/{path:arxiv_id}", response=SavedOut)
 def read_saved_paper(request: HttpRequest, arxiv_id: str) -> SavedPaper:
     if saved := caller(request).saved_papers.filter(paper=_paper(arxiv_id)).first():
         return saved
@@ -151,7 +188,7 @@ def read_saved_paper(request: HttpRequest, arxiv_id: str) -> SavedPaper:
 
 @router.put(
     "library/papers/{path:arxiv_id}",
-    response={200: SavedOut, 201: SavedOut, **refusals(400, 404, 422)},
+    response={200: SavedOut, 201: SavedOut},
 )
 def save_paper(
     request: HttpRequest, arxiv_id: str, body: SavedIn | None = None
@@ -162,7 +199,7 @@ def save_paper(
     return Status(201 if is_new else 200, saved)
 
 
-@router.delete("library/papers/{path:arxiv_id}", response={204: None, **refusals(404)})
+@router.delete("library/papers/{path:arxiv_id}", response={204: None})
 def remove_paper(request: HttpRequest, arxiv_id: str) -> Status[None]:
     saving.remove_paper(caller(request), read_saved_paper(request, arxiv_id).paper)
     return Status(204, None)
@@ -171,13 +208,19 @@ def remove_paper(request: HttpRequest, arxiv_id: str) -> Status[None]:
 @router.get(
     "citations/{path:arxiv_id}",
     auth=None,
-    response={404: ErrorOut, 422: ErrorOut},
     openapi_extra=A_FILE,
 )
 def cite_paper(request: HttpRequest, arxiv_id: str, choice: Query[FormatIn]) -> HttpResponse:
     chosen = FORMATS[choice.format]
     text = "".join(chosen.write([Citation(_paper(arxiv_id))]))
     return HttpResponse(text, f"{chosen.media_type}; charset=utf-8")
+
+
+def _tag(request: HttpRequest, name: str) -> str:
+    spelt = saving.spell_tag(caller(request), saving.clean_text(name))
+    if caller(request).saved_papers.tagged(spelt).exists():
+        return spelt
+    raise ApiError(404, "not_found", "You have no such tag.")
 
 
 def _paper(arxiv_id: str) -> Paper:

@@ -9,11 +9,10 @@ from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
 from pydantic import ConfigDict, StrictBool
 
-from accounts.api.caller import caller, refusals, refusing_invalid
+from accounts.api.caller import caller, find_own, refusing_invalid
 from accounts.export import export_account
 from accounts.models import ApiToken, User
 from accounts.users import update_profile
-from papers.api.errors import ApiError
 from papers.api.paging import CursorPaging
 
 router = Router(tags=["Account"])
@@ -45,31 +44,29 @@ class TokenOut(Schema):
     active_on: date
 
 
-@router.get("me", response={200: ProfileOut, **refusals()})
+@router.get("me", response=ProfileOut)
 def read_profile(request: HttpRequest) -> User:
     return caller(request)
 
 
-@router.patch("me", response={200: ProfileOut, **refusals(400, 422)})
+@router.patch("me", response=ProfileOut)
 def change_profile(request: HttpRequest, changes: ProfileIn) -> User:
     with refusing_invalid():
         return update_profile(caller(request), **changes.model_dump(exclude_none=True))
 
 
-@router.get("me/export", response={200: dict[str, Any], **refusals()})
+@router.get("me/export", response=dict[str, Any])
 def export_all_data(request: HttpRequest) -> dict[str, Any]:
     return export_account(caller(request))
 
 
-@router.get("tokens", response={200: list[TokenOut], **refusals(422)})
+@router.get("tokens", response=list[TokenOut])
 @paginate(CursorPaging)
 def list_tokens(request: HttpRequest) -> QuerySet[ApiToken]:
     return caller(request).api_tokens.order_by("-id")
 
 
-@router.delete("tokens/{token_id}", response={204: None, **refusals(404, 422)})
+@router.delete("tokens/{token_id}", response={204: None})
 def revoke_token(request: HttpRequest, token_id: int) -> Status[None]:
-    deleted, _ = caller(request).api_tokens.filter(pk=token_id).delete()
-    if not deleted:
-        raise ApiError(404, "not_found", "You have no such token.")
+    find_own(caller(request).api_tokens.all(), token_id, "token").delete()
     return Status(204, None)

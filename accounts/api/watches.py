@@ -6,21 +6,23 @@ from datetime import datetime
 
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
+from pydantic import ConfigDict
 
-from accounts.api.caller import caller, refusals
+from accounts.api.caller import caller, find_own
 from accounts.models.watches import MAX_VALUE_LENGTH, Kind, Mute, Rule, Watch
 from accounts.watching.changes import LimitError, add_mute, add_watch, adjust_watch
 from accounts.watching.targets import UnknownWordError, WatchError, find_target
-from papers.api.errors import ApiError
+from papers.api.errors import ApiError, ErrorOut
 from papers.api.paging import CursorPaging
 
 router = Router(tags=["Watches"])
 
 
 class RuleIn(Schema):
+    model_config = ConfigDict(extra="forbid")
+
     kind: Kind
     value: str = Field(
         min_length=1,
@@ -31,6 +33,8 @@ class RuleIn(Schema):
 
 
 class OptionsIn(Schema):
+    model_config = ConfigDict(extra="forbid")
+
     scope: str | None = Field(
         None,
         max_length=MAX_VALUE_LENGTH,
@@ -73,13 +77,13 @@ def _explaining_refusals() -> Iterator[None]:
         raise ApiError(422, "invalid", str(error)) from error
 
 
-@router.get("watches", response={200: list[WatchOut]} | refusals(422))
+@router.get("watches", response=list[WatchOut])
 @paginate(CursorPaging)
 def list_watches(request: HttpRequest) -> QuerySet[Watch]:
     return caller(request).watches.order_by("id")
 
 
-@router.post("watches", response={200: WatchOut, 201: WatchOut} | refusals(400, 409, 422))
+@router.post("watches", response={200: WatchOut, 201: WatchOut, 409: ErrorOut})
 def create_watch(request: HttpRequest, body: WatchIn) -> Status[Watch]:
     """Answers 200 with the same watch if you have it already."""
     with _explaining_refusals():
@@ -88,27 +92,27 @@ def create_watch(request: HttpRequest, body: WatchIn) -> Status[Watch]:
     return Status(201 if is_new else 200, watch)
 
 
-@router.patch("watches/{watch_id}", response={200: WatchOut} | refusals(400, 404, 422))
+@router.patch("watches/{watch_id}", response=WatchOut)
 def change_watch(request: HttpRequest, watch_id: int, body: OptionsIn) -> Watch:
-    watch = get_object_or_404(caller(request).watches, pk=watch_id)
+    watch = find_own(caller(request).watches.all(), watch_id, "watch")
     with _explaining_refusals():
         adjust_watch(watch, scope=body.scope, initials=body.initials)
     return watch
 
 
-@router.delete("watches/{watch_id}", response={204: None} | refusals(404, 422))
+@router.delete("watches/{watch_id}", response={204: None})
 def delete_watch(request: HttpRequest, watch_id: int) -> Status[None]:
-    get_object_or_404(caller(request).watches, pk=watch_id).delete()
+    find_own(caller(request).watches.all(), watch_id, "watch").delete()
     return Status(204, None)
 
 
-@router.get("mutes", response={200: list[RuleOut]} | refusals(422))
+@router.get("mutes", response=list[RuleOut])
 @paginate(CursorPaging)
 def list_mutes(request: HttpRequest) -> QuerySet[Mute]:
     return caller(request).mutes.order_by("id")
 
 
-@router.post("mutes", response={200: RuleOut, 201: RuleOut} | refusals(400, 409, 422))
+@router.post("mutes", response={200: RuleOut, 201: RuleOut, 409: ErrorOut})
 def create_mute(request: HttpRequest, body: RuleIn) -> Status[Mute]:
     """Muting a category hides only its cross-lists. Any other mute replaces a watch on the same."""
     with _explaining_refusals():
@@ -116,7 +120,7 @@ def create_mute(request: HttpRequest, body: RuleIn) -> Status[Mute]:
     return Status(201 if is_new else 200, mute)
 
 
-@router.delete("mutes/{mute_id}", response={204: None} | refusals(404, 422))
+@router.delete("mutes/{mute_id}", response={204: None})
 def delete_mute(request: HttpRequest, mute_id: int) -> Status[None]:
-    get_object_or_404(caller(request).mutes, pk=mute_id).delete()
+    find_own(caller(request).mutes.all(), mute_id, "mute").delete()
     return Status(204, None)

@@ -1,9 +1,12 @@
 """The market in the API."""
 
+from django.views.decorators.cache import cache_control
 from ninja import Router
 
-from markets.api import trading, words
+from markets.api import portfolio, tables, trading, words
 
-router = Router(tags=["Market"])
-router.add_router("", words.router)
-router.add_router("", trading.router)
+router = Router()
+# Any order moves a price, so a cache must always ask whether its copy still holds.
+router.add_decorator(cache_control(public=True, no_cache=True), mode="view")
+for part in (words, trading, portfolio, tables):
+    router.add_router("", part.router)

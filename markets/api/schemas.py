@@ -1,11 +1,15 @@
+"""What the market's routes take and give."""
+
+import re
 from datetime import date, datetime
-from decimal import Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from typing import Annotated, Literal
 
 from ninja import Field, Schema
-from pydantic import BeforeValidator, ConfigDict, PlainSerializer
+from pydantic import BeforeValidator, ConfigDict, PlainSerializer, WithJsonSchema
 
-from markets.models import Order, Side, Snapshot
+from markets.arithmetic import LIMIT_STEP
+from markets.models import Order, Result, Side, Snapshot, Transfer
 from markets.portfolio import Line
 
 
@@ -16,9 +20,13 @@ def _as_text(value: object) -> object:
     return value
 
 
-AmountIn = Annotated[str | None, BeforeValidator(_as_text)]
-Exact = Annotated[Decimal, PlainSerializer(lambda value: f"{value:f}", return_type=str)]
-Rounded = Annotated[Decimal, PlainSerializer(lambda value: f"{value:z.6f}", return_type=str)]
+_AMOUNT = WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "number"}, {"type": "null"}]})
+_DECIMAL = WithJsonSchema({"type": "string", "format": "decimal", "pattern": r"^-?\d+(\.\d+)?$"})
+_TOO_FINE = re.compile(r"[0-9]{1,10}\.[0-9]{7,}")
+
+AmountIn = Annotated[str | None, BeforeValidator(_as_text), _AMOUNT]
+Exact = Annotated[Decimal, PlainSerializer(lambda value: f"{value:f}"), _DECIMAL]
+Rounded = Annotated[Decimal, PlainSerializer(lambda value: f"{value:z.6f}"), _DECIMAL]
 
 
 class WordOut(Schema):
@@ -40,10 +48,28 @@ class WordDetailOut(WordOut):
     reason: str = Field(description="Why it is not trading. Empty if it is.")
 
 
+class MoversOut(Schema):
+    up: list[str] = Field(description="Slugs, by their change in the latest listing.")
+    down: list[str]
+    traded: list[str] = Field(description="Slugs, by their volume.")
+
+
+class ShareOut(Schema):
+    slug: str = Field(description="For a category, its code.")
+    name: str
+    percent: Rounded = Field(description="Of the papers surveyed.")
+
+
+class UsageOut(Schema):
+    papers: int = Field(description="How many of its latest papers were surveyed.")
+    categories: list[ShareOut]
+    words: list[ShareOut] = Field(description="Those that appear beside it unusually often.")
+
+
 class HistoryOut(Schema):
     day: date
-    papers: int
-    mentions: int
+    papers: int = Field(description="All that the listing counted.")
+    mentions: int = Field(description="How many of them used the word.")
     index: Exact | None = Field(None, description="Null for a word that has never opened.")
     price: Exact | None = Field(None, description="Just after the listing.")
     volume: Exact | None = Field(None, description="Credits traded since the listing before.")
@@ -67,11 +93,27 @@ class StandingOut(Schema):
         return str(standing.trader)
 
 
+class SeasonOut(Schema):
+    season: str = Field(description="A month, such as `2026-03`.")
+
+
+class OwnStandingOut(Schema):
+    hidden: bool
+    season: StandingOut | None = Field(description="In the latest. Null if you are not ranked.")
+    all_time: StandingOut | None
+
+
+class VisibilityIn(Schema):
+    model_config = ConfigDict(extra="forbid")
+
+    hidden: bool = Field(strict=True, description="Whether the tables leave you out.")
+
+
 class OrderIn(Schema):
     # A misspelt "limit" must not pass for an order without one.
     model_config = ConfigDict(extra="forbid")
 
-    word: str = Field(max_length=100, description="Its slug.")
+    word: str = Field(max_length=100, description="Its slug.", examples=["agent"])
     side: Side
     shares: AmountIn = Field(None, description="Give this or `credits`.", examples=["20"])
     credits: AmountIn = Field(None, description="What the shares should come to.", examples=[None])
@@ -80,6 +122,14 @@ class OrderIn(Schema):
         description="The worst average price to accept. By default 5% worse than the quote.",
         examples=[None],
     )
+
+    def amounts(self) -> dict[str, str | None]:
+        """A limit worked out from a price is too fine, so it is rounded to the cautious side."""
+        limit = self.limit
+        if limit and _TOO_FINE.fullmatch(limit):
+            rounding = ROUND_FLOOR if self.side.pays else ROUND_CEILING
+            limit = f"{Decimal(limit).quantize(LIMIT_STEP, rounding):f}"
+        return {"shares": self.shares, "credits": self.credits, "limit": limit}
 
 
 class QuoteOut(Schema):
@@ -116,10 +166,9 @@ class OrderOut(Schema):
         return order.term.slug
 
 
-class RefusalOut(Schema):
-    """A refused order also carries all the fields of an order."""
+class RefusalOut(OrderOut):
+    """An error that is also the refused order."""
 
-    code: str
     detail: str
 
 
@@ -140,4 +189,39 @@ class PortfolioOut(Schema):
     cash: Exact
     locked: Exact
     worth: Exact = Field(description="Cash, plus each position's worth.")
+    gain: Exact = Field(description="Since the starting credits.")
     positions: list[PositionOut]
+
+
+class WorthOut(Schema):
+    day: date
+    worth: Exact = Field(description="Just after that listing.")
+
+
+class ResultOut(Schema):
+    day: date = Field(validation_alias="tick.day")
+    word: str
+    papers: int = Field(validation_alias="tick.papers")
+    mentions: int = Field(validation_alias="tick.mentions")
+    shares: Exact = Field(description="Held at the time. Negative for a short.")
+    change: Exact = Field(description="In the position's worth.")
+    stopped_out: bool
+
+    @staticmethod
+    def resolve_word(result: Result) -> str:
+        return result.tick.stock.term.slug
+
+
+class TransferOut(Schema):
+    id: int
+    at: datetime
+    kind: Transfer.Kind
+    word: str | None
+    shares: Exact = Field(description="Negative when you sold.")
+    credits: Exact
+    average_price: Rounded | None
+    cash_after: Exact
+
+    @staticmethod
+    def resolve_word(transfer: Transfer) -> str | None:
+        return transfer.stock.term.slug if transfer.stock else None

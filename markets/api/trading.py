@@ -1,32 +1,28 @@
-"""The routes that need a token: quotes, orders and the portfolio."""
+"""Quotes and orders."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated, cast
+from typing import Annotated
 
-from django.contrib.auth.base_user import AbstractBaseUser
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from ninja import Header, Query, Router, Status
 from ninja.pagination import paginate
 
-from markets.api.schemas import OrderIn, OrderOut, PortfolioOut, QuoteOut, RefusalOut
+from markets.api.portfolio import owner
+from markets.api.schemas import OrderIn, OrderOut, QuoteOut, RefusalOut
 from markets.api.words import find_word
 from markets.errors import InvalidOrderError, KeyReusedError, MarketError
 from markets.models import Order
+from markets.models.orders import MAX_KEY_LENGTH
 from markets.orders import cancel_order, orders_of, place_order
-from markets.portfolio import Portfolio, value_portfolio
 from markets.quotes import Quote, quote_order
 from papers.api.errors import ApiError, ErrorOut
 from papers.api.paging import CursorPaging
 
-router = Router()
+router = Router(tags=["Trading"])
 
 KEY_HEADER = "Idempotency-Key"
-
-
-def _owner(request: HttpRequest) -> AbstractBaseUser:
-    return cast(AbstractBaseUser, request.user)  # The token has been checked.
 
 
 @contextmanager
@@ -44,17 +40,20 @@ def _api_errors() -> Iterator[None]:
         raise ApiError(409, "conflict", str(error)) from None
 
 
-@router.get("quote", response={200: QuoteOut, 404: ErrorOut, 422: ErrorOut})
+@router.get("quote", response={200: QuoteOut, 404: ErrorOut})
 def get_quote(request: HttpRequest, asked: Query[OrderIn]) -> Quote:
     """What an order would come to now, or why it would be refused. It changes nothing."""
     with _api_errors():
-        amounts = asked.model_dump(include={"shares", "credits", "limit"})
-        return quote_order(request.user, find_word(asked.word), asked.side, **amounts)
+        return quote_order(owner(request), find_word(asked.word), asked.side, **asked.amounts())
 
 
-@router.post("orders", response={201: OrderOut, 404: ErrorOut, 409: ErrorOut, 422: RefusalOut})
+@router.post(
+    "orders", response={201: OrderOut, 404: ErrorOut, 409: ErrorOut, 422: RefusalOut | ErrorOut}
+)
 def create_order(
-    request: HttpRequest, asked: OrderIn, key: Annotated[str, Header(alias=KEY_HEADER)]
+    request: HttpRequest,
+    asked: OrderIn,
+    key: Annotated[str, Header(alias=KEY_HEADER, min_length=1, max_length=MAX_KEY_LENGTH)],
 ) -> Status[Order]:
     """Fill an order or, while the market is closed, queue it.
 
@@ -62,8 +61,8 @@ def create_order(
     now stands, and never charges twice.
     """
     with _api_errors():
-        amounts = asked.model_dump(include={"shares", "credits", "limit"})
-        order = place_order(_owner(request), find_word(asked.word), asked.side, key=key, **amounts)
+        term = find_word(asked.word)
+        order = place_order(owner(request), term, asked.side, key=key, **asked.amounts())
     if order.status == Order.Status.REFUSED:
         refusal = ApiError(422, order.code, order.reason)
         refusal.extra = OrderOut.from_orm(order).model_dump()
@@ -75,23 +74,18 @@ def create_order(
 @paginate(CursorPaging)
 def list_orders(request: HttpRequest, status: Order.Status | None = None) -> QuerySet[Order]:
     """Your orders, newest first."""
-    orders = orders_of(_owner(request))
+    orders = orders_of(owner(request))
     return orders.filter(status=status) if status else orders
 
 
-@router.get("orders/{order_id}", response={200: OrderOut, 404: ErrorOut})
+@router.get("orders/{order_id}", response=OrderOut)
 def get_order(request: HttpRequest, order_id: int) -> Order:
     with _api_errors():
-        return orders_of(_owner(request)).get(pk=order_id)
+        return orders_of(owner(request)).get(pk=order_id)
 
 
-@router.delete("orders/{order_id}", response={200: OrderOut, 404: ErrorOut, 409: ErrorOut})
+@router.delete("orders/{order_id}", response={200: OrderOut, 409: ErrorOut})
 def delete_order(request: HttpRequest, order_id: int) -> Order:
     """Cancel a queued order."""
     with _api_errors():
-        return cancel_order(_owner(request), order_id)
-
-
-@router.get("portfolio", response=PortfolioOut)
-def get_portfolio(request: HttpRequest) -> Portfolio:
-    return value_portfolio(_owner(request))
+        return cancel_order(owner(request), order_id)

@@ -1,29 +1,29 @@
-"""The public routes: words, their history, the market's hours and its tables."""
+"""Words, their history and the market's hours."""
 
 from datetime import date
-from typing import Annotated, Any
+from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Prefetch, QuerySet
 from django.http import Http404, HttpRequest
-from ninja import Query, Router
+from ninja import Router
 from ninja.pagination import paginate
 
-from markets.api.schemas import HistoryOut, MarketOut, StandingOut, WordDetailOut, WordOut
-from markets.board import latest_stock, why_not_trading
+from markets.api.schemas import HistoryOut, MarketOut, MoversOut, UsageOut, WordDetailOut, WordOut
+from markets.board import latest_stock, live_stocks, why_not_trading
 from markets.hours import Hours, market_hours
-from markets.models import Snapshot, Stock, Tick
-from markets.seasons import list_seasons, standings
+from markets.models import Stock, Tick
+from markets.movers import pick_movers
+from markets.usage import survey_usage
 from papers.api.paging import CursorPaging
 from papers.models import Term, TermCount
 
-router = Router(auth=None)
+router = Router(tags=["Words"], auth=None)
 
 PRICES = ("index", "price", "depth", "change_listing", "change_week", "change_month", "volume")
 
 
 def find_word(slug: str) -> Term:
-    # PostgreSQL raises an error at a NUL, where we want no match.
-    if slug.isprintable() and (term := Term.objects.filter(slug=slug).first()):
+    if term := Term.objects.filter(slug=slug.lower()).first():
         return term
     raise Http404("There is no such word. Name one by its slug, as `GET words` lists them.")
 
@@ -63,28 +63,35 @@ def get_word(request: HttpRequest, slug: str) -> dict[str, Any]:
 
 @router.get("words/{slug}/history", response=list[HistoryOut])
 @paginate(CursorPaging)
-def word_history(request: HttpRequest, slug: str) -> QuerySet[Tick] | QuerySet[TermCount]:
-    """One row for each listing, oldest first."""
+def list_word_history(
+    request: HttpRequest, slug: str, since: date | None = None
+) -> QuerySet[Tick] | QuerySet[TermCount]:
+    """One row for each listing, oldest first. `since` is the first day to give."""
     term = find_word(slug)
-    if stock := latest_stock(term):
-        return stock.ticks.order_by("day")
-    return term.counts.annotate(day=F("listing")).order_by("day")
+    stock = latest_stock(term)
+    rows = stock.ticks.all() if stock else term.counts.annotate(day=F("listing"))
+    return rows.filter(day__gte=since or date.min).order_by("day")
+
+
+@router.get("words/{slug}/usage", response=UsageOut)
+def get_word_usage(request: HttpRequest, slug: str) -> dict[str, object]:
+    """The categories that use a word, and the words that go with it."""
+    usage = survey_usage(find_word(slug))
+    return {
+        "papers": usage.papers,
+        "categories": [{"slug": s.code, "name": s.name, "percent": p} for s, p in usage.fields],
+        "words": [{"slug": t.slug, "name": t.name, "percent": p} for t, p in usage.companions],
+    }
 
 
 @router.get("market", response=MarketOut)
 def get_market(request: HttpRequest) -> Hours:
+    """Whether orders fill now, or are queued."""
     return market_hours()
 
 
-@router.get("leaderboard", response=list[StandingOut])
-@paginate(CursorPaging)
-def leaderboard(
-    request: HttpRequest,
-    season: Annotated[str, Query(pattern=r"^(|all|[1-9][0-9]{3}-(0[1-9]|1[0-2]))$")] = "",
-) -> QuerySet[Snapshot]:
-    """Traders by credits gained. `season` is a month (2026-03) or `all`; by default the latest."""
-    if season == "all":
-        return standings()
-    if season:
-        return standings(date.fromisoformat(f"{season}-01"))
-    return standings(next(iter(list_seasons()), None))
+@router.get("market/movers", response=MoversOut)
+def get_movers(request: HttpRequest) -> dict[str, list[str]]:
+    """The words in the market page's headlines."""
+    movers = pick_movers(live_stocks())
+    return {name: [stock.term.slug for stock in stocks] for name, stocks in vars(movers).items()}

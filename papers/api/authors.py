@@ -3,7 +3,6 @@
 from django.http import Http404, HttpRequest
 from ninja import Field, Router, Schema
 
-from papers.api.errors import ErrorOut
 from papers.authors import MAX_TEAM, Profile, find_author
 
 router = Router(tags=["Papers"], auth=None)
@@ -25,7 +24,7 @@ class AuthorOut(Schema):
     other_spellings: list[str] = Field(description="Slugs of names that may be the same person's.")
 
 
-@router.get("authors/{slug}", response={200: AuthorOut, 404: ErrorOut})
+@router.get("authors/{slug}", response=AuthorOut)
 def get_author(request: HttpRequest, slug: str) -> AuthorOut:
     """The papers under one name, which more than one person may share."""
     author = find_author(slug)

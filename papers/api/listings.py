@@ -8,7 +8,6 @@ from django.http import HttpRequest
 from ninja import Field, Router, Schema
 from ninja.pagination import paginate
 
-from papers.api.errors import ErrorOut
 from papers.api.paging import CursorPaging
 from papers.models import Category, Listing, Paper
 
@@ -36,7 +35,7 @@ class CategoryOut(Schema):
         return category.same_as_id
 
 
-@router.get("listings", response={200: list[ListingOut], 422: ErrorOut})
+@router.get("listings", response=list[ListingOut])
 @paginate(CursorPaging)
 def list_listings(request: HttpRequest) -> QuerySet[Listing]:
     """Listing days, newest first."""
@@ -45,7 +44,7 @@ def list_listings(request: HttpRequest) -> QuerySet[Listing]:
     return Listing.objects.annotate(papers=Coalesce(Subquery(count), 0)).order_by("-day")
 
 
-@router.get("categories", response={200: list[CategoryOut], 422: ErrorOut})
+@router.get("categories", response=list[CategoryOut])
 @paginate(CursorPaging)
 def list_categories(request: HttpRequest) -> QuerySet[Category]:
     """arXiv's categories, with their aliases."""

@@ -1,4 +1,4 @@
-"""Cursor paging: a page costs the same however deep it is, and new rows never shift it."""
+"""Cursor paging. A cursor is signed, and is good only for the list that gave it."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -15,9 +15,10 @@ MAX_LIMIT = 500
 
 
 class CursorPaging(PaginationBase):
-    """Pages a queryset along its own `order_by`.
+    """Pages a queryset along its own `order_by`, or a short list by counting.
 
-    That must name only columns or annotations that are never null, and together unique.
+    The order must name only columns or annotations that are never null, and together unique.
+    Then a page costs the same however deep it is, and new rows never shift it.
     """
 
     class Input(Schema):
@@ -29,25 +30,52 @@ class CursorPaging(PaginationBase):
         next: str | None
 
     def paginate_queryset(
-        self, queryset: QuerySet[Any], pagination: Input, request: HttpRequest, **params: Any
+        self, queryset: Any, pagination: Input, request: HttpRequest, **params: Any
     ) -> dict[str, Any]:
-        ordering = [str(field) for field in queryset.query.order_by]
-        salt = f"{request.path} {ordering}"
-        if pagination.cursor:
-            try:
-                queryset = queryset.filter(
-                    _after(ordering, signing.loads(pagination.cursor, salt=salt))
-                )
-            except signing.BadSignature:
-                raise ApiError(422, "invalid", "cursor: take it from this list's `next`") from None
-        rows = list(queryset[: pagination.limit + 1])
-        if len(rows) <= pagination.limit:
-            return {"items": rows, "next": None}
-        rows.pop()
-        query = request.GET.copy()
-        position = [str(getattr(rows[-1], field.removeprefix("-"))) for field in ordering]
-        query["cursor"] = signing.dumps(position, salt=salt)
-        return {"items": rows, "next": request.build_absolute_uri(f"?{query.urlencode()}")}
+        if isinstance(queryset, QuerySet):
+            return _page_by_key(queryset, pagination, request)
+        cursor = Cursor(request, "count")
+        start = cursor.read(pagination.cursor) or 0
+        stop = start + pagination.limit
+        rows = self.load(queryset, start, stop + 1)
+        is_last = len(rows) <= pagination.limit
+        return {"items": rows[: pagination.limit], "next": None if is_last else cursor.link(stop)}
+
+    def load(self, rows: Any, start: int, stop: int) -> Sequence[object]:
+        """Part of what is not a queryset."""
+        return list(rows[start:stop])
+
+
+class Cursor:
+    def __init__(self, request: HttpRequest, order: object) -> None:
+        self.request = request
+        self.signer = signing.Signer(salt=f"{request.path} {order}")
+
+    def read(self, text: str) -> Any:
+        try:
+            return self.signer.unsign_object(text) if text else None
+        except signing.BadSignature:
+            raise ApiError(422, "invalid", "cursor: take it from this list's `next`") from None
+
+    def link(self, position: object) -> str:
+        query = self.request.GET.copy()
+        query["cursor"] = self.signer.sign_object(position)
+        return self.request.build_absolute_uri(f"?{query.urlencode()}")
+
+
+def _page_by_key(
+    queryset: QuerySet[Any], pagination: CursorPaging.Input, request: HttpRequest
+) -> dict[str, Any]:
+    ordering = [str(field) for field in queryset.query.order_by]
+    cursor = Cursor(request, ordering)
+    if position := cursor.read(pagination.cursor):
+        queryset = queryset.filter(_after(ordering, position))
+    rows = list(queryset[: pagination.limit + 1])
+    if len(rows) <= pagination.limit:
+        return {"items": rows, "next": None}
+    rows.pop()
+    position = [str(getattr(rows[-1], field.removeprefix("-"))) for field in ordering]
+    return {"items": rows, "next": cursor.link(position)}
 
 
 def _after(ordering: Sequence[str], position: Sequence[str]) -> Q:

@@ -44,7 +44,7 @@ class PaperFilters(Schema):
     sort: Literal["relevance", "date"] = Field("relevance", description="The order of a search.")
 
 
-@router.get("papers", response={200: list[PaperOut], 404: ErrorOut, 422: ErrorOut})
+@router.get("papers", response={200: list[PaperOut], 404: ErrorOut})
 @paginate(SearchPaging)
 def list_papers(request: HttpRequest, filters: Query[PaperFilters]) -> QuerySet[Paper] | Results:
     """The papers that meet every filter given: newest first, or best first for a search."""
@@ -67,7 +67,7 @@ def list_papers(request: HttpRequest, filters: Query[PaperFilters]) -> QuerySet[
     return for_api(select_papers(categories=categories, term=term, author=author, day=filters.day))
 
 
-@router.get("papers/{arxiv:id}", response={200: PaperOut, 404: ErrorOut})
+@router.get("papers/{arxiv:id}", response=PaperOut)
 def get_paper(request: HttpRequest, id: str) -> Paper:  # noqa: A002
     """One paper, by an id such as `2608.01234` or `hep-th/9901001`."""
     return find_paper(id, for_api(Paper.objects.all()))

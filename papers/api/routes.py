@@ -2,7 +2,7 @@
 
 from ninja import Router
 
-from papers.api import authors, listings, papers, similar
+from papers.api import authors, listings, papers, similar, status
 
 router = Router(auth=None)
 # First, or "papers/abc/similar" would be read as an old id.
@@ -10,3 +10,4 @@ router.add_router("", similar.router)
 router.add_router("", papers.router)
 router.add_router("", listings.router)
 router.add_router("", authors.router)
+router.add_router("", status.router)

@@ -27,6 +27,7 @@ class PaperOut(Schema):
     submitted_at: datetime | None
     revised_at: datetime | None
     withdrawn: bool
+    featured: bool = Field(description="A curator has picked it out.")
     categories: list[str] = Field(description="As arXiv has them, the primary first.")
     authors: list[str]
     author_slugs: list[str] = Field(description="In the order of `authors`.")

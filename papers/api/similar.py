@@ -4,7 +4,6 @@ from django.http import HttpRequest
 from ninja import Router
 from ninja.pagination import paginate
 
-from papers.api.errors import ErrorOut
 from papers.api.papers import find_paper
 from papers.api.ranked import Ranked, RankedPaging
 from papers.api.schemas import PaperOut, for_api
@@ -14,9 +13,7 @@ from papers.similarity.neighbours import load_in_order, rank_similar
 router = Router(tags=["Papers"], auth=None)
 
 
-@router.get(
-    "papers/{arxiv:id}/similar", response={200: list[PaperOut], 404: ErrorOut, 422: ErrorOut}
-)
+@router.get("papers/{arxiv:id}/similar", response=list[PaperOut])
 @paginate(RankedPaging)
 def list_similar_papers(request: HttpRequest, id: str) -> Ranked:  # noqa: A002
     """Up to 100 papers, the most alike first."""

@@ -22,7 +22,8 @@ PUBLIC_PAGES = {
 # Only GET can be public in the API.
 PUBLIC_API = {
     "papers", "papers/{id}", "listings", "categories", "authors/{slug}", "citations/{arxiv_id}",
-    "words", "words/{slug}", "words/{slug}/history", "market", "leaderboard", "quote",
+    "words", "words/{slug}", "words/{slug}/history", "market", "leaderboard",
+    "words/{slug}/usage", "market/movers", "seasons", "status",
     "papers/{id}/similar",
     "rising-words",
 }  # fmt: skip

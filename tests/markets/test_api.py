@@ -86,6 +86,7 @@ def test_quoting_buying_and_the_portfolio(client, token, post):
         "cash": "8997.99",
         "locked": "0.00",
         "worth": "9999.99",
+        "gain": "-0.01",
         "positions": [
             {
                 "word": "agent",

@@ -20,7 +20,7 @@ def test_a_paper_is_saved_changed_read_and_removed(api):
     assert api.get(PAPER).status_code == 404
     assert api.put(PAPER).status_code == 201
     assert put(api, tags=["b", "a"], note="Hm.").status_code == 200
-    saved = put(api, note="Ha.\0").json()
+    saved = put(api, note="Ha.\a").json()
     assert (saved["id"], saved["tags"], saved["note"]) == ("hep-th/9901001", ["a", "b"], "Ha.")
     assert api.get(PAPER).json() == saved
     assert api.get("/api/v1/library/tags").json()["items"][0] == {"name": "a", "papers": 1}

@@ -1,0 +1,57 @@
+"""The leaderboard and its seasons."""
+
+from datetime import date
+from typing import Annotated
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from ninja import Query, Router
+from ninja.pagination import paginate
+
+from markets.api.portfolio import owner
+from markets.api.schemas import OwnStandingOut, SeasonOut, StandingOut, VisibilityIn
+from markets.models import Snapshot
+from markets.seasons import list_seasons, standing_of, standings
+from markets.traders import is_hidden, set_hidden
+from papers.api.paging import CursorPaging
+
+router = Router(tags=["Leaderboard"])
+
+
+@router.get("leaderboard", response=list[StandingOut], auth=None)
+@paginate(CursorPaging)
+def list_standings(
+    request: HttpRequest,
+    season: Annotated[str, Query(pattern=r"^(|all|[1-9][0-9]{3}-(0[1-9]|1[0-2]))$")] = "",
+) -> QuerySet[Snapshot]:
+    """Traders by credits gained. `season` is a month (2026-03) or `all`; by default the latest."""
+    if season == "all":
+        return standings()
+    return standings(date.fromisoformat(f"{season}-01") if season else _latest_season())
+
+
+@router.get("seasons", response=list[SeasonOut], auth=None, summary="List seasons")
+@paginate(CursorPaging)
+def list_season_months(request: HttpRequest) -> list[SeasonOut]:
+    """The months that have a table, newest first."""
+    return [SeasonOut(season=f"{month:%Y-%m}") for month in list_seasons()]
+
+
+@router.get("leaderboard/me", response=OwnStandingOut)
+def get_your_standing(request: HttpRequest) -> dict[str, object]:
+    user = owner(request)
+    return {
+        "hidden": is_hidden(user),
+        "season": standing_of(user, _latest_season()),
+        "all_time": standing_of(user),
+    }
+
+
+@router.patch("leaderboard/me", response=OwnStandingOut)
+def hide_or_show_yourself(request: HttpRequest, body: VisibilityIn) -> dict[str, object]:
+    set_hidden(owner(request), body.hidden)
+    return get_your_standing(request)
+
+
+def _latest_season() -> date | None:
+    return next(iter(list_seasons()), None)

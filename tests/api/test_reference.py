@@ -1,0 +1,21 @@
+import re
+
+from peerrevenue.api import api
+from peerrevenue.api.schema import list_operations
+
+
+def test_the_root_leads_to_the_reference(visitor):
+    assert visitor.get("/api/v1", follow=True).redirect_chain[-1][0] == "/api/v1/docs"
+
+
+def test_the_reference_has_every_route_and_each_of_its_links_leads_somewhere(visitor):
+    page = visitor.get("/api/v1/docs").text
+    anchors = set(re.findall(r' id="([^"]+)"', page))
+    routes = {op["operationId"] for _, _, op in list_operations(api.get_openapi_schema())}
+    assert routes | {"object-Paper"} <= anchors
+    assert set(re.findall(r' href="#([^"]+)"', page)) <= anchors
+
+
+def test_the_reference_states_this_sites_rate_limit(visitor, settings):
+    settings.API_REQUESTS_PER_MINUTE = 1234
+    assert "1,234 requests a minute" in visitor.get("/api/v1/docs").text
