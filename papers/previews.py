@@ -1,5 +1,6 @@
 """What a word matches and how often, for a curator who is deciding about it."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -91,7 +92,7 @@ def _suggest_papers(word: Word, since: date) -> list[Paper]:
 def _quote(matcher: Matcher, papers: Sequence[Paper]) -> list[Excerpt]:
     excerpts = []
     for paper in papers:
-        text = paper.prose
+        text = re.sub(r"\s*\n\s*", "\n", paper.prose).strip()
         if spans := matcher.spans(text):
             start, end, _ = spans[-1]  # The last is the likeliest to stand in a sentence.
             before, after = text[max(start - CONTEXT, 0) : start], text[end : end + CONTEXT]

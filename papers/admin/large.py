@@ -29,7 +29,7 @@ class LargeTableAdmin(admin.ModelAdmin[M]):
     """Its rows come from arXiv, so none is added or deleted here."""
 
     list_per_page = 50
-    ordering: tuple[str, ...] = ("-pk",)
+    ordering = ["-pk"]
     paginator = CappedPaginator
     search_fields = ["pk"]  # Only makes the box appear: `match` does the searching.
     show_facets = admin.ShowFacets.NEVER

@@ -56,7 +56,7 @@ class PaperAdmin(LargeTableAdmin[Paper]):
     form = PaperForm
     list_display = ["arxiv_id", "title_text", "primary_category", "listed_on", "featured", "hidden"]
     list_filter = [MarkFilter]
-    ordering = ("-listed_on", "-arxiv_id")
+    ordering = ["-listed_on", "-arxiv_id"]
     search_help_text = (
         f"An arXiv id, or any search that the site takes (its newest {MAX_FOUND} results). "
         "A hidden paper is found only by its id."

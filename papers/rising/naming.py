@@ -10,6 +10,7 @@ from papers.rising.phrases import hash_key, read_uses
 from papers.rising.tallies import Sample
 
 PAPERS_READ = 12  # For each rise, to learn how it is spelt.
+LOWER_CASE_VOTES = 3  # A common noun often has a capital, and a name seldom lacks one.
 
 
 @dataclass
@@ -19,6 +20,7 @@ class Finding:
     name: str
     forms: list[str]
     category: str
+    examples: list[int]  # From that category first, since elsewhere it may mean something else.
     related: list[str] = field(default_factory=list)
 
     @property
@@ -67,7 +69,7 @@ def _spell(rise: Rise, papers: Sequence[Sample]) -> Finding | None:
         for text, weight in ((paper.title, 1), (paper.abstract, PAPERS_READ)):
             for key, spelling, _ in read_uses(text):
                 if hash_key(key) == rise.phrase:
-                    votes[key, spelling] += weight
+                    votes[key, spelling] += weight * (LOWER_CASE_VOTES if spelling.islower() else 1)
     if not votes:  # Its papers have been rewritten since.
         return None
     (key, _), _ = votes.most_common(1)[0]
@@ -77,4 +79,5 @@ def _spell(rise: Rise, papers: Sequence[Sample]) -> Finding | None:
             spellings.setdefault(identify(spelling), spelling)
     name, *forms = sorted(spellings.values(), key=len)  # The singular first.
     [(category, _)] = Counter(paper.category for paper in papers).most_common(1)
-    return Finding(rise, key, name, forms, category)
+    ranked = sorted(papers, key=lambda p: (p.category != category, rise.paper_ids.index(p.id)))
+    return Finding(rise, key, name, forms, category, [paper.id for paper in ranked])

@@ -76,7 +76,7 @@ def read_papers(papers: QuerySet[Paper]) -> Iterator[Sample]:
 def _describe(finding: Finding, rank: int, day: date) -> RisingWord:
     rise = finding.rise
     category = current_taxonomy().categories.get(finding.category)
-    examples = Paper.objects.visible().filter(pk__in=rise.paper_ids[: 2 * EXAMPLES])
+    examples = Paper.objects.visible().filter(pk__in=finding.examples)
     arxiv_ids = dict(examples.values_list("pk", "arxiv_id"))
     return RisingWord(
         key=finding.key,
@@ -91,7 +91,7 @@ def _describe(finding: Finding, rank: int, day: date) -> RisingWord:
         expected=rise.expected,
         rates=rise.rates,
         related=finding.related,
-        examples=[arxiv_ids[pk] for pk in rise.paper_ids if pk in arxiv_ids][:EXAMPLES],
+        examples=[arxiv_ids[pk] for pk in finding.examples if pk in arxiv_ids][:EXAMPLES],
     )
 
 

@@ -10,6 +10,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 
+from accounts.models.digests import Digest
 from markets.models import Stock
 from papers.models import Fetch, Listing, Paper, Term
 from papers.models.rising import Proposal
@@ -39,11 +40,13 @@ def find_chores(request: HttpRequest) -> list[Chore]:
 def _list_queues() -> Iterator[tuple[str, QuerySet[Any], str]]:
     yesterday = timezone.now() - timedelta(days=1)
     failed = Fetch.objects.filter(started_at__gt=yesterday).exclude(error="")
+    unsent = Digest.objects.filter(status=Digest.Status.FAILED, created_at__gt=yesterday)
     incomplete = Listing.objects.filter(status=Listing.Status.INCOMPLETE)
     unopened = Term.objects.filter(StateFilter.conditions["unopened"])
     halted = Stock.objects.filter(status=Stock.Status.HALTED)
     yield "Incomplete listings", incomplete, "?status__exact=incomplete"
     yield "Fetches that failed in the past day", failed, ""
+    yield "Digests that failed in the past day", unsent, "?status__exact=failed"
     yield "Proposed words to decide", Proposal.objects.waiting(), "?status__exact=waiting"
     yield "Words being counted", Term.objects.filter(counted_at=None), "?state=counting"
     yield "Words ready to open", unopened, "?state=unopened"

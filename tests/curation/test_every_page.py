@@ -7,6 +7,7 @@ from django.contrib.auth.models import Group, Permission
 from django.db import models
 from django.utils import timezone
 
+from accounts.models.digests import Digest
 from markets.models import Trader
 from papers.models.rising import Proposal
 from peerrevenue.curators import GROUP, keep_curator_group
@@ -110,6 +111,12 @@ def test_the_first_page_leads_to_what_is_waiting(curator):
     assert "Nothing is waiting" in curator.get("/admin/").text
     Proposal.objects.create(key="widget", name="widget")
     make_paper()
+    digest = some_row(Digest)
+    Digest.objects.filter(pk=digest.pk).update(status="failed")
     chores = curator.get("/admin/").context["chores"]
-    assert [chore.label for chore in chores] == ["Incomplete listings", "Proposed words to decide"]
-    assert [curator.get(chore.url).context["cl"].result_count for chore in chores] == [1, 1]
+    assert [chore.label for chore in chores] == [
+        "Incomplete listings",
+        "Digests that failed in the past day",
+        "Proposed words to decide",
+    ]
+    assert [curator.get(chore.url).context["cl"].result_count for chore in chores] == [1, 1, 1]
