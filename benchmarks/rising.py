@@ -1,6 +1,6 @@
 """Measure the search for rising words on a site's own papers. Nothing is written.
 
-    python benchmarks/rising.py [--shuffles N]
+    python -m benchmarks.rising [--shuffles N]
 
 It times the two steps, and then tests the control of false discoveries: with the papers dealt to
 listings at random nothing has risen, so every finding is false.

@@ -47,7 +47,10 @@ class MarkFilter(admin.SimpleListFilter):
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Paper]) -> QuerySet[Paper]:
         mark = self.value()
-        return queryset.filter(**{mark: True}) if mark in ("featured", "hidden") else queryset
+        if mark not in ("featured", "hidden"):
+            return queryset
+        # A subquery, or SQLite walks every paper in the list's order rather than use the index.
+        return queryset.filter(pk__in=Paper.objects.filter(**{mark: True}).values("pk"))
 
 
 @admin.register(Paper)

@@ -14,6 +14,7 @@ MIN_PAPERS_TO_SURGE = 20
 
 # What tells a subject from filler, as shares of the papers that use a phrase.
 MIN_AS_NOUN = 0.4
+MIN_AS_NOUN_TO_SURGE = 0.3
 MIN_IN_TITLE = 0.15
 MIN_REPEATED = 0.25
 
@@ -37,8 +38,8 @@ def measure_usage(tallies: Sequence[Tally]) -> Usage:
     as_noun, in_title, repeated = (
         _count_bits(tallies, hashes, (AS_NOUN, IN_TITLE, REPEATED)) / papers
     )
-    is_topic = (in_title >= MIN_IN_TITLE) & (repeated >= MIN_REPEATED)
-    kept = (as_noun >= MIN_AS_NOUN) & (is_topic | (papers >= MIN_PAPERS_TO_SURGE))
+    is_topic = (as_noun >= MIN_AS_NOUN) & (in_title >= MIN_IN_TITLE) & (repeated >= MIN_REPEATED)
+    kept = is_topic | ((as_noun >= MIN_AS_NOUN_TO_SURGE) & (papers >= MIN_PAPERS_TO_SURGE))
     hashes = hashes[kept]
 
     codes = np.unique(np.concatenate([tally.categories for tally in tallies]))
