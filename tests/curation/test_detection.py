@@ -49,8 +49,8 @@ def test_a_subject_that_takes_off_is_found_once_with_its_plural_and_its_evidence
 
 
 def test_overlapping_phrases_are_one_finding():
-    [found] = find(late(*[about("quantum spin glass")] * 3))
-    assert {found.name, *found.related} == {"quantum spin", "spin glass"}
+    [found] = find(late(*[about("spin glass and its glass transition")] * 3))
+    assert {found.name, *found.related} == {"spin glass", "glass transition"}
 
 
 def test_a_term_and_the_words_that_rise_only_with_it_are_left_out():
