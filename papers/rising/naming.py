@@ -44,12 +44,14 @@ def name_rises(
     spelt = (_spell(rise, list(load_papers(rise.paper_ids[:PAPERS_READ]))) for rise in rises)
     findings = [finding for finding in spelt if finding]
     heads: dict[str, Finding] = {}
+    placed: list[tuple[Finding, Finding]] = []  # Each with the one that it is shown under.
     for finding in sorted(findings, key=lambda finding: finding.is_one_word):
-        if head := next((head for head in heads.values() if head.accounts_for(finding)), None):
-            if f" {finding.key} " not in f" {head.key} ":
-                head.related.append(finding.name)
-        else:
+        head = next((head for other, head in placed if other.accounts_for(finding)), finding)
+        if head is finding:
             heads[finding.key] = finding
+        elif not (finding.is_one_word or f" {finding.key} " in f" {head.key} "):
+            head.related.append(finding.name)
+        placed.append((finding, head))
     new = heads.keys() - {part for key in known_keys for part in _parts(key)}
     return [finding for finding in findings if finding.key in new]
 
