@@ -63,16 +63,21 @@ def orders_of(user: AbstractBaseUser) -> QuerySet[Order]:
 
 
 def run_queue(at_most: int | None = None) -> int:
-    """Fill or refuse queued orders, oldest first, while the market is open. Return how many."""
-    done = 0
-    while done != at_most and (oldest := Order.objects.queued().order_by("pk").first()):
+    """Fill or refuse queued orders, oldest first, while the market is open. Return how many.
+
+    `at_most` counts those that someone else took first too. Otherwise requests that help at the
+    same time would each be held until the whole queue had gone, and leave no thread for readers.
+    """
+    done = tried = 0
+    while tried != at_most and (oldest := Order.objects.queued().order_by("pk").first()):
+        tried += 1
         with transaction.atomic():
             stock = _lock_stock(oldest.term_id)
             trader = Trader.objects.select_for_update(no_key=True).get(pk=oldest.trader_id)
-            if not market_hours().open:
-                break
             # It may have been cancelled, or taken by another worker, while we waited for the locks.
             if order := Order.objects.queued().select_for_update().filter(pk=oldest.pk).first():
+                if not market_hours().open:
+                    break
                 order.trader = trader
                 position = _find_position(trader, stock)
                 ticket = replace(_ticket_of(order), limit=order.limit)

@@ -1,5 +1,6 @@
 from django.core.wsgi import get_wsgi_application
 from django.db import connections
+from django.urls import get_resolver
 
 from peerrevenue.cli import plain_errors, set_up
 from peerrevenue.database import prepare_database
@@ -10,3 +11,4 @@ with plain_errors():
     connections.close_all()  # A server may fork next, and processes cannot share a connection.
 
 application = get_wsgi_application()
+get_resolver().check()  # Imports every view now, so that no process keeps its first reader waiting.

@@ -107,8 +107,8 @@ def _ask(connection, results, method, path, body=None, headers=None):
         response = connection.getresponse()
         status, reply = response.status, response.read()
     except (OSError, HTTPException):
-        connection.close()
         status, reply = NO_ANSWER, b""
+    connection.close()  # As nginx does, which also spreads the load over the web processes.
     results.append((status, time.monotonic() - began))
     return status, reply
 

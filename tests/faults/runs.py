@@ -25,14 +25,14 @@ def kill_everything_in_turn(folder):
             }
             site.start_beat()
             faults = [
+                ("Redis", _while_mailing, _outage(redis), True),
+                ("PostgreSQL", _while_mailing, _outage(database), False),
                 ("the fetch worker", _while_fetching, _outage(workers["fetch,default"]), True),
                 ("the settle worker", _once_counted, _outage(workers["settle"]), True),
                 ("the mail worker", _while_mailing, _outage(workers["mail"]), True),
                 ("a web process", _once_counted, web.kill_one_child, False),
-                ("Redis", _while_mailing, _outage(redis), True),
-                ("PostgreSQL", _while_mailing, _outage(database), False),
             ]
-            with Load(site, tokens, readers=3, pause=0.5) as load:
+            with Load(site, tokens, readers=6, pause=4) as load:
                 for name, moment, strike, reading_goes_on in faults:
                     reads, attempts = len(load.reads), len(load.attempts)
                     _suffer(site, moment, strike, readers=len(tokens))

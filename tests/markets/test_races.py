@@ -12,10 +12,11 @@ from markets.audit import audit
 from markets.curation import retire_word
 from markets.errors import MarketError
 from markets.models import Order, Position, Transfer
-from markets.orders import cancel_order
+from markets.orders import cancel_order, run_queue
 from markets.portfolio import value_portfolio
 from markets.settlement import settle_due
 from markets.traders import close_account
+from papers.models import Listing
 from tests.factories import MONDAY, make_user
 from tests.markets.helpers import assert_books_agree, count, open_agent, order, stock, word
 
@@ -91,6 +92,22 @@ def test_an_order_is_cancelled_or_filled_but_never_both():
     held = sum(line.shares for line in value_portfolio(user).positions)
     assert held == cancelled.count(None)
     assert_books_agree()
+
+
+def test_a_request_that_helps_with_the_queue_is_not_held_until_others_have_emptied_it():
+    def lose_each_order(execute, sql, *args):
+        result = execute(sql, *args)
+        if sql.startswith("SELECT") and not connection.in_atomic_block:
+            race(partial(run_queue, at_most=1))
+        return result
+
+    day, user = count(agent=50), make_user()
+    for _ in range(6):
+        order(user, "buy", 1)
+    Listing.objects.filter(day=day).delete()  # The market is open, with its queue still there.
+    with connection.execute_wrapper(lose_each_order):
+        assert run_queue(at_most=2) == 0
+    assert Order.objects.queued().count() == 4
 
 
 def test_retiring_and_closing_leave_no_position_behind():

@@ -36,11 +36,11 @@ def unit_command(unit, instance=""):
 
 
 class Web(Process):
-    url = ""
+    site = None
 
     def is_ready(self):
         with suppress(httpx.TransportError):
-            return httpx.get(f"{self.url}/healthz", trust_env=False).is_success
+            return self.site.get("/healthz").is_success
 
 
 class Deployment(ExitStack):
@@ -50,6 +50,9 @@ class Deployment(ExitStack):
         super().__init__()
         self.folder, self.port, self.day = folder, free_port(), FIRST_DAY
         self.url = f"http://127.0.0.1:{self.port}"
+        self.client = self.enter_context(
+            httpx.Client(base_url=self.url, timeout=60, trust_env=False)
+        )
         self.arxiv = self.enter_context(Arxiv())
         self.mail = self.enter_context(MailServer())
         self.environment = {name: os.environ[name] for name in INHERITED if name in os.environ}
@@ -112,8 +115,7 @@ class Deployment(ExitStack):
 
     def get(self, path, token=None):
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        url = httpx.URL(self.url).join(path)
-        return httpx.get(url, headers=headers, timeout=60, trust_env=False)
+        return self.client.get(path, headers=headers | {"Connection": "close"})
 
     def has_settled(self):
         history = self.get("/api/v1/words/agent/history?limit=500")
@@ -121,7 +123,7 @@ class Deployment(ExitStack):
 
     def _start_web(self, command):
         web = Web(command, self.folder / "web.log", env=self.environment, cwd=self.folder)
-        web.url = self.url
+        web.site = self
         return self.enter_context(web)
 
     def _publish(self, day, papers):

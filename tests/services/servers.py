@@ -32,7 +32,7 @@ def wait_until(condition, what, seconds=120):
     while not (value := condition()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"Waited {seconds} s for {what}.")
-        time.sleep(0.1)
+        time.sleep(0.25)
     return value
 
 
