@@ -36,7 +36,8 @@ def keep_curator_group(**kwargs: Any) -> None:
     for app in apps.get_app_configs():  # Django may not have reached them all yet.
         create_permissions(app, verbosity=0)
     group, _ = Group.objects.get_or_create(name=GROUP)
-    group.permissions.set(filter(_is_granted, Permission.objects.select_related("content_type")))
+    permissions = Permission.objects.select_related("content_type")
+    group.permissions.set([permission for permission in permissions if _is_granted(permission)])
 
 
 def _is_granted(permission: Permission) -> bool:
