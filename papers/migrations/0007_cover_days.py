@@ -4,18 +4,19 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('papers', '0006_keep_early_signs_out_of_the_queue'),
+        ("papers", "0006_keep_early_signs_out_of_the_queue"),
     ]
 
     operations = [
         migrations.RemoveIndex(
-            model_name='paper',
-            name='papers_by_day',
+            model_name="paper",
+            name="papers_by_day",
         ),
         migrations.AddIndex(
-            model_name='paper',
-            index=models.Index(fields=['listed_on', 'arxiv_id', 'day_source', 'hidden'], name='papers_by_day'),
+            model_name="paper",
+            index=models.Index(
+                fields=["listed_on", "arxiv_id", "day_source", "hidden"], name="papers_by_day"
+            ),
         ),
     ]

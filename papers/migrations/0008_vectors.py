@@ -5,22 +5,32 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('papers', '0007_cover_days'),
+        ("papers", "0007_cover_days"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Vector',
+            name="Vector",
             fields=[
-                ('paper', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='vector', serialize=False, to='papers.paper')),
-                ('listed_on', models.DateField()),
-                ('nonce', models.PositiveIntegerField(help_text='Drawn afresh at every write.')),
-                ('entries', models.BinaryField()),
+                (
+                    "paper",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="vector",
+                        serialize=False,
+                        to="papers.paper",
+                    ),
+                ),
+                ("listed_on", models.DateField()),
+                ("nonce", models.PositiveIntegerField(help_text="Drawn afresh at every write.")),
+                ("entries", models.BinaryField()),
             ],
             options={
-                'indexes': [models.Index(fields=['listed_on', 'paper', 'nonce'], name='vectors_by_day')],
+                "indexes": [
+                    models.Index(fields=["listed_on", "paper", "nonce"], name="vectors_by_day")
+                ],
             },
         ),
     ]
