@@ -23,7 +23,7 @@ from papers.names import parse_authors
 
 @admin.register(Category)
 class CategoryAdmin(admin.ModelAdmin[Category]):
-    fields = list_display = ["code", "name", "full_name", "group", "active", "same_as"]
+    fields = list_display = ("code", "name", "full_name", "group", "active", "same_as")
     list_filter = ["group", "active"]
     list_select_related = ["same_as"]
     readonly_fields = ["code", "full_name", "group", "active", "same_as"]
@@ -91,7 +91,7 @@ class TermCountAdmin(DerivedAdmin):
 
 @admin.register(PhraseCount)
 class PhraseCountAdmin(FetchersAdmin[PhraseCount]):
-    fields = list_display = ["listing", "counted_at", "compared"]
+    fields = list_display = ("listing", "counted_at", "compared")
     ordering = ["-listing"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[PhraseCount]:

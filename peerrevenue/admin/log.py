@@ -11,7 +11,7 @@ from papers.admin.fetching import FetchersAdmin
 
 @admin.register(LogEntry)
 class LogAdmin(FetchersAdmin[LogEntry]):
-    fields = list_display = ["action_time", "user", "content_type", "object_repr", "what"]
+    fields = list_display = ("action_time", "user", "content_type", "object_repr", "what")
     list_filter = ["action_flag"]
     list_select_related = ["user", "content_type"]
     search_fields = ["object_repr", "user__handle"]

@@ -89,7 +89,7 @@ class RisingWordAdmin(FetchersAdmin[RisingWord]):
 
 @admin.register(Nomination)
 class NominationAdmin(admin.ModelAdmin[Nomination]):
-    list_display = fields = ["proposal", "user", "reason", "created_at"]
+    list_display = fields = ("proposal", "user", "reason", "created_at")
     search_fields = ["proposal__name", "user__handle"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:

@@ -1,8 +1,9 @@
 """What needs a curator's attention, for the admin's first page."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any, NamedTuple
+from typing import Any
 
 from django import template
 from django.db.models import QuerySet
@@ -19,7 +20,8 @@ from peerrevenue.admin.words import StateFilter
 register = template.Library()
 
 
-class Chore(NamedTuple):
+@dataclass
+class Chore:
     label: str
     count: int
     url: str
