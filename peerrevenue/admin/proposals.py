@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 
 from papers.admin.fetching import FetchersAdmin
 from papers.matching import Word
+from papers.models import Term
 from papers.models.rising import Proposal, RisingWord
 from papers.previews import preview_word
 from papers.proposals import approve_proposal, reject_proposal
@@ -75,7 +76,7 @@ class ProposalAdmin(FetchersAdmin[Proposal]):
             with transaction.atomic():
                 term = approve_proposal(proposal, opens=opens)
                 self.log_change(request, proposal, "Approved.")
-                self.log_change(request, term, "Approved as a proposal.")
+                self.admin_site.get_model_admin(Term).log_change(request, term, "Approved.")
         then = "will open" if opens else "can be opened under Words"
         messages.success(request, f"Approved: {len(proposals)}. They {then} once they are counted.")
 
