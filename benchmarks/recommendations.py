@@ -1,6 +1,6 @@
 """How well For you finds an author's next paper, beside newest-first and a linear SVM.
 
-    python benchmarks/recommendations.py PAPERS.jsonl.gz [--half tune|report] [--authors 1000]
+    python benchmarks/recommendations.py PAPERS.jsonl.gz [--half tune|report] [--authors 600]
 
 An author's earlier papers stand for a library, and the listing that holds their latest is ranked.
 No method sees a name. It takes any file that `import_papers` takes, needs no database, and needs
@@ -23,8 +23,8 @@ from zlib import crc32
 
 import django
 import numpy as np
-from scipy.sparse import csr_matrix
-from sklearn.feature_extraction.text import TfidfVectorizer
+from scipy.sparse import csr_matrix, hstack
+from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer, TfidfTransformer
 from sklearn.svm import LinearSVC
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
@@ -36,7 +36,7 @@ django.setup()
 from papers import typesetting
 from papers.importing.paper_files import Found, read_papers
 from papers.importing.problems import BadFileError
-from papers.names import parse_authors
+from papers.names import fold, parse_authors
 from papers.records import Record
 from papers.similarity.features import Text, make_vectors
 from papers.similarity.index import Index
@@ -45,6 +45,7 @@ from papers.similarity.ranking import MAX_LIKED, rank_papers, score_papers
 
 SEED = 1
 RESAMPLES = 2000
+PLAIN_FEATURES = 20_000  # The stronger SVM has more, and also sees a paper's categories.
 
 
 @dataclass(frozen=True)
@@ -103,28 +104,29 @@ def for_you(texts: Sequence[Text]) -> Method:
         start = max(0, min(case.listing.start, case.listing.stop - POOL_SIZE))
         liked = [vectors[place] for place in reversed(case.saved[-MAX_LIKED:])]
         scores = score_papers(index(start, case.listing.stop), liked)
-        return start + rank_papers(*scores, np.array(case.listing) - start)
+        return start + rank_papers(scores, np.array(case.listing) - start)
 
     return rank
 
 
-def fit_tfidf(texts: Sequence[Text], features: int, *, categories: bool) -> csr_matrix:
-    """Words and pairs of words, weighted as arxiv-sanity-lite weighs them."""
-
-    def write(text: Text) -> str:
-        codes = [f"in_{code}".replace(".", "_").replace("-", "_") for code in text.categories]
-        return " ".join([text.title, text.abstract, *(codes[:1] + codes if categories else [])])
-
-    vectoriser = TfidfVectorizer(
-        strip_accents="unicode",
+def count_words(texts: Sequence[Text], features: int) -> csr_matrix:
+    """Words and pairs as arxiv-sanity-lite cuts them, the commonest first. Hashing saves time."""
+    counter = HashingVectorizer(
         stop_words="english",
         token_pattern=r"\b[a-zA-Z_]\w+\b",
         ngram_range=(1, 2),
-        max_features=features,
-        min_df=2,
-        sublinear_tf=True,
+        n_features=2**24,
+        alternate_sign=False,
+        norm=None,
     )
-    return vectoriser.fit_transform(map(write, texts))
+    counts = counter.transform(fold(f"{text.title} {text.abstract}") for text in texts)
+    columns, papers = np.unique(counts.indices, return_counts=True)
+    return counts[:, columns[np.argsort(-papers, kind="stable")[:features]]]
+
+
+def count_categories(texts: Sequence[Text]) -> csr_matrix:
+    counter = CountVectorizer(analyzer=lambda codes: [*codes[:1], *codes])
+    return counter.fit_transform(text.categories for text in texts)
 
 
 def svm(matrix: csr_matrix, cost: float, negatives: int) -> Method:
@@ -134,7 +136,7 @@ def svm(matrix: csr_matrix, cost: float, negatives: int) -> Method:
         others = np.setdiff1d(np.arange(case.listing.stop), case.saved)
         sample = np.random.default_rng(SEED).permutation(others)[:negatives]
         rows = np.concatenate([case.saved, sample])
-        model = LinearSVC(C=cost, class_weight="balanced", dual=True, random_state=SEED)
+        model = LinearSVC(C=cost, class_weight="balanced", dual=True, tol=0.01, random_state=SEED)
         model.fit(matrix[rows], np.arange(len(rows)) < len(case.saved))
         scores = model.decision_function(matrix[case.listing.start : case.listing.stop])
         return case.listing.start + np.argsort(-scores)
@@ -162,7 +164,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
     parser.add_argument("--half", choices=["tune", "report"], default="tune")
-    parser.add_argument("--authors", type=int, default=1000, help="how many to draw")
+    parser.add_argument("--authors", type=int, default=600, help="how many to draw")
     parser.add_argument("--svm-c", type=float, nargs="+", default=[0.01])
     parser.add_argument("--svm-features", type=int, default=200_000)
     parser.add_argument("--svm-negatives", type=int, default=POOL_SIZE)
@@ -181,8 +183,10 @@ def main() -> None:
 
     texts = list(map(typeset, records))
     methods = {"For you": for_you(texts), "Newest first": newest_first}
-    for name, categories in (("SVM", False), ("SVM with categories", True)):
-        matrix = fit_tfidf(texts, options.svm_features, categories=categories)
+    words = count_words(texts, options.svm_features)
+    both = hstack([words, count_categories(texts)], format="csr")
+    for name, counts in (("SVM", words[:, :PLAIN_FEATURES]), ("Stronger SVM", both)):
+        matrix = TfidfTransformer(sublinear_tf=True).fit_transform(counts.sorted_indices())
         for cost in options.svm_c:
             methods[f"{name}, C={cost:g}"] = svm(matrix, cost, options.svm_negatives)
 

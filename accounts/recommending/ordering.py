@@ -22,7 +22,7 @@ def order_by_taste(user: User, groups: list[Group], pool: Pool) -> list[Group]:
 
     def reorder(group: Group) -> Group:
         candidates = np.array(pool.locate(paper.pk for paper in group.papers), np.int64)
-        ranked = pool.paper_ids[rank_papers(scores.totals, scores.sources, candidates)].tolist()
+        ranked = pool.paper_ids[rank_papers(scores, candidates)].tolist()
         places = {pk: place for place, pk in enumerate(ranked)}
         papers = sorted(group.papers, key=lambda paper: places.get(paper.pk, len(places)))
         return replace(group, papers=papers)

@@ -77,13 +77,13 @@ def suggest_papers(user: User, *, tag: str = "", days: int = MAX_DAYS) -> Sugges
         matches = []
 
     scores = taste.score(pool)
-    totals = scores.totals + _add_up_bonuses(matches, pool)
+    scores = scores._replace(totals=scores.totals + _add_up_bonuses(matches, pool))
     is_wanted = scores.sources >= 0
     is_wanted[pool.locate(pk for match in matches for pk in match.reasons)] = True
     is_wanted[pool.locate(muted | _find_judged(user, first))] = False
     is_wanted[len(recent) :] = False
 
-    ranked = rank_papers(totals, scores.sources, np.flatnonzero(is_wanted))[: 2 * MAX_SUGGESTIONS]
+    ranked = rank_papers(scores, np.flatnonzero(is_wanted))[: 2 * MAX_SUGGESTIONS]
     paper_ids, liked = pool.paper_ids[ranked].tolist(), list(taste.liked)
     sources = zip(paper_ids, scores.sources[ranked].tolist(), strict=True)
     like = {pk: liked[source] for pk, source in sources if source >= 0}

@@ -15,7 +15,8 @@ NEIGHBOURS = 5
 FADE = 0.5  # What each liked paper counts for, beside the next closer one.
 DISLIKE = 0.7
 CLOSE_ENOUGH = 0.04  # To be called "like" a paper. Those of one field mostly fall short of it.
-REPEAT = 0.25  # A liked paper's n-th match keeps 1 / n ** REPEAT of its score.
+SAME_INTEREST = 0.3  # The correlation of two liked papers' cosines with the index's papers.
+REPEAT = 0.25  # An interest's n-th match keeps 1 / n ** REPEAT of its score.
 
 
 class Scores(NamedTuple):
@@ -23,6 +24,7 @@ class Scores(NamedTuple):
 
     totals: Floats
     sources: Integers  # Which liked paper it is closest to, or -1 if it is close to none.
+    interests: Integers  # Which interest that liked paper belongs to, or -1.
 
 
 def score_papers(index: Index, liked: Sequence[bytes], disliked: Sequence[bytes] = ()) -> Scores:
@@ -30,26 +32,38 @@ def score_papers(index: Index, liked: Sequence[bytes], disliked: Sequence[bytes]
 
     An average of them all would favour the largest interest, and papers halfway between two.
     """
-    totals, sources = np.zeros(index.size, np.float32), np.full(index.size, -1)
+    totals = np.zeros(index.size, np.float32)
+    sources = interests = np.full(index.size, -1)
     if liked:
-        cosines, columns = index.compare(liked), np.arange(index.size)
-        cosines = np.ascontiguousarray(cosines.T)
+        cosines, papers = np.ascontiguousarray(index.compare(liked).T), np.arange(index.size)
+        sources = np.where(cosines.max(axis=1) >= CLOSE_ENOUGH, cosines.argmax(axis=1), -1)
+        interests = np.where(sources >= 0, _find_interests(cosines)[sources], -1)
         for place in range(min(NEIGHBOURS, len(liked))):
             closest = cosines.argmax(axis=1)
-            cosine = cosines[columns, closest]
-            if place == 0:
-                sources = np.where(cosine >= CLOSE_ENOUGH, closest, -1)
-            totals += FADE**place * cosine
-            cosines[columns, closest] = 0
+            totals += FADE**place * cosines[papers, closest]
+            cosines[papers, closest] = 0
     if disliked:
         totals -= DISLIKE * index.compare(disliked).max(axis=0)
-    return Scores(totals, sources)
+    return Scores(totals, sources, interests)
 
 
-def rank_papers(totals: Floats, sources: Integers, candidates: Integers) -> Integers:
-    """The candidates, best first, such that the matches of one liked paper crowd out no other's."""
-    order = candidates[np.lexsort((-totals[candidates], sources[candidates]))]
-    totals, sources = totals[order], sources[order]
-    nth = 1 + np.arange(len(order)) - np.searchsorted(sources, sources)
-    is_repeat = (sources >= 0) & (totals > 0)
+def rank_papers(scores: Scores, candidates: Integers) -> Integers:
+    """The candidates, best first, such that the matches of one interest crowd out no other's."""
+    order = candidates[np.lexsort((-scores.totals[candidates], scores.interests[candidates]))]
+    totals, interests = scores.totals[order], scores.interests[order]
+    nth = 1 + np.arange(len(order)) - np.searchsorted(interests, interests)
+    is_repeat = (interests >= 0) & (totals > 0)
     return order[np.argsort(-np.where(is_repeat, totals / nth**REPEAT, totals), kind="stable")]
+
+
+def _find_interests(cosines: Floats) -> Integers:
+    """Liked papers that are close to the same papers are one interest, named after the first."""
+    profiles = cosines.clip(max=2 * CLOSE_ENOUGH)  # Or a paper's match with itself would rule.
+    profiles -= profiles.mean(axis=0)
+    products = profiles.T @ profiles
+    lengths = np.sqrt(products.diagonal())
+    is_kin = products >= SAME_INTEREST * np.outer(lengths, lengths)
+    interests: Integers = is_kin.argmax(axis=1)
+    for paper, kin in enumerate(interests):
+        interests[paper] = interests[kin]
+    return interests

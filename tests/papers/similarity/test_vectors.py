@@ -55,4 +55,4 @@ def test_one_liked_papers_matches_leave_room_for_anothers():
     index = Index(vectors(*["honeybee hive"] * 30, "torus knot, braid"))
     scores = score_papers(index, vectors("honeybee hive", "torus knot"))
     assert scores.totals[30] < scores.totals[:30].min()
-    assert 30 in rank_papers(*scores, np.arange(31))[:10]
+    assert 30 in rank_papers(scores, np.arange(31))[:10]
