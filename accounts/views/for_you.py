@@ -19,7 +19,7 @@ from accounts.recommending.suggestions import MAX_DAYS, suggest_papers
 from accounts.views.private import private
 from papers.models import Paper
 
-PAGE_SIZE = 20
+PAGE_SIZE = 15
 
 
 @require_safe

@@ -16,7 +16,7 @@ class Ranked:
 
 class RankedPaging(CursorPaging):
     class Input(CursorPaging.Input):
-        limit: int = Field(20, ge=1, le=MAX_LIMIT)
+        limit: int = Field(10, ge=1, le=MAX_LIMIT)
 
     def load(self, rows: Ranked, start: int, stop: int) -> Sequence[object]:
         return rows.load(rows.paper_ids[start:stop])

@@ -97,4 +97,5 @@ def _unpack(vectors: Sequence[bytes]) -> tuple[Positions, Positions]:
 def _spread(starts: Positions, counts: Positions) -> Integers:
     """Every position in some ranges: from 3 for 2 and from 7 for 1 give 3, 4, 7."""
     offsets = (starts - (counts.cumsum() - counts)).repeat(counts)
-    return offsets + np.arange(len(offsets))
+    positions: Integers = offsets + np.arange(len(offsets))
+    return positions

@@ -5,7 +5,7 @@ from papers.similarity.neighbours import load_in_order, rank_similar
 
 register = template.Library()
 
-ON_A_PAPERS_PAGE = 8
+ON_A_PAPERS_PAGE = 6
 
 
 @register.simple_tag

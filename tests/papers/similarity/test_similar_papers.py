@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.core.cache import cache
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -17,7 +18,7 @@ pytestmark = pytest.mark.django_db
 
 def similar(client, paper):
     on_page = papers_on(client.get(paper.get_absolute_url()))
-    reply = client.get(f"/api/v1/papers/{paper.arxiv_id}/similar", {"limit": 8}).json()
+    reply = client.get(f"/api/v1/papers/{paper.arxiv_id}/similar", {"limit": 6}).json()
     assert [item["id"] for item in reply["items"]] == on_page
     return on_page
 
@@ -107,6 +108,7 @@ def test_queries_do_not_grow_with_the_papers_shown(client):
     for more in (1, 6):
         for _ in range(more):
             paper_on("bees")
+        cache.clear()
         with CaptureQueriesContext(connection) as queries:
             similar(client, paper)
         counts.append(len(queries))
