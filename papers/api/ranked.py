@@ -14,9 +14,12 @@ class Ranked:
     load: Callable[[Sequence[int]], Sequence[object]]  # Makes the items of one page.
 
 
+class ShortPage(CursorPaging.Input):
+    limit: int = Field(10, ge=1, le=MAX_LIMIT)
+
+
 class RankedPaging(CursorPaging):
-    class Input(CursorPaging.Input):
-        limit: int = Field(10, ge=1, le=MAX_LIMIT)
+    Input = ShortPage
 
     def load(self, rows: Ranked, start: int, stop: int) -> Sequence[object]:
         return rows.load(rows.paper_ids[start:stop])

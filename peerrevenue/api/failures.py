@@ -1,6 +1,6 @@
 """Giving every failure the one shape. A fault of ours gets it from the site's `handler500`."""
 
-from typing import Any, cast
+from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
@@ -30,7 +30,7 @@ def answer_failure(request: HttpRequest, error: Exception) -> HttpResponse:
         case Http404():
             return refuse(ApiError(404, "not_found", str(error) or "There is no such thing."))
         case RequestDataTooBig():
-            limit = cast(int, settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
+            limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
             detail = f"A request may hold {limit / 1e6:g} MB at most."
             return refuse(ApiError(413, "too_large", detail))
     raise error

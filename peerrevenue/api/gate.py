@@ -20,7 +20,7 @@ def guard(view: View) -> View:
     @wraps(view)
     def guarded(request: HttpRequest, **parts: str) -> HttpResponseBase:
         method = request.method
-        request.method = "GET" if method == "HEAD" else method  # The server drops the body.
+        request.method = "GET" if method == "HEAD" else method
         try:
             response = view(request, **{name: replace_nul(part) for name, part in parts.items()})
         finally:

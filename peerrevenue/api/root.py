@@ -5,20 +5,19 @@ from typing import Any
 from django.urls import URLPattern, URLResolver, path, re_path
 from django.views.generic import RedirectView
 from ninja import NinjaAPI
-from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 
 from peerrevenue.api.failures import answer_failure, no_such_route
 from peerrevenue.api.gate import guard
 from peerrevenue.api.parsing import StrictParser
 from peerrevenue.api.reference import ReferencePage
-from peerrevenue.api.schema import complete_schema
+from peerrevenue.api.schema import ApiSchema
 
 
 class Api(NinjaAPI):
     def __init__(self, **options: Any) -> None:
         super().__init__(parser=StrictParser(), docs=ReferencePage(), **options)
-        self._schema: OpenAPISchema | None = None
+        self._schema: ApiSchema | None = None
 
     def set_default_exception_handlers(self) -> None:
         self.add_exception_handler(Exception, answer_failure)  # type: ignore[arg-type]
@@ -39,9 +38,6 @@ class Api(NinjaAPI):
     def get_openapi_operation_id(self, operation: Operation) -> str:
         return operation.view_func.__name__
 
-    def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
-        if self._schema is None:
-            schema = super().get_openapi_schema(**options)
-            complete_schema(schema)
-            self._schema = schema
+    def get_openapi_schema(self, **options: Any) -> ApiSchema:
+        self._schema = self._schema or ApiSchema(self)
         return self._schema

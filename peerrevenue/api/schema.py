@@ -1,7 +1,12 @@
-"""The errors that routes share, declared once. A route itself declares only any others."""
+"""The OpenAPI schema. The errors that routes share are declared here, once."""
 
 from collections.abc import Iterator
 from typing import Any
+
+from ninja import NinjaAPI
+from ninja.errors import ConfigError
+from ninja.openapi.schema import OpenAPISchema
+from ninja.operation import Operation
 
 from papers.api.errors import ErrorOut
 
@@ -18,7 +23,45 @@ SHARED_ERRORS = {
 }
 
 
-def complete_schema(schema: Json) -> None:
+class ApiSchema(OpenAPISchema):
+    """django-ninja files each class under its bare name, and silently keeps the last.
+
+    Several models have a `Status`, so choices are written out where they are used. Any other
+    clash is an error.
+    """
+
+    def __init__(self, api: NinjaAPI) -> None:
+        self.choices: Json = {}
+        super().__init__(api, api.get_root_path({}))
+        _declare_shared_errors(self)
+
+    def operation_details(self, operation: Operation) -> Json:
+        self.choices = {}
+        details: Json = self._write_out_choices(super().operation_details(operation))
+        return details | {"summary": details["summary"].capitalize()}
+
+    def add_schema_definitions(self, definitions: Json) -> None:
+        _merge(self.choices, {name: d for name, d in definitions.items() if "enum" in d})
+        objects = {name: d for name, d in definitions.items() if "enum" not in d}
+        _merge(self.schemas, self._write_out_choices(objects))
+
+    def _write_out_choices(self, node: Any) -> Any:
+        if isinstance(node, list):
+            return [self._write_out_choices(item) for item in node]
+        if not isinstance(node, dict):
+            return node
+        if choice := self.choices.get(node.get("$ref", "").rpartition("/")[2]):
+            return choice | {key: value for key, value in node.items() if key != "$ref"}
+        return {key: self._write_out_choices(value) for key, value in node.items()}
+
+
+def _merge(known: Json, more: Json) -> None:
+    for name, definition in more.items():
+        if known.setdefault(name, definition) != definition:
+            raise ConfigError(f"Two classes in the API are named {name}. Rename one.")
+
+
+def _declare_shared_errors(schema: Json) -> None:
     components = schema["components"]
     components["schemas"]["ErrorOut"] = ErrorOut.model_json_schema()
     content = {"application/json": {"schema": {"$ref": "#/components/schemas/ErrorOut"}}}
@@ -31,7 +74,6 @@ def complete_schema(schema: Json) -> None:
     for _, _, operation in list_operations(schema):
         shared = {s: {"$ref": f"#/components/responses/Error{s}"} for s in _can_meet(operation)}
         operation["responses"] = dict(sorted((shared | operation["responses"]).items()))
-        operation["summary"] = operation["summary"].capitalize()
 
 
 def list_operations(schema: Json) -> Iterator[tuple[str, str, Json]]:

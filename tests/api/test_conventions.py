@@ -1,12 +1,14 @@
 """Rules that hold for every route, found by walking the schema."""
 
-from collections import Counter
-
 import pytest
-from ninja import Schema
+from ninja import NinjaAPI, Schema
+from ninja.errors import ConfigError
+from pydantic import create_model
 
+from markets.models import Order
+from papers.models import Listing
 from peerrevenue.api import api
-from peerrevenue.api.schema import list_operations
+from peerrevenue.api.schema import ApiSchema, list_operations
 
 
 @pytest.fixture
@@ -29,17 +31,24 @@ def test_every_list_takes_a_cursor_and_a_limit_of_up_to_500(schema):
     assert {"/api/v1/papers", "/api/v1/seasons"} < lists
 
 
-def test_no_two_routes_or_objects_share_a_name(schema):
-    """The schema would keep one of them, and so misdescribe the other."""
+def test_no_two_routes_share_a_name(schema):
+    names = [operation["operationId"] for _, _, operation in list_operations(schema)]
+    assert len(names) == len(set(names))
 
-    def descendants(cls):
-        return {found for child in cls.__subclasses__() for found in {child, *descendants(child)}}
 
-    ours = [cls for cls in descendants(Schema) if ".api." in cls.__module__]
-    names = Counter(cls.__qualname__ for cls in ours)
-    names += Counter(operation["operationId"] for _, _, operation in list_operations(schema))
-    assert names["PaperOut"] == names["list_papers"] == 1
-    assert [name for name, uses in names.items() if uses > 1] == []
+def test_each_status_keeps_its_own_choices(schema):
+    objects = schema["components"]["schemas"]
+    assert objects["OrderOut"]["properties"]["status"]["enum"] == Order.Status.values
+    assert objects["ListingOut"]["properties"]["status"]["enum"] == Listing.Status.values
+
+
+def test_two_objects_cannot_share_a_name():
+    clashing = NinjaAPI(urls_namespace="api")
+    for field in ("a", "b"):
+        thing = create_model("Thing", __base__=Schema, **{field: (int, ...)})
+        clashing.get(field, response=thing, operation_id=field)(lambda request: None)
+    with pytest.raises(ConfigError, match="named Thing"):
+        ApiSchema(clashing)
 
 
 def test_a_route_declares_the_shared_errors_that_it_can_meet(schema):
