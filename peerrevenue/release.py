@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 # Those whose static files, templates or pickled objects reach a cache.
-LIBRARIES = ("django", "django-htmx", "django-ninja")
+LIBRARIES = ("django", "django-htmx")
 
 
 def fingerprint(folders: Iterable[Path], pattern: str = "*.*") -> str:

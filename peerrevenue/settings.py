@@ -47,7 +47,6 @@ INSTALLED_APPS = [
     "allauth.account",
     "csp",
     "django_htmx",
-    "ninja",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -59,6 +58,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "peerrevenue.logs.log_requests",
+    "peerrevenue.middleware.head.drop_head_bodies",
     "peerrevenue.health.answer_probes",
     "peerrevenue.middleware.proxies.read_proxy_headers",
     "peerrevenue.middleware.proxies.shield_probes",
@@ -163,6 +163,7 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "threads"
 CELERY_WORKER_CONCURRENCY = 4  # A long back-fill takes one thread, and must hold up no digest.
 CELERY_WORKER_REDIRECT_STDOUTS = False
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True  # Celery 6's default.
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 # The in-memory queue stalls under a prefetch limit.

@@ -42,6 +42,11 @@ class Load:
     def orders(self):
         return [order for orders in self.acknowledged.values() for order in orders]
 
+    @property
+    def filled(self):
+        """How many were filled by the time that they were acknowledged."""
+        return sum(order["status"] == "filled" for order in self.orders)
+
     def find_differences(self):
         """Between the orders that were acknowledged and those that the site now holds."""
         for token, acknowledged in self.acknowledged.items():
@@ -54,8 +59,6 @@ class Load:
                 now = held.pop(order["id"], None)
                 if now is None:
                     yield f"Order {order['id']} is lost, or its id was given twice."
-                elif now["status"] == "queued":
-                    yield f"Order {order['id']} is still queued."
                 elif order["status"] != "queued" and _terms(now) != _terms(order):
                     yield f"Order {order['id']} was {_terms(order)} and is {_terms(now)}."
             yield from (f"Order {extra} was never acknowledged." for extra in held)

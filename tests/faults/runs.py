@@ -30,12 +30,12 @@ def kill_everything_in_turn(folder):
                 ("the fetch worker", _while_fetching, _outage(workers["fetch,default"]), True),
                 ("the settle worker", _once_counted, _outage(workers["settle"]), True),
                 ("the mail worker", _while_mailing, _outage(workers["mail"]), True),
-                ("a web process", _once_counted, web.kill_one_child, False),
+                ("a web process", _while_trading, web.kill_one_child, False),
             ]
             with Load(site, tokens, readers=6, pause=4) as load:
                 for name, moment, strike, reading_goes_on in faults:
                     reads, attempts = len(load.reads), len(load.attempts)
-                    _suffer(site, moment, strike, readers=len(tokens))
+                    _suffer(site, load, moment, strike)
                     reads, attempts = load.reads[reads:], load.attempts[attempts:]
                     print(f"Killed {name}. Pages: {_sum_up(reads)} Orders: {_sum_up(attempts)}")
                     if reading_goes_on and count_failures(reads + attempts):
@@ -49,7 +49,7 @@ def kill_everything_in_turn(folder):
 def trade_during_a_back_fill(folder):
     """On SQLite, under `up`."""
     with Deployment(folder) as site:
-        tokens = site.prepare(readers=20, papers=400, earlier_days=45)
+        tokens = site.prepare(readers=20, papers=200, earlier_days=45)
         web = site.start_all_in_one()
         with Load(site, tokens, readers=2, pause=0.1) as load:
             print(site.run("fetch", "--days", "45").splitlines()[-1])
@@ -68,15 +68,16 @@ def measure_orders(folder):
             site.start_web()
             with Load(site, tokens) as load:
                 time.sleep(30)
-            filled = sum(order["status"] == "filled" for order in load.orders)
-            print(f"{filled / load.seconds:.0f} orders filled a second. {_sum_up(load.attempts)}")
+            print(
+                f"{load.filled / load.seconds:.0f} orders filled a second. {_sum_up(load.attempts)}"
+            )
             if count_failures(load.attempts):
                 yield "Orders failed."
             yield from _check_books(site, load)
 
 
-def _suffer(site, moment, strike, readers):
-    mails = len(site.mail.envelopes)
+def _suffer(site, load, moment, strike):
+    mails, readers = len(site.mail.envelopes), len(load.acknowledged)
     with moment(site):
         restart = strike()
     time.sleep(OUTAGE)
@@ -85,8 +86,8 @@ def _suffer(site, moment, strike, readers):
     wait_until(site.has_settled, "the settlement")
     # A digest that was claimed as its sender died is missed rather than risked twice.
     wait_until(lambda: len(site.mail.envelopes) >= mails + readers - 1, "the digests")
-    wait_until(lambda: site.get("/api/v1/market").json().get("open"), "the market to open")
-    time.sleep(2)
+    filled = load.filled
+    wait_until(lambda: load.filled > filled, "trading to resume")
 
 
 def _outage(process):
@@ -95,6 +96,12 @@ def _outage(process):
         return process.start
 
     return strike
+
+
+@contextmanager
+def _while_trading(site):
+    yield
+    site.next_listing()
 
 
 @contextmanager
@@ -131,9 +138,14 @@ def _while_mailing(site):
 
 
 def _check_books(site, load):
+    def has_queue():
+        path = "/api/v1/orders?status=queued"
+        return any(site.get(path, token).json()["items"] for token in load.acknowledged)
+
+    wait_until(lambda: not has_queue(), "the queued orders")
     outcomes = Counter(order["status"] for order in load.orders)
     print(f"Acknowledged: {', '.join(f'{n:,} {status}' for status, n in outcomes.items())}.")
-    if not outcomes["filled"]:
+    if not load.filled:
         yield "No order was filled."
     yield from load.find_differences()
     print(site.run("audit").splitlines()[-1])

@@ -73,7 +73,7 @@ def test_with_an_admin_address_errors_are_mailed(tmp_path):
         assert "hunter2" not in text
 
 
-def test_an_unknown_host_gets_one_line_of_advice(client, caplog):
+def test_an_unknown_host_gets_one_line_of_advice(db, client, caplog):
     logger = logging.getLogger("django.security")
     logger.addHandler(caplog.handler)
     try:
