@@ -53,8 +53,7 @@ from django.utils import timezone
 
 from accounts.digests.choosing import News, load_readers
 from accounts.digests.sending import Report, send_due_digests
-from accounts.models import User, Watch
-from accounts.models.digests import Digest, Subscription
+from accounts.models import Digest, Subscription, User, Watch
 from markets.settlement import settle_due
 from papers.counting import count_listing
 from papers.importing.paper_files import Found, read_papers

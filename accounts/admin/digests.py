@@ -6,7 +6,7 @@ from django.http import HttpRequest
 
 from accounts.digests.records import retry_now
 from accounts.digests.subscriptions import change_subscription
-from accounts.models.digests import Digest, Frequency, Subscription
+from accounts.models import Digest, Frequency, Subscription
 
 
 @admin.register(Digest)

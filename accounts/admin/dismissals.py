@@ -1,7 +1,7 @@
 from django.contrib import admin
 
 from accounts.admin.library import ReadOnlyAdmin
-from accounts.models.dismissals import Dismissal
+from accounts.models import Dismissal
 
 
 @admin.register(Dismissal)

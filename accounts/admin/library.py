@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest
 
-from accounts.models.library import ImportItem, LibraryImport, SavedPaper, Tag
+from accounts.models import ImportItem, LibraryImport, SavedPaper, Tag
 
 
 class ReadOnlyAdmin(admin.ModelAdmin[Any]):

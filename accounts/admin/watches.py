@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.db.models import Model
 from django.http import HttpRequest
 
-from accounts.models.watches import Mute, PrivateFeed, Visit, Watch
+from accounts.models import Mute, PrivateFeed, Visit, Watch
 
 
 class ReadersOwnAdmin(admin.ModelAdmin[Model]):

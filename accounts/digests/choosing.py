@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
 
-from accounts.models import User
-from accounts.models.digests import Digest, Subscription
+from accounts.models import Digest, Subscription, User
 from accounts.recommending.ordering import order_by_taste
 from accounts.watching.grouping import Group, group_papers
 from accounts.watching.watchlists import Watchlist, load_watchlists

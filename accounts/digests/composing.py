@@ -15,7 +15,7 @@ from accounts.digests.fitting import Section, fit_sections
 from accounts.digests.mail import Mail, Message
 from accounts.digests.moves import Move
 from accounts.digests.subscriptions import unsubscribe_path
-from accounts.models.digests import Frequency
+from accounts.models import Frequency
 from accounts.watching.grouping import Group
 from accounts.watching.windows import Listed
 from papers.calendar import spell_day

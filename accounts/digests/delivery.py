@@ -10,7 +10,7 @@ from django.core.mail.message import sanitize_address
 from django.utils.encoding import force_str
 
 from accounts.digests.mail import Mail
-from accounts.models.digests import Trouble
+from accounts.models import Trouble
 
 
 class NotSentError(Exception):

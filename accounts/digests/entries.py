@@ -115,7 +115,7 @@ def _render(paper: Paper, authors: str, detail: Detail) -> Piece:
 
     def fill(extension: str, width: int) -> str:
         name = "title" if detail == Detail.TITLE else "entry"
-        template = get_template(f"accounts/digest/{name}.{extension}")
+        template = get_template(f"accounts/digest/_{name}.{extension}")
         return template.render(context | {key: wrap(text, width) for key, text in prose.items()})
 
     return make_piece(fill("html", WIDEST), fill("txt", TEXT_WIDTH))

@@ -6,8 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from accounts.digests.choosing import Reader
-from accounts.models.digests import Frequency
-from accounts.models.watches import Kind
+from accounts.models import Frequency, Kind
 from markets.board import live_stocks
 from markets.figures import show_price, show_shares, show_signed
 from markets.models import Position, Stock

@@ -9,8 +9,7 @@ from accounts.digests.entries import Entries
 from accounts.digests.mail import Mail
 from accounts.digests.moves import list_moves, load_holdings, load_stocks
 from accounts.digests.subscriptions import find_subscription
-from accounts.models import User
-from accounts.models.digests import Frequency
+from accounts.models import Frequency, User
 from accounts.recommending.ordering import order_by_taste
 from accounts.watching.grouping import Group, group_papers
 from accounts.watching.windows import Window

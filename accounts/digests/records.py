@@ -10,7 +10,7 @@ from accounts.digests.choosing import COMMIT_LAG, Reader
 from accounts.digests.entries import one_line
 from accounts.digests.schedule import Edition, next_slot
 from accounts.digests.subscriptions import NO_TROUBLE
-from accounts.models.digests import Digest, Subscription, Trouble
+from accounts.models import Digest, Subscription, Trouble
 
 KEPT = timedelta(days=30)
 # The first wait after a failure, which doubles each time, and the longest.

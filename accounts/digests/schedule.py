@@ -8,8 +8,7 @@ from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.db.models import Exists, F, Max, Min, OuterRef, Q, QuerySet
 
-from accounts.models import User, Watch
-from accounts.models.digests import Frequency, Subscription, Trouble
+from accounts.models import Frequency, Subscription, Trouble, User, Watch
 from markets.hours import unsettled_days
 from papers import calendar
 from papers.counting import missing_days

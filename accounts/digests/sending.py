@@ -18,8 +18,7 @@ from accounts.digests.delivery import Courier, MaybeSentError, NotSentError
 from accounts.digests.entries import Entries
 from accounts.digests.mail import Mail
 from accounts.digests.moves import list_moves, load_holdings, load_stocks
-from accounts.models import User
-from accounts.models.digests import Digest, Subscription, Trouble
+from accounts.models import Digest, Subscription, Trouble, User
 
 logger = logging.getLogger(__name__)
 

@@ -10,8 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.digests import schedule
-from accounts.models import User
-from accounts.models.digests import Digest, Frequency, Subscription, Trouble
+from accounts.models import Digest, Frequency, Subscription, Trouble, User
 
 SETTINGS = ("frequency", "hour", "weekday")
 NO_TROUBLE = {"trouble": "", "failures": 0, "failed_address": "", "retry_at": None}

@@ -1,7 +1,7 @@
 from django import forms
 
 from accounts.digests.schedule import WEEKLY_HOUR
-from accounts.models.digests import Frequency, Weekday
+from accounts.models import Frequency, Weekday
 
 
 class DigestForm(forms.Form):

@@ -14,8 +14,7 @@ from django.utils import timezone
 
 from accounts.library.references import Reference
 from accounts.library.saving import MAX_NOTE_LENGTH, Addition, add_papers, clean_text
-from accounts.models import User
-from accounts.models.library import ImportItem, LibraryImport
+from accounts.models import ImportItem, LibraryImport, User
 from papers.fetching.errors import ArxivError
 from papers.fetching.lookup import fetch_paper
 from papers.models import Paper

@@ -9,8 +9,8 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Count
 
-from accounts.models import User
-from accounts.models.library import MAX_TAG_LENGTH, SavedPaper, Tag
+from accounts.models import SavedPaper, Tag, User
+from accounts.models.library import MAX_TAG_LENGTH
 from papers.models import Paper
 
 MAX_PAPERS = 10_000

@@ -1,6 +1,27 @@
-from accounts.models import digests, dismissals, library  # noqa: F401
+from accounts.models.digests import Digest, Frequency, Subscription, Trouble, Weekday
+from accounts.models.dismissals import Dismissal
+from accounts.models.library import ImportItem, LibraryImport, SavedPaper, Tag
 from accounts.models.tokens import ApiToken
 from accounts.models.users import User
-from accounts.models.watches import Watch
+from accounts.models.watches import Kind, Mute, PrivateFeed, Rule, Visit, Watch
 
-__all__ = ["ApiToken", "User", "Watch"]
+__all__ = [
+    "ApiToken",
+    "Digest",
+    "Dismissal",
+    "Frequency",
+    "ImportItem",
+    "Kind",
+    "LibraryImport",
+    "Mute",
+    "PrivateFeed",
+    "Rule",
+    "SavedPaper",
+    "Subscription",
+    "Tag",
+    "Trouble",
+    "User",
+    "Visit",
+    "Watch",
+    "Weekday",
+]

@@ -6,8 +6,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 
-from accounts.models import User
-from accounts.models.dismissals import Dismissal
+from accounts.models import Dismissal, User
 from papers.models import Paper
 
 MAX_DISMISSALS = 50_000

@@ -7,8 +7,7 @@ from datetime import date
 import numpy as np
 from django.db.models import QuerySet
 
-from accounts.models import User
-from accounts.models.watches import Kind
+from accounts.models import Kind, User
 from accounts.recommending.tastes import load_taste
 from accounts.watching.grouping import Match, match_watches
 from accounts.watching.watchlists import Watchlist, load_watchlist

@@ -6,7 +6,7 @@ from django.template.base import Parser, Token
 
 from accounts.library.buttons import SaveButtons
 from accounts.library.citations import Citation
-from accounts.models.library import SavedPaper
+from accounts.models import SavedPaper
 from papers.models import Paper
 
 register = template.Library()

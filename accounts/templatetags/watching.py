@@ -2,7 +2,7 @@ from django import template
 from django.db.models import prefetch_related_objects
 from django.template import Context
 
-from accounts.models.watches import Kind
+from accounts.models import Kind
 from accounts.watching.buttons import describe_button
 from accounts.watching.targets import Target, WatchError, find_target
 from accounts.watching.watchlists import Watchlist, load_watchlist

@@ -13,8 +13,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from accounts.digests import subscriptions
 from accounts.digests.previews import preview_digest
 from accounts.forms.digests import DigestForm
-from accounts.models import User
-from accounts.models.digests import Frequency
+from accounts.models import Frequency, User
 from accounts.views.private import private
 from papers.views.listings import next_listing_at
 
@@ -34,7 +33,7 @@ def digest_settings(request: HttpRequest, user: User) -> HttpResponse:
         "next_listing_at": next_listing_at(),
         "has_watches": user.watches.exists(),
     }
-    return render(request, "accounts/digest/settings.html", context)
+    return render(request, "accounts/settings/digest.html", context)
 
 
 @require_safe

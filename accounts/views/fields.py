@@ -6,8 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from accounts.models import User
-from accounts.models.watches import Kind
+from accounts.models import Kind, User
 from accounts.views.private import private
 from accounts.watching.changes import add_watch
 from accounts.watching.fields import list_fields

@@ -6,8 +6,7 @@ from django.shortcuts import redirect
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts.models import User
-from accounts.models.watches import PrivateFeed
+from accounts.models import PrivateFeed, User
 from accounts.views.private import private
 from accounts.watching.feeds import replace_feed, write_feed
 

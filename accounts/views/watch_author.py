@@ -4,8 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from accounts.models import User
-from accounts.models.watches import Kind
+from accounts.models import Kind, User
 from accounts.views.private import private
 from accounts.watching.authors import find_spellings, papers_by
 from accounts.watching.buttons import describe_button

@@ -9,8 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from accounts.detour import go_back, survives_sign_in
-from accounts.models import User
-from accounts.models.watches import Kind, Watch
+from accounts.models import Kind, User, Watch
 from accounts.watching.buttons import describe_button
 from accounts.watching.changes import add_mute, add_watch, remove_mute, remove_watch
 from accounts.watching.targets import Target, UnknownWordError, WatchError, find_target

@@ -9,8 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from accounts.models import User
-from accounts.models.watches import MAX_VALUE_LENGTH, Kind, Rule, Watch
+from accounts.models import Kind, Rule, User, Watch
+from accounts.models.watches import MAX_VALUE_LENGTH
 from accounts.views.private import private
 from accounts.watching.changes import MAX_RULES, MAX_SEARCHES, adjust_watch
 from accounts.watching.feeds import find_feed

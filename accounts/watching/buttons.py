@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.utils.text import slugify
 
-from accounts.models.watches import Kind, Watch
+from accounts.models import Kind, Watch
 from accounts.watching.targets import Target
 from accounts.watching.watchlists import Watchlist
 

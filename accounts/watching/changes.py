@@ -5,8 +5,7 @@ from typing import TypeVar
 from django.db import transaction
 from django.db.models import QuerySet
 
-from accounts.models import User
-from accounts.models.watches import Kind, Mute, Watch
+from accounts.models import Kind, Mute, User, Watch
 from accounts.watching.targets import Target, WatchError, parse_scope
 
 MAX_RULES = 500  # Watches, and as many mutes.

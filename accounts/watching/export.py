@@ -1,7 +1,6 @@
 """All that the site keeps about what one reader watches."""
 
-from accounts.models import User
-from accounts.models.watches import PrivateFeed, Rule, Visit
+from accounts.models import PrivateFeed, Rule, User, Visit
 
 
 def export_watches(user: User) -> dict[str, object]:

@@ -8,8 +8,8 @@ from django.template.loader import get_template
 from django.urls import reverse
 from django.utils.feedgenerator import Atom1Feed
 
-from accounts.models import User
-from accounts.models.watches import PrivateFeed, invent_feed_key
+from accounts.models import PrivateFeed, User
+from accounts.models.watches import invent_feed_key
 from accounts.watching.grouping import group_papers
 from accounts.watching.watchlists import load_watchlist
 from accounts.watching.windows import Window

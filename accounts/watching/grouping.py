@@ -7,7 +7,7 @@ from datetime import datetime
 
 from django.urls import reverse
 
-from accounts.models.watches import Kind, Watch
+from accounts.models import Kind, Watch
 from accounts.watching.watchlists import Watchlist, categories_in, title_of, url_of
 from accounts.watching.windows import Listed, Window
 

@@ -3,7 +3,8 @@
 import unicodedata
 from dataclasses import dataclass
 
-from accounts.models.watches import MAX_VALUE_LENGTH, Kind, Watch
+from accounts.models import Kind, Watch
+from accounts.models.watches import MAX_VALUE_LENGTH
 from papers.models import Author
 from papers.names import MAX_NAME_LENGTH, fold, parse_name
 from papers.search import QueryError, clean_query

@@ -4,8 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from accounts.models import User
-from accounts.models.watches import Visit
+from accounts.models import User, Visit
 
 # A visit ends after so long away. Until then the line stays put, however often the page is loaded.
 PAUSE = timedelta(minutes=30)

@@ -7,8 +7,7 @@ from functools import cached_property
 
 from django.urls import reverse
 
-from accounts.models import User
-from accounts.models.watches import Kind, Mute, Rule, Watch
+from accounts.models import Kind, Mute, Rule, User, Watch
 from papers.taxonomy import Taxonomy
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 from django.db.models import Max, Min, Q, QuerySet
 from django.db.models.functions import Left
 
-from accounts.models.watches import Kind, Rule, Watch
+from accounts.models import Kind, Rule, Watch
 from accounts.watching.watchlists import Watchlist, categories_in
 from papers.models import Author, Authorship, Filing, Mention, Paper
 from papers.models.papers import PaperQuerySet

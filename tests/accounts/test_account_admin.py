@@ -1,8 +1,7 @@
 import pytest
 from django.test import Client
 
-from accounts.models import ApiToken, User
-from accounts.models.library import ImportItem, LibraryImport, SavedPaper, Tag
+from accounts.models import ApiToken, ImportItem, LibraryImport, SavedPaper, Tag, User
 from tests.accounts.belongings import make_owner
 from tests.accounts.entrance import sign_in
 from tests.factories import PASSWORD, make_user

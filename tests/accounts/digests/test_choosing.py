@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.digests.sending import send_due_digests
 from accounts.digests.subscriptions import change_subscription
-from accounts.models.digests import Digest
+from accounts.models import Digest
 from papers.counting import count_listing
 from papers.ingest import store_papers
 from papers.models import Paper

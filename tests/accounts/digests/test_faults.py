@@ -14,7 +14,7 @@ from django.db import connection
 from accounts.digests import delivery, sending
 from accounts.digests.sending import send_due_digests
 from accounts.digests.subscriptions import change_subscription
-from accounts.models.digests import Digest, Subscription
+from accounts.models import Digest, Subscription
 from accounts.tasks import digests as tasks
 from accounts.users import trust_address
 from tests.accounts.digests.helpers import TUESDAY, mailed, publish, subscriber

@@ -7,7 +7,7 @@ import pytest
 from accounts.digests.schedule import next_slot
 from accounts.digests.sending import send_due_digests
 from accounts.digests.subscriptions import change_subscription
-from accounts.models.digests import Subscription
+from accounts.models import Subscription
 from accounts.users import update_profile
 from papers.counting import count_listing
 from papers.models import Backfill

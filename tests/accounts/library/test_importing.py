@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from accounts.library.saving import save_paper
-from accounts.models.library import ImportItem, LibraryImport
+from accounts.models import ImportItem, LibraryImport
 from accounts.tasks.library import continue_imports
 from papers.models import Paper
 from tests.arxiv_server import Arxiv

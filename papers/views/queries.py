@@ -1,0 +1,18 @@
+"""Reading a page's query string."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import BadRequest
+
+
+class DayField(forms.DateField):
+    input_formats = ["%Y-%m-%d"]
+    default_error_messages = {"invalid": "Write the day as in 2026-08-14."}
+
+
+def read_query(form: forms.Form) -> dict[str, Any]:
+    """The form's cleaned data, or a 400 that names each parameter at fault."""
+    if not form.is_valid():
+        raise BadRequest(" ".join(f"{name}: {errors[0]}" for name, errors in form.errors.items()))
+    return form.cleaned_data
