@@ -12,9 +12,9 @@ PROFILE_FIELDS = ("handle", "time_zone", "just_the_papers")
 
 
 @transaction.atomic
-def create_user(email: str, password: str, *, curator: bool = False) -> User:
-    """Make a verified account. A curator may use the whole admin."""
-    user = User(email=email, is_staff=curator, is_superuser=curator)
+def create_user(email: str, password: str, *, operator: bool = False) -> User:
+    """Make a verified account. An operator is a superuser, with the whole admin."""
+    user = User(email=email, is_staff=operator, is_superuser=operator)
     user.set_password(password)
     user.full_clean()
     user.save()

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest
 
+from accounts.admin.base import ReadersOwnAdmin
 from accounts.models import ApiToken, User
 from accounts.users import delete_account, trust_address
 
@@ -54,14 +55,8 @@ class UserAdmin(auth_admin.UserAdmin[User]):
 
 
 @admin.register(ApiToken)
-class ApiTokenAdmin(admin.ModelAdmin[ApiToken]):
+class ApiTokenAdmin(ReadersOwnAdmin):
     """Curators can revoke a token, by deleting it. They can neither make nor read one."""
 
     fields = list_display = ("name", "user", "ending", "created_at", "active_on")
-    search_fields = ["user__email", "user__handle", "name"]
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: ApiToken | None = None) -> bool:
-        return False
+    search_fields = [*ReadersOwnAdmin.search_fields, "name"]

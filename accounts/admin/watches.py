@@ -1,21 +1,7 @@
-"""Watches belong to readers: a curator can look and delete, but not choose for them."""
-
 from django.contrib import admin
-from django.db.models import Model
-from django.http import HttpRequest
 
+from accounts.admin.base import ReadersOwnAdmin
 from accounts.models import Mute, PrivateFeed, Visit, Watch
-
-
-class ReadersOwnAdmin(admin.ModelAdmin[Model]):
-    list_select_related = ["user"]
-    search_fields = ["user__email", "user__handle"]
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
-        return False
 
 
 @admin.register(Watch)

@@ -93,8 +93,8 @@ def reachable_readers() -> QuerySet[User]:
 
 
 def subscribed_readers() -> QuerySet[User]:
-    wanted = Q(subscription=None) | Q(subscription__frequency__in=["daily", "weekly"])
-    return reachable_readers().filter(wanted, Exists(Watch.objects.filter(user=OuterRef("pk"))))
+    watchers = reachable_readers().filter(Exists(Watch.objects.filter(user=OuterRef("pk"))))
+    return watchers.exclude(subscription__frequency=Frequency.OFF)
 
 
 def due_readers(edition: Edition, now: datetime, *, retry: bool = False) -> QuerySet[User]:

@@ -2,7 +2,6 @@
 
 from html import escape
 
-from django.db import connection
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.safestring import SafeString
@@ -35,7 +34,7 @@ class SaveButtons:
             'hx-target="find button" hx-swap="outerHTML">'
         )
         if request.user.is_authenticated:  # Reading the lazy token would set a visitor a cookie.
-            self.saved = _load_saved_ids(request.user.pk)
+            self.saved = set(request.user.saved_papers.values_list("paper", flat=True))
             self.opening += (
                 f'<input type="hidden" name="csrfmiddlewaretoken" value="{csrf_token!s}">'
             )
@@ -46,10 +45,3 @@ class SaveButtons:
             f'{self.opening}<input type="hidden" name="next" value="{self.here}#{arxiv_id}">'
             f"{_write_button(arxiv_id, paper.pk in self.saved)}</form>"
         )
-
-
-def _load_saved_ids(user_id: int) -> set[int]:
-    # In SQL, since building a queryset takes longer than writing all fifty buttons.
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT paper_id FROM accounts_savedpaper WHERE user_id = %s", [user_id])
-        return {paper_id for (paper_id,) in cursor.fetchall()}

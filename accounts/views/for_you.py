@@ -11,11 +11,11 @@ from django.template.loader import get_template
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.detour import go_back
-from accounts.library.finding import find_paper
 from accounts.library.saving import clean_text, count_tags, spell_tag
 from accounts.models import User
 from accounts.recommending.dismissals import dismiss_paper, list_dismissals, restore_paper
 from accounts.recommending.suggestions import MAX_DAYS, suggest_papers
+from accounts.views.library import find_paper_or_404
 from accounts.views.private import private
 from papers.models import Paper
 
@@ -71,9 +71,7 @@ def dismissed(request: HttpRequest, user: User) -> HttpResponse:
 def dismiss(request: HttpRequest, user: User) -> HttpResponse:
     """The form names the state that it asks for, so a second press undoes nothing."""
     is_dismissed = "undo" not in request.POST
-    paper = find_paper(request.POST.get("dismiss" if is_dismissed else "undo", ""))
-    if paper is None:
-        raise Http404("We do not hold that paper.")
+    paper = find_paper_or_404(request.POST.get("dismiss" if is_dismissed else "undo", ""))
     if is_dismissed:
         try:
             dismiss_paper(user, paper)

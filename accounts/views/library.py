@@ -27,6 +27,7 @@ from accounts.models import User
 from accounts.models.library import SavedPaperQuerySet
 from accounts.views.private import download, private
 from papers.models import Paper
+from papers.views.queries import read_query
 
 PAGE_SIZE = 50
 
@@ -62,7 +63,7 @@ def library(request: HttpRequest, user: User) -> HttpResponse:
 @survives_sign_in
 def save(request: HttpRequest, user: User, data: Mapping[str, str]) -> HttpResponse:
     in_place, is_saved = "HX-Request" in request.headers, "remove" not in data
-    paper = _paper_or_404(data.get("save" if is_saved else "remove", ""))
+    paper = find_paper_or_404(data.get("save" if is_saved else "remove", ""))
     if is_saved:
         try:
             saving.save_paper(user, paper)
@@ -80,7 +81,7 @@ def save(request: HttpRequest, user: User, data: Mapping[str, str]) -> HttpRespo
 @private
 def annotate(request: HttpRequest, user: User, arxiv_id: str) -> HttpResponse:
     """Edit a paper's tags and note, which saves it too, or remove it with them."""
-    paper, in_place = _paper_or_404(arxiv_id), "HX-Request" in request.headers
+    paper, in_place = find_paper_or_404(arxiv_id), "HX-Request" in request.headers
     back = {"next": request.GET.get("next") or reverse("library")}
     if "remove" in request.POST:
         saving.remove_paper(user, paper)
@@ -133,24 +134,21 @@ def export(request: HttpRequest, user: User, extension: str) -> HttpResponseBase
 
 @require_safe
 def cite(request: HttpRequest, arxiv_id: str, extension: str) -> HttpResponseBase:
-    paper, chosen = _paper_or_404(arxiv_id), FORMATS[extension]
+    paper, chosen = find_paper_or_404(arxiv_id), FORMATS[extension]
     text = "".join(chosen.write([Citation(paper)]))
     if extension == "bib":  # One entry is for copying, so the browser should show it.
         return HttpResponse(text, "text/plain; charset=utf-8")
     return download([text], f"{paper.arxiv_id.replace('/', '-')}.{extension}", chosen.media_type)
 
 
-def _paper_or_404(arxiv_id: str) -> Paper:
+def find_paper_or_404(arxiv_id: str) -> Paper:
     if paper := find_paper(arxiv_id):
         return paper
     raise Http404("We do not hold that paper.")
 
 
 def _filter(request: HttpRequest, user: User) -> tuple[dict[str, Any], SavedPaperQuerySet]:
-    form = FilterForm(request.GET)
-    if not form.is_valid():
-        raise BadRequest(" ".join(f"{name}: {errors[0]}" for name, errors in form.errors.items()))
-    filters = form.cleaned_data
+    filters = read_query(FilterForm(request.GET))
     if filters["tag"]:
         filters["tag"] = saving.spell_tag(user, filters["tag"])
     try:

@@ -13,14 +13,13 @@ from accounts.watching.visits import note_visit
 from accounts.watching.watchlists import Watchlist
 from papers.browsing import PAGE
 from papers.taxonomy import current_taxonomy
-from papers.views.listings import MAX_SKIP, TITLES_PAGE, ListingQuery, next_listing_at
+from papers.views.listings import MAX_SKIP, TITLES_PAGE, next_listing_at
+from papers.views.queries import DayField, read_query
 
 
 class FrontQuery(forms.Form):
-    NOT_A_DAY = ListingQuery.NOT_A_DAY
-
-    day = forms.DateField(required=False, input_formats=["%Y-%m-%d"], error_messages=NOT_A_DAY)
-    until = forms.DateField(required=False, input_formats=["%Y-%m-%d"], error_messages=NOT_A_DAY)
+    day = DayField(required=False)
+    until = DayField(required=False)
     watch = forms.IntegerField(required=False, min_value=1)
     skip = forms.IntegerField(required=False, min_value=0, max_value=MAX_SKIP)
     view = forms.ChoiceField(required=False, choices=[("titles", "titles")])
@@ -28,10 +27,7 @@ class FrontQuery(forms.Form):
 
 
 def your_papers(request: HttpRequest, user: User, watchlist: Watchlist) -> HttpResponse:
-    form = FrontQuery(request.GET)
-    if not form.is_valid():
-        raise BadRequest(" ".join(f"{name}: {errors[0]}" for name, errors in form.errors.items()))
-    query = form.cleaned_data
+    query = read_query(FrontQuery(request.GET))
     until = query["until"] = query["until"] or query["day"]
     if query["muted"]:
         watchlist = Watchlist(watchlist.watches, [])

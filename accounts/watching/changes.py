@@ -64,8 +64,7 @@ def remove_mute(user: User, target: Target) -> None:
 
 def _add(rules: QuerySet[R], user: User, target: Target, **defaults: str) -> tuple[R, bool]:
     """Call this in a transaction, which a refusal rolls back."""
-    # One reader's changes take turns, so that two at once cannot pass a limit together.
-    User.objects.select_for_update().only("pk").get(pk=user.pk)
+    User.objects.lock(user)
     rule, is_new = rules.get_or_create(
         user=user, kind=target.kind, value=target.value, defaults={"name": target.name, **defaults}
     )

@@ -13,7 +13,11 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("email")
-        parser.add_argument("--staff", action="store_true", help="a curator, with the whole admin")
+        parser.add_argument(
+            "--staff",
+            action="store_true",
+            help="make an operator: a superuser, with the whole admin",
+        )
         parser.add_argument("--password", help="without it, one is made up and printed")
 
     def handle(self, email: str, staff: bool, password: str | None, **options: Any) -> None:
@@ -21,10 +25,10 @@ class Command(BaseCommand):
             raise CommandError("The password is empty. Leave --password out to have one made up.")
         chosen = password or secrets.token_urlsafe(12)
         try:
-            user = create_user(email.strip(), chosen, curator=staff)
+            user = create_user(email.strip(), chosen, operator=staff)
         except ValidationError as error:
             raise CommandError(f"Cannot create {email}. {' '.join(error.messages)}") from None
-        self.stdout.write(f"Created the {'curator' if staff else 'reader'} {user.email}.")
+        self.stdout.write(f"Created the {'operator' if staff else 'reader'} {user.email}.")
         if password is None:
             self.stdout.write(f"Password: {chosen}")
         try:
