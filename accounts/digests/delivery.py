@@ -35,6 +35,7 @@ class Courier:
         self._backend = get_connection()
 
     def send(self, mail: Mail) -> None:
+        """Hand a mail over. Call `confirm` before the next, to hear whether it was taken."""
         if not isinstance(self._backend, SmtpBackend):
             try:
                 self._backend.send_messages([mail.message])
@@ -46,6 +47,14 @@ class Courier:
         except Exception:
             self.close()  # The next mail starts from a known state.
             raise
+
+    def confirm(self) -> None:
+        if isinstance(self._backend, SmtpBackend) and self._backend.connection:
+            try:
+                _read_answer(self._backend.connection)
+            except Exception:
+                self.close()
+                raise
 
     def close(self) -> None:
         with suppress(OSError):
@@ -88,6 +97,12 @@ def _send_content(smtp: smtplib.SMTP, mail: Mail) -> None:
     content = re.sub(rb"\n\.", b"\n..", mail.encoded).removesuffix(b"\r\n")
     try:
         smtp.send(content + b"\r\n.\r\n")
+    except OSError as error:
+        raise MaybeSentError(_explain(error)) from error
+
+
+def _read_answer(smtp: smtplib.SMTP) -> None:
+    try:
         code, reply = smtp.getreply()
     except OSError as error:
         raise MaybeSentError(_explain(error)) from error

@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
@@ -78,11 +78,16 @@ def send_due_digests(
     # Read after the edition, so that the news holds all of that listing.
     with closing(_Sweep(edition, timezone.now(), report)) as sweep:
         for reader, sent, held in _load_in_batches(due, ids):
-            sweep.serve(reader, sent, held)
+            # The mail server works on the previous mail while this one is being written.
+            draft = sweep.write(reader, sent, held)
+            sweep.confirm()
+            if report.seen and should_stop():
+                report.stopped = True
+                break
+            sweep.send(draft)
             report.seen += 1
             progress(report)
-            report.stopped = should_stop()
-            if report.stopped or report.server_error:
+            if report.server_error:
                 break
     return report
 
@@ -102,6 +107,13 @@ def _load_in_batches(
             yield reader, sent[reader.user.pk], holdings[reader.user.pk]
 
 
+@dataclass
+class _Draft:
+    reader: Reader
+    digest: Digest | None = None  # None if there is nothing new.
+    mail: Mail | None = None  # With a digest, None if it could not be written.
+
+
 class _Sweep:
     """What the digests of one sweep share."""
 
@@ -112,55 +124,61 @@ class _Sweep:
         self.entries = Entries()
         self.stocks = load_stocks()
         self.courier = Courier()
+        self.unconfirmed: tuple[Reader, Digest] | None = None
 
-    def close(self) -> None:
-        self.courier.close()
-
-    def serve(self, reader: Reader, sent: set[int], held: dict[str, Decimal]) -> None:
+    def write(self, reader: Reader, sent: set[int], held: dict[str, Decimal]) -> _Draft:
         digest = Digest(user=reader.user, address=reader.user.email, papers=0, size=0, paper_ids=[])
         try:
-            mail = self._compose(reader, sent, held, digest)
+            groups = self.news.find_unsent(reader, sent)
+            if not groups:
+                return _Draft(reader)
+            moves = list_moves(reader, held, self.stocks)
+            mail = compose_digest(reader, groups, moves, self.entries)
         except Exception as error:  # A bug that one reader trips must not hold up the others.
             logger.exception("The digest for %s could not be written.", reader.user)
-            if self._claim(reader, digest):
-                reason = f"It could not be written ({type(error).__name__})."
-                self._fail(reader, digest, NotSentError(Trouble.DEFERRED, reason))
-            return
-        if self._claim(reader, digest if mail else None) and mail:
-            self._deliver(reader, digest, mail)
-
-    def _compose(
-        self, reader: Reader, sent: set[int], held: dict[str, Decimal], digest: Digest
-    ) -> Mail | None:
-        """Write the mail and describe it in `digest`, unless there is nothing new."""
-        groups = self.news.find_unsent(reader, sent)
-        if not groups:
-            return None
-        mail = compose_digest(reader, groups, list_moves(reader, held, self.stocks), self.entries)
+            digest.error = f"It could not be written ({type(error).__name__})."
+            return _Draft(reader, digest)
         digest.paper_ids = [paper.pk for group in groups for paper in group.papers]
         digest.papers = len(digest.paper_ids)
         digest.subject, digest.size = str(mail.message.subject), len(mail.encoded)
-        return mail
+        return _Draft(reader, digest, mail)
 
-    def _claim(self, reader: Reader, digest: Digest | None) -> bool:
-        return records.claim(reader, self.edition, self.news.until, digest)
+    def send(self, draft: _Draft) -> None:
+        """Move the reader on and, unless another sender was first, hand their mail over."""
+        reader, digest = draft.reader, draft.digest
+        if not records.claim(reader, self.edition, self.news.until, digest) or not digest:
+            return
+        with self._recording_errors(reader, digest):
+            if not draft.mail:
+                raise NotSentError(Trouble.DEFERRED, digest.error)
+            self.courier.send(draft.mail)
+            self.unconfirmed = reader, digest
 
-    def _deliver(self, reader: Reader, digest: Digest, mail: Mail) -> None:
+    def confirm(self) -> None:
+        """Wait for the answer to the mail that was last handed over, and record it."""
+        if not self.unconfirmed:
+            return
+        (reader, digest), self.unconfirmed = self.unconfirmed, None
+        with self._recording_errors(reader, digest):
+            self.courier.confirm()
+            records.record_sent(reader, digest)
+            self.report.outcomes[Digest.Status.SENT] += 1
+
+    def close(self) -> None:
+        with closing(self.courier):
+            self.confirm()
+
+    @contextmanager
+    def _recording_errors(self, reader: Reader, digest: Digest) -> Iterator[None]:
         try:
-            self.courier.send(mail)
+            yield
         except NotSentError as error:
-            self._fail(reader, digest, error)
+            logger.warning("The digest for %s was not sent. %s", reader.user, error)
+            records.record_failure(reader, digest, error.trouble, str(error))
+            self.report.outcomes[Digest.Status.FAILED] += 1
+            if error.trouble == Trouble.SERVER:
+                self.report.server_error = str(error)
         except MaybeSentError as error:
             logger.warning("The digest for %s may not have gone. %s", reader.user, error)
             records.record_unknown(digest, str(error))
             self.report.outcomes[Digest.Status.UNKNOWN] += 1
-        else:
-            records.record_sent(reader, digest)
-            self.report.outcomes[Digest.Status.SENT] += 1
-
-    def _fail(self, reader: Reader, digest: Digest, error: NotSentError) -> None:
-        logger.warning("The digest for %s was not sent. %s", reader.user, error)
-        records.record_failure(reader, digest, error.trouble, str(error))
-        self.report.outcomes[Digest.Status.FAILED] += 1
-        if error.trouble == Trouble.SERVER:
-            self.report.server_error = str(error)

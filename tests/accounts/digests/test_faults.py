@@ -114,6 +114,14 @@ def test_a_sender_that_dies_in_mid_send_causes_no_double(readers, smtp, clock, m
     assert smtp.recipients == EVERYONE
 
 
+def test_a_mail_is_written_while_the_server_has_the_one_before(readers, smtp, monkeypatch):
+    seen, list_moves = [], sending.list_moves
+    monkeypatch.setattr(sending, "list_moves", lambda *a: seen.append(statuses()) or list_moves(*a))
+    send_due_digests()
+    assert seen == [[], ["sending"], ["sent", "sending"]]
+    assert statuses() == ["sent"] * 3
+
+
 def test_a_server_that_limits_each_connection_costs_no_mail(readers, smtp):
     smtp.mails_per_connection = 2
     assert send_due_digests().sent == 3
