@@ -66,10 +66,10 @@ def test_a_listing_of_several_days_asks_once_what_is_saved(reader, user):
     assert sum("accounts_savedpaper" in query["sql"] for query in queries) == 1
 
 
-def test_the_demos_cards_have_no_pdf_link(client, paper, settings):
-    assert "arxiv.org/pdf" in client.get("/papers/cs.DC/").text
-    settings.DEMO = True
-    assert "arxiv.org/pdf" not in client.get("/papers/cs.DC/").text
+@pytest.mark.parametrize("demo", [False, True])
+def test_only_real_papers_have_a_pdf_link(client, paper, settings, demo):
+    settings.DEMO = demo
+    assert ("arxiv.org/pdf" in client.get("/papers/cs.DC/").text) != demo
 
 
 def test_tags_are_tidied_and_keep_the_librarys_spelling(reader, user, paper):
