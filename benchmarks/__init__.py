@@ -3,7 +3,11 @@
 import os
 
 import django
+from django.conf import settings
 
-# Without Redis the cache is this process's own, and emptying it troubles nobody.
-os.environ.update(DJANGO_SETTINGS_MODULE="peerrevenue.settings", ARXIV_FETCH="off", REDIS_URL="")
-django.setup()
+if not settings.configured:
+    # Without Redis the cache is this process's own, and emptying it troubles nobody.
+    os.environ.update(
+        DJANGO_SETTINGS_MODULE="peerrevenue.settings", REDIS_URL="", ARXIV_FETCH="off"
+    )
+    django.setup()

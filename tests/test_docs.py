@@ -1,0 +1,25 @@
+import re
+
+import pytest
+from django.core.management import get_commands
+
+from tests.commands import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_files_commands_and_benchmarks_that_a_page_names_exist(page):
+    text = page.read_text()
+    links = [page.parent / link for link in re.findall(r"\]\((?!https?:)([^)#]+)", text)]
+    paths = re.findall(r"`((?:papers|markets|accounts|tests|deploy|scripts)/[\w/]+\.\w+)`", text)
+    benchmarks = [f"benchmarks/{name}.py" for name in re.findall(r"-m benchmarks\.([a-z_]+)", text)]
+    files = [*links, *(ROOT / path for path in paths + benchmarks)]
+    assert [file for file in files if not file.exists()] == []
+    commands = re.findall(r"(?:^ *|`|bin/)peerrevenue ([a-z_]+)", text, re.MULTILINE)
+    assert set(commands) <= get_commands().keys()
+
+
+def test_the_readme_leads_to_every_page():
+    linked = set(re.findall(r"\(docs/([\w-]+\.md)", PAGES[0].read_text()))
+    assert linked == {page.name for page in PAGES[1:]}
