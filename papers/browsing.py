@@ -76,9 +76,11 @@ class Shelf:
         totals = dict(papers.values_list("listed_on").annotate(Count("pk")))
         statuses = dict(Listing.objects.filter(day__in=totals).values_list("day", "status"))
         primary_first = ExpressionWrapper(self.is_primary, BooleanField()).desc()
-        order = ["-listed_on", *([primary_first] if self.categories else []), "arxiv_id"]
+        within_day = [primary_first] if self.categories else []
         skip = min(start.skip, totals.get(start.day, 0))
-        shown = papers.for_cards().order_by(*order)[skip : skip + size]
+        shown = papers.for_cards().order_by("-listed_on", *within_day, "arxiv_id")[
+            skip : skip + size
+        ]
 
         days = [
             Day(day, list(group), totals[day], skip * (day == start.day), statuses.get(day, ""))

@@ -1,6 +1,7 @@
 """Inserting many rows quickly. `bulk_create` would spend half of an import on building SQL."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 
@@ -21,7 +22,7 @@ def insert_rows(
     connection = connections[DEFAULT_DB_ALIAS]
     by_name = {field.attname: field for field in model._meta.concrete_fields}
     fields = [by_name[name] for name in names]
-    values = [list(row) for row in rows]
+    values: list[list[Any]] = [list(row) for row in rows]
     for index, field in enumerate(fields):
         if not isinstance(field, PLAIN):
             for row in values:

@@ -18,7 +18,10 @@ MAX_A_DAY = 20
 
 
 class TooManyError(ValidationError):
-    pass
+    def __init__(self, wait: timedelta) -> None:
+        self.rule = f"You can propose {MAX_A_DAY} words a day."
+        self.wait = int(wait.total_seconds()) + 1
+        super().__init__(f"{self.rule} Try again tomorrow.")
 
 
 def propose_word(user: User, word: str, reason: str = "") -> Nomination:
@@ -39,9 +42,10 @@ def propose_word(user: User, word: str, reason: str = "") -> Nomination:
         nomination, is_new = Nomination.objects.get_or_create(
             user=user, proposal=proposal, defaults={"reason": reason}
         )
-        today = nominations_of(user).filter(created_at__gt=timezone.now() - timedelta(days=1))
+        since = timezone.now() - timedelta(days=1)
+        today = nominations_of(user).filter(created_at__gt=since)
         if is_new and today.count() > MAX_A_DAY:
-            raise TooManyError(f"You can propose {MAX_A_DAY} words a day. Try again tomorrow.")
+            raise TooManyError(today.earliest("created_at").created_at - since)
         Proposal.objects.filter(pk=proposal.pk).update(from_readers=True)
     return nomination
 

@@ -8,8 +8,8 @@ from django.http import HttpRequest
 from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
 
-from accounts.api.caller import caller, refusals
-from papers.api.errors import ApiError, ErrorOut
+from accounts.api.caller import caller
+from papers.api.errors import ApiError, RateLimitedError
 from papers.api.paging import CursorPaging
 from papers.definitions import MAX_LENGTH
 from papers.models import Proposal, RisingWord
@@ -47,26 +47,26 @@ class ProposalOut(Schema):
     created_at: datetime
 
 
-@router.get("rising-words", auth=None, response={200: list[RisingWordOut], 422: ErrorOut})
+@router.get("rising-words", auth=None, response=list[RisingWordOut])
 @paginate(CursorPaging)
 def list_rising_words(request: HttpRequest) -> QuerySet[RisingWord]:
     """The strongest first. Those that are not `beyond_chance` are only early signs."""
     return RisingWord.objects.shown()
 
 
-@router.get("proposals", response={200: list[ProposalOut], **refusals(422)})
+@router.get("proposals", response=list[ProposalOut])
 @paginate(CursorPaging)
 def list_proposals(request: HttpRequest) -> QuerySet[Nomination]:
     """The words that you have proposed, newest first."""
     return nominations_of(caller(request))
 
 
-@router.post("proposals", response={201: ProposalOut, **refusals(400, 422, 429)})
+@router.post("proposals", response={201: ProposalOut})
 def propose(request: HttpRequest, body: ProposalIn) -> Status[Nomination]:
     """Ask the curators to add a word. Proposing it again changes nothing."""
     try:
         return Status(201, propose_word(caller(request), body.word, body.reason))
     except TooManyError as error:
-        raise ApiError(429, "limit", " ".join(error.messages)) from None
+        raise RateLimitedError(error.rule, error.wait) from None
     except ValidationError as error:
         raise ApiError(422, "invalid", " ".join(error.messages)) from None

@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from ninja.errors import AuthenticationError
 
 from accounts.models import User
-from papers.api.errors import ApiError, ErrorOut
+from papers.api.errors import ApiError
 
 Thing = TypeVar("Thing", bound=Model)
 
@@ -25,11 +25,6 @@ def find_own(things: QuerySet[Thing], pk: int, name: str) -> Thing:
     if thing := things.filter(pk=pk).first():
         return thing
     raise ApiError(404, "not_found", f"You have no such {name}.")
-
-
-def refusals(*statuses: int) -> dict[int, type[ErrorOut]]:
-    """A private route's errors, for its `response`: these, and 401."""
-    return dict.fromkeys([401, *statuses], ErrorOut)
 
 
 @contextmanager

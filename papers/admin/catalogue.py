@@ -16,6 +16,7 @@ from papers.models import (
     Stamp,
     Term,
     TermCount,
+    Vector,
 )
 from papers.models.rising import PhraseCount
 from papers.names import parse_authors
@@ -78,6 +79,11 @@ class MentionAdmin(DerivedAdmin):
 
     def match(self, text: str) -> Q:
         return super().match(text) if parse_id(text) else Q(term__in=_named(text))
+
+
+@admin.register(Vector)
+class VectorAdmin(DerivedAdmin):
+    list_display = ["paper", "listed_on"]
 
 
 @admin.register(TermCount)

@@ -31,6 +31,7 @@ class StampManager(models.Manager["Stamp"]):
         """A stamp as it was last read within `remembering_stamps()`, or else as it is now."""
         return _remembered.get({}).get(name) or self.read(name)
 
+    @transaction.atomic
     def renew(self, name: str) -> None:
         _remembered.get({}).pop(name, None)
         stamp = self.model(name=name, value=secrets.token_hex(6))

@@ -60,6 +60,7 @@ def test_a_reader_can_propose_only_so_many_a_day(user, monkeypatch):
     monkeypatch.setattr(nominations, "MAX_A_DAY", 2)
     statuses = [post(user, word=word).status_code for word in ("foo", "bar", "baz", "foo")]
     assert statuses == [201, 201, 429, 201]
+    assert 86_000 < int(post(user, word="baz")["Retry-After"]) <= 86_400
     assert Proposal.objects.count() == 2
 
 
