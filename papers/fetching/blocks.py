@@ -4,8 +4,8 @@ Each listing is one block of ids. A datestamp, or a feed's date, says only that 
 by then, and so was every lower id. So a paper's day is that of the first block to reach its id.
 """
 
-from bisect import bisect_left
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
 from operator import attrgetter
 from typing import Self
@@ -18,6 +18,8 @@ from papers.models import Block
 
 # An id names the month of its listing's cut-off, which holidays can put well before the listing.
 LONGEST_DEFERRAL = timedelta(days=14)
+# Ids are given out one after another, so a real one always has a neighbour this near.
+LONGEST_LEAP = 200
 
 
 class Blocks:
@@ -83,6 +85,29 @@ class Blocks:
         if later and later.harvested_id <= arxiv_id:
             later.harvested_id = ""
 
+    def witness_reply(self, days: Mapping[str, date]) -> set[str]:
+        """Witness each id of a reply by its day. Return those that are too high to believe.
+
+        Such an id, once witnessed, would draw the rest of its month into one listing.
+        """
+        ids = sorted(filter(is_new_form, days))
+        lone = []
+        for arxiv_id in ids:
+            day = days[arxiv_id]
+            if not _could_be_new(arxiv_id, day):
+                continue
+            low, high = _shift(arxiv_id, -LONGEST_LEAP), _shift(arxiv_id, LONGEST_LEAP)
+            near = ids[bisect_left(ids, low) : bisect_right(ids, high)]
+            opens_month = int(arxiv_id[5:]) <= LONGEST_LEAP
+            if opens_month or any(other != arxiv_id and days[other] <= day for other in near):
+                self.witness(arxiv_id, day)
+            else:
+                lone.append(arxiv_id)
+        for arxiv_id in lone:
+            if self.floor(days[arxiv_id] + calendar.DAY) >= _shift(arxiv_id, -LONGEST_LEAP):
+                self.witness(arxiv_id, days[arxiv_id])
+        return {each for each in lone if each > self.floor(days[each] + calendar.DAY)}
+
     def anchor(self, arxiv_id: str, day: date) -> None:
         """Learn that a witnessed paper shows no sign of having been listed before a day."""
         block = self.find(arxiv_id)
@@ -92,6 +117,10 @@ class Blocks:
     def note_harvested(self, arxiv_id: str) -> None:
         if block := self.find(arxiv_id):
             block.harvested_id = max(block.harvested_id, arxiv_id)
+
+
+def _shift(arxiv_id: str, by: int) -> str:
+    return f"{arxiv_id[:5]}{min(max(int(arxiv_id[5:]) + by, 0), 99_999):05}"
 
 
 def _could_be_new(arxiv_id: str, day: date) -> bool:

@@ -65,12 +65,15 @@ def _store_feed(run: Run, feed: Feed, reading: FeedReading) -> None:
     reading.any_empty |= not records
     if new:
         day, ids = calendar.listing_day_by(new[0].listed_on), [r.arxiv_id for r in new]
-        reading.new_ids.append((day, ids))
         if _is_stale(day, ids, run.blocks):
+            reading.new_ids.append((day, ids))
             return
-        for arxiv_id in ids:
-            run.blocks.witness(arxiv_id, day)
-            run.blocks.anchor(arxiv_id, day)
+        leaps = run.blocks.witness_reply(dict.fromkeys(ids, day))
+        filing.set_aside_leaps(Source.FEEDS, leaps)
+        if new := [record for record in new if record.arxiv_id not in leaps]:
+            reading.new_ids.append((day, [record.arxiv_id for record in new]))
+        for record in new:
+            run.blocks.anchor(record.arxiv_id, day)
         run.blocks.save()
     # A feed cannot date an older paper, so those that we lack are left to OAI-PMH.
     older = [record for record in records if record.day_source != DaySource.OBSERVED]

@@ -1,6 +1,6 @@
 """Storing fetched papers under their listing days, and mending days as more is learnt."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -64,6 +64,12 @@ def set_aside(source: Source, odd: Sequence[OddRecordError]) -> None:
             reason=error.reason[:300],
             defaults={"seen_at": timezone.now()},
         )
+
+
+def set_aside_leaps(source: Source, ids: Iterable[str]) -> None:
+    """They are kept under no id, since a listing's census would count the gap below each."""
+    reason = "its id, {}, is far above every other of its day"
+    set_aside(source, [OddRecordError(reason.format(arxiv_id)) for arxiv_id in sorted(ids)])
 
 
 def held_ids(ids: Sequence[str]) -> set[str]:

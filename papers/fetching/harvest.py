@@ -72,17 +72,20 @@ def _read_pages(run: Run, since: date) -> Iterator[Page]:
 
 def _store_page(run: Run, page: Page, first_day: date, *, keep_older: bool) -> None:
     blocks = run.blocks
-    for item in page.items:
-        blocks.witness(item.record.arxiv_id, item.datestamp)
-    for item in page.items:
+    stamps = {item.record.arxiv_id: item.datestamp for item in page.items}
+    # A harvest opens with older papers that were revised, and those are rightly far apart.
+    leaps = {each for each in blocks.witness_reply(stamps) if stamps[each] >= first_day}
+    filing.set_aside_leaps(Source.OAI, leaps)
+    items = [item for item in page.items if item.record.arxiv_id not in leaps]
+    for item in items:
         if item.record.version == 1:
             blocks.anchor(item.record.arxiv_id, item.datestamp)
-    for arxiv_id in [i.record.arxiv_id for i in page.items] + [e.arxiv_id for e in page.odd]:
+    for arxiv_id in [i.record.arxiv_id for i in items] + [e.arxiv_id for e in page.odd]:
         if arxiv_id:
             blocks.note_harvested(arxiv_id)
     blocks.save()
 
-    records = [item.record for item in page.items] + filing.salvage(page.odd)
+    records = [item.record for item in items] + filing.salvage(page.odd)
     dated = [filing.with_day(record, blocks, first_day) for record in records]
     wanted = [r for r in dated if keep_older or r.day_source > DaySource.ESTIMATED]
     filing.store(run, Source.OAI, wanted)

@@ -1,6 +1,7 @@
 import pytest
 
 from papers.counting import mark_none, missing_days
+from papers.fetching.blocks import Blocks
 from papers.models import Listing, Paper, SetAside
 from tests.papers.fetching.story import FRI, MON, NEXT_MON, SAT, THU, TUE, WED
 
@@ -268,3 +269,36 @@ def test_pages_that_cannot_be_read_are_not_taken_for_a_holiday(site, arxiv):
 
     assert "none of its records can be read" in outcome.error
     assert site.status(WED) == "incomplete"
+
+
+@pytest.mark.parametrize("hidden_from", ["nobody", "feed", "oai"])
+def test_one_id_far_too_high_is_set_aside_and_draws_in_no_later_day(site, arxiv, hidden_from):
+    *real, bogus = arxiv.publish(WED, [{}, {}, {}, {"id": "2602.90000"}])
+    arxiv.withhold([bogus], on=hidden_from)
+    later = arxiv.publish(THU, 4)
+
+    site.at(WED, 1).sweep()
+    site.at(THU, 1).sweep()
+
+    assert (site.stored()[WED], site.stored()[THU]) == (set(real), set(later))
+    assert (site.listing(WED).counted_papers, site.listing(THU).counted_papers) == (3, 4)
+    assert set(SetAside.objects.values_list("reason", flat=True)) == {
+        "its id, 2602.90000, is far above every other of its day"
+    }
+
+
+def test_an_id_is_not_believed_later_because_real_ones_have_caught_up_with_it():
+    blocks = Blocks()
+    days = {"2602.05000": TUE, "2602.05001": TUE, "2602.06000": TUE}
+
+    leaps = blocks.witness_reply(days | {"2602.05999": WED, "2602.06001": WED})
+
+    assert leaps == {"2602.06000"}
+    assert blocks.on(TUE).last_id == "2602.05001"
+
+
+def test_a_lone_id_is_believed_if_it_follows_a_block_or_lies_below_one():
+    blocks = Blocks()
+    assert not blocks.witness_reply({"2602.01000": TUE, "2602.05000": TUE, "2602.05001": TUE})
+    assert not blocks.witness_reply({"2602.05100": WED})
+    assert blocks.on(WED).last_id == "2602.05100"
