@@ -21,7 +21,8 @@ from papers.links import Draft, write_links
 from papers.models import Category, DaySource, Listing, Paper, Stamp, Term
 from papers.names import parse_authors
 from papers.records import Record
-from papers.search import index_papers
+from papers.search.documents import build_document
+from papers.search.index import index_documents
 from papers.similarity.storage import store_vectors
 from papers.taxonomy import Taxonomy, current_taxonomy
 from papers.vocabulary import Vocabulary, current_vocabulary
@@ -35,6 +36,7 @@ ATTEMPTS = 5
 CATEGORY_CODE = re.compile(r"[a-z][a-z-]{1,15}(\.[A-Za-z-]{2,20})?")
 TEXT = ("title", "abstract", "authors")
 DETAILS = ("comments", "doi", "journal_ref", "licence", "submitted_at", "revised_at", "withdrawn")
+_read_source = attrgetter("listed_on", "day_source", "version", "categories", *TEXT, *DETAILS)
 
 Change = Literal["added", "updated", "unchanged"]
 
@@ -135,7 +137,7 @@ def _draft_records(
     records: Sequence[Record], news: bool, taxonomy: Taxonomy, vocabulary: Vocabulary
 ) -> list[Draft]:
     papers = Paper.objects.in_bulk([record.arxiv_id for record in records], field_name="arxiv_id")
-    changed = {}
+    before = {arxiv_id: _read_source(paper) for arxiv_id, paper in papers.items()}
     for record in records:
         if record.arxiv_id not in papers:
             papers[record.arxiv_id] = Paper(
@@ -143,12 +145,13 @@ def _draft_records(
             )
         paper = papers[record.arxiv_id]
         was_listed = paper.day_source > DaySource.ESTIMATED
-        if _merge(record, paper):
-            changed[record.arxiv_id] = paper
-            if news and not was_listed and record.day_source > DaySource.ESTIMATED:
-                paper.arrived_at = timezone.now()
+        _merge(record, paper)
+        if news and not was_listed and paper.day_source > DaySource.ESTIMATED:
+            paper.arrived_at = timezone.now()
     drafts = []
-    for arxiv_id, paper in changed.items():
+    for arxiv_id, paper in papers.items():
+        if _read_source(paper) == before.get(arxiv_id):
+            continue
         try:
             drafts.append(_draft(paper, taxonomy, vocabulary))
         except Exception as error:  # A bug that one paper trips must not keep the others out.
@@ -158,8 +161,8 @@ def _draft_records(
     return drafts
 
 
-def _merge(record: Record, paper: Paper) -> bool:
-    """Apply what a record knows better than we do. Tell whether that was anything."""
+def _merge(record: Record, paper: Paper) -> None:
+    """Apply what a record knows better than we do."""
     values: dict[str, object] = {}
     if record.day_source > paper.day_source and not paper.counted:
         values |= {"listed_on": record.listed_on, "day_source": record.day_source}
@@ -172,10 +175,9 @@ def _merge(record: Record, paper: Paper) -> bool:
     elif record.version == paper.version:
         values |= {name: getattr(record, name) for name in DETAILS if not getattr(paper, name)}
         values["categories"] = list(dict.fromkeys([*paper.categories, *codes]))
-    values = {k: v for k, v in values.items() if v is not None and v != getattr(paper, k)}
     for name, value in values.items():
-        setattr(paper, name, value)
-    return bool(values)
+        if value is not None:
+            setattr(paper, name, value)
 
 
 def _draft(paper: Paper, taxonomy: Taxonomy, vocabulary: Vocabulary) -> Draft:
@@ -196,7 +198,8 @@ def _draft(paper: Paper, taxonomy: Taxonomy, vocabulary: Vocabulary) -> Draft:
     counted_terms = vocabulary.find(paper.counted_prose) if paper.counted_prose else terms
     categories = list(dict.fromkeys(map(taxonomy.canonical, paper.categories)))
     paper.primary_category_id = categories[0]
-    return Draft(paper, parse_authors(paper.authors), categories, terms, counted_terms)
+    names = parse_authors(paper.authors)
+    return Draft(paper, names, categories, terms, counted_terms, build_document(paper, names))
 
 
 def _commit(draft: Callable[[Taxonomy, Vocabulary], list[Draft]]) -> Counter[Change]:
@@ -227,7 +230,8 @@ def _write(drafts: Sequence[Draft], vocabulary: Vocabulary) -> Counter[Change]:
     days = {paper.listed_on for paper in added + updated if paper.day_source > DaySource.ESTIMATED}
     Listing.objects.bulk_create([Listing(day=day) for day in days], ignore_conflicts=True)
     _insert(added)
-    index_papers(added + updated)  # While the stored rows still hold the old text.
+    # Before saving, while the stored rows still hold the old text.
+    index_documents([draft.document._replace(paper_id=draft.paper.pk) for draft in drafts])
     for paper in updated:
         paper.save()
     write_links(drafts, replacing=updated)

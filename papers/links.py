@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from papers.bulk import insert_rows
 from papers.models import Author, Authorship, Filing, Mention, Paper
 from papers.names import Name
+from papers.search.documents import Document
 
 SLUGS_IN_A_QUERY = 10_000  # A batch of large collaborations has more than a database takes.
 
@@ -19,6 +20,7 @@ class Draft:
     categories: list[str]
     terms: set[int]
     counted_terms: set[int]
+    document: Document
 
 
 def write_links(drafts: Sequence[Draft], replacing: Sequence[Paper]) -> None:

@@ -45,10 +45,10 @@ class Document(NamedTuple):
     labels: str
 
 
-def build_document(paper: Paper) -> Document:
-    """It depends on `SOURCE_FIELDS` alone."""
+def build_document(paper: Paper, names: Sequence[Name] | None = None) -> Document:
+    """It depends on `SOURCE_FIELDS` alone. Give the authors' `names` if they are at hand."""
     title = tokenise(paper.title_text)
-    names = parse_authors(paper.authors)
+    names = parse_authors(paper.authors) if names is None else names
     labels = [
         EVERY_PAPER,
         whole_title_label(title),

@@ -7,7 +7,7 @@ from django.db import connection, transaction
 
 from papers.models import Paper, Stamp
 from papers.search.backends import current_backend
-from papers.search.documents import SOURCE_FIELDS, build_document
+from papers.search.documents import SOURCE_FIELDS, Document, build_document
 
 VERSION = 1
 """Raise this whenever a paper would get other tokens, so that `migrate` rebuilds the index."""
@@ -17,12 +17,16 @@ BATCH = 200
 
 
 def index_papers(papers: Sequence[Paper]) -> None:
+    index_documents([build_document(paper) for paper in papers])
+
+
+def index_documents(documents: Sequence[Document]) -> None:
     """Index a batch of papers, in the transaction that writes them.
 
     Call it before saving those that have changed: SQLite needs the old text to reclaim its space.
     """
-    if papers:
-        current_backend().store([build_document(paper) for paper in papers])
+    if documents:
+        current_backend().store(documents)
 
 
 def rebuild_index(advance: Callable[[int], object] = lambda papers: None) -> int:

@@ -136,3 +136,12 @@ def test_a_batch_that_is_overtaken_starts_again(monkeypatch):
     assert (tally.added, tally.unchanged) == (1, 1)
     assert Paper.objects.get(arxiv_id=record.arxiv_id).title == "Newer"
     assert Mention.objects.filter(term__slug="quokka").count() == 1
+
+
+def test_two_texts_of_one_version_change_nothing_when_stored_again():
+    first = make_record(title="First")
+    records = [first, replace(first, title="Second")]
+    store_papers(records)
+    again = store_papers(records)
+    assert (again.updated, again.unchanged) == (0, 2)
+    assert Paper.objects.values_list("title", "revision").get() == ("Second", 1)
