@@ -56,7 +56,8 @@ def _render(paper: Paper, authors: Authors, marker: Marker) -> Parts:
 
 def _explain(paper: Paper, names: list[SafeString], marker: Marker) -> SafeString:
     """The paper's day, and the matches that the rest of its card would not show."""
-    lines = [("Listed", f"{paper.listed_on.day} {paper.listed_on:%B %Y}")]
+    label = "Listed about" if paper.day_is_estimated else "Listed"
+    lines = [(label, f"{paper.listed_on.day} {paper.listed_on:%B %Y}")]
     if names:
         lines.append(("Authors include", mark_safe(", ".join(names[:NAMES_IN_NOTE]))))
     if paper.comments_html and (comments := marker.mark(paper.comments_html)).hits:

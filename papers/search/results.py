@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 
 from papers.arxiv.ids import parse_id
 from papers.models import Paper
-from papers.search import expressions
+from papers.search import bounds, expressions
 from papers.search.backends import Hit, Lookup, current_backend
 from papers.search.documents import doi_label
 from papers.search.expressions import AllOf, Expression
@@ -27,16 +27,26 @@ _DOI = re.compile(r"(?:(?:https?://)?(?:dx\.)?doi\.org/|doi:\s*)?(10\.\d{4,9}/\S
 
 
 class Results:
-    """The visible papers that match, best or newest first. Only what is asked for is looked up."""
+    """The visible papers that match, best or newest first. Only what is asked for is looked up.
+
+    `bounded` results stay quick on any site, and tell in `endings` and `cut_at` what was left out.
+    """
 
     def __init__(
-        self, query: Query, *, by_date: bool = False, among: QuerySet[Paper] | None = None
+        self,
+        query: Query,
+        *,
+        by_date: bool = False,
+        among: QuerySet[Paper] | None = None,
+        bounded: bool = False,
     ) -> None:
         self.query = query
         self._backend = current_backend()
-        self._lookup = Lookup(
-            expressions.build_expression(query), query.since, query.until, WINDOW + 1, among
-        )
+        self.endings = bounds.find_common_endings(query) if bounded else {}
+        expression = bounds.spell_out(expressions.build_expression(query), self.endings)
+        self._lookup = Lookup(expression, query.since, query.until, WINDOW + 1, among)
+        self._horizon = bounds.find_horizon(query, self._lookup) if bounded else None
+        self._lookup = replace(self._lookup, since=self._horizon or query.since)
         words = [t for clause in expressions.telling_clauses(query) for t in clause if not t.field]
         self._score_by = () if by_date else tuple(chain.from_iterable(t.tokens for t in words))
 
@@ -47,6 +57,11 @@ class Results:
     @property
     def has_more_than_counted(self) -> bool:
         return len(self._newest) > WINDOW
+
+    @property
+    def cut_at(self) -> date | None:
+        """The earliest day that was searched, if older papers might have been shown too."""
+        return None if self.has_more_than_counted else self._horizon
 
     def ids(self, start: int, stop: int) -> list[int]:
         found: dict[int, None] = {}
@@ -84,7 +99,7 @@ class Results:
             expressions.match_in_title(query),
         ]
         for closer in dict.fromkeys(filter(None, titles)):
-            yield self._best(AllOf((closer, matches)), query.since)
+            yield self._best(AllOf((closer, matches)), self.cut_at or query.since)
         phrase = expressions.match_as_typed(query)
         if phrase and len(phrase.tokens) > 1:
             yield self._best(AllOf((phrase, matches)), window_since)

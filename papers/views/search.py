@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
+from papers import calendar
 from papers.arxiv.ids import parse_id
 from papers.search import (
     MAX_LENGTH,
@@ -60,9 +61,9 @@ def search(request: HttpRequest) -> HttpResponse:
 
 
 def _find(query: Query, by_date: bool, page: int) -> dict[str, object]:
-    results = Results(query, by_date=by_date)
-    if not results.count and (completed := query.completed()):
-        wider = Results(completed, by_date=by_date)
+    results = Results(query, by_date=by_date, bounded=True)
+    if not (results.count or results.cut_at) and (completed := query.completed()):
+        wider = Results(completed, by_date=by_date, bounded=True)
         results = wider if wider.count else results
     papers = results.papers((page - 1) * PAGE, page * PAGE, papers_for_results())
     has_more = results.has_more_than_counted or results.count > page * PAGE
@@ -75,6 +76,7 @@ def _find(query: Query, by_date: bool, page: int) -> dict[str, object]:
         "problems": query.problems,
         "unfinished": query.terms[-1].text if results.query is not query else "",
         "query": kept,
+        "earlier": results.cut_at and results.cut_at - calendar.DAY,
         "previous_page": page - 1,
         "next_page": page + 1 if has_more and page < LAST_PAGE else None,
         "is_cut_short": has_more and page == LAST_PAGE,

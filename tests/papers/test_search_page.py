@@ -1,8 +1,10 @@
 import re
+from datetime import timedelta
 
 import pytest
 
-from papers.models import Paper
+from papers.models import DaySource, Paper
+from papers.search import bounds, matching_ids
 from tests.factories import MONDAY, make_listing, make_paper
 
 pytestmark = pytest.mark.django_db
@@ -122,3 +124,43 @@ def test_more_results_take_no_more_queries(client, django_assert_max_num_queries
     make_listing(MONDAY, papers=20, agent=20)
     with django_assert_max_num_queries(19):
         assert len(shown(search(client, "agent"))) == 20
+
+
+def test_an_estimated_day_is_not_given_as_a_listing_day(client):
+    make_paper(title="Quokkas", day_source=DaySource.ESTIMATED)
+    assert "Listed about" in search(client, "quokka")
+
+
+@pytest.mark.parametrize("text", ['"of the"', "the -rest"])
+def test_a_search_of_common_words_stops_early_and_offers_the_rest(client, monkeypatch, text):
+    monkeypatch.setattr(bounds, "MOST_READ", 2)
+    abstracts = ["One of the few.", *["The rest of it."] * 3, "Two of the few."]
+    old, *_, new = (
+        make_paper(abstract=abstract, listed_on=MONDAY + timedelta(n))
+        for n, abstract in enumerate(abstracts)
+    )
+
+    response = client.get("/search/", {"q": text})
+
+    assert shown(response.text) == [new.arxiv_id]
+    assert f"stopped at {MONDAY.day + 2} {MONDAY:%B %Y}" in response.text
+    assert f'until={MONDAY + timedelta(1)}" rel="nofollow">search earlier' in response.text
+    earlier = search(client, text, until=MONDAY + timedelta(1))
+    assert shown(earlier) == [old.arxiv_id]
+    assert "stopped at" not in earlier
+    assert matching_ids(text) == [new.pk, old.pk]
+
+
+@pytest.mark.parametrize("field", ["", "title:"])
+def test_a_common_prefix_stands_for_its_commonest_words_and_says_so(client, monkeypatch, field):
+    monkeypatch.setattr(bounds, "MOST_READ", 1)
+    monkeypatch.setattr(bounds, "MOST_ENDINGS", 1)
+    common = make_paper(title="Control", abstract="Controls. " * bounds.COMMON_USES)
+    rare = make_paper(title="Conifers", abstract="Conifers.")
+
+    cut, whole = search(client, f"{field}con*"), search(client, f"{field}coni*")
+
+    assert (shown(cut), shown(whole)) == ([common.arxiv_id], [rare.arxiv_id])
+    assert "only the commonest" in cut
+    assert "only the commonest" not in whole
+    assert set(matching_ids(f"{field}con*")) == {common.pk, rare.pk}

@@ -45,4 +45,7 @@ class Backend(Protocol):
     def find(self, lookup: Lookup) -> list[Hit]:
         """Newest first. A higher score is a better match; all are 0 without `score_by`."""
 
+    def find_day_beyond(self, lookup: Lookup) -> date | None:
+        """The day of the first match past the limit, from the index alone."""
+
     def clear(self) -> None: ...

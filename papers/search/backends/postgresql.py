@@ -1,6 +1,7 @@
 """A tsvector for each paper, under a GIN index. We write it ourselves, past PostgreSQL's parser."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from django.db import connection
 
@@ -52,6 +53,18 @@ class PostgreSQLBackend:
         with connection.cursor() as cursor:
             cursor.execute(sql, params)
             return list(map(Hit._make, cursor.fetchall()))
+
+    def find_day_beyond(self, lookup: Lookup) -> date | None:
+        sql = """
+            SELECT ordinal FROM papers_search
+            WHERE tokens @@ %s::tsquery AND ordinal BETWEEN %s AND %s
+            ORDER BY ordinal DESC LIMIT 1 OFFSET %s
+        """
+        days = lookup.since.toordinal(), lookup.until.toordinal()
+        with connection.cursor() as cursor:
+            cursor.execute(sql, [_write(lookup.expression), *days, lookup.limit])
+            row = cursor.fetchone()
+        return date.fromordinal(row[0]) if row else None
 
     def clear(self) -> None:
         with connection.cursor() as cursor:

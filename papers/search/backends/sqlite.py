@@ -58,6 +58,18 @@ class SQLiteBackend:
             cursor.execute(sql, [_write(lookup.expression), *days, *among_params, lookup.limit])
             return list(map(Hit._make, cursor.fetchall()))
 
+    def find_day_beyond(self, lookup: Lookup) -> date | None:
+        sql = f"""
+            SELECT rowid >> {ENTRY_BITS} FROM papers_search
+            WHERE papers_search MATCH %s AND rowid BETWEEN %s AND %s
+            ORDER BY rowid DESC LIMIT 1 OFFSET %s
+        """
+        days = _row_id(lookup.since, 0), _row_id(lookup.until, LAST_ENTRY)
+        with connection.cursor() as cursor:
+            cursor.execute(sql, [_write(lookup.expression), *days, lookup.limit])
+            row = cursor.fetchone()
+        return date.fromordinal(row[0]) if row else None
+
     def clear(self) -> None:
         with connection.cursor() as cursor:
             cursor.execute("INSERT INTO papers_search (papers_search) VALUES ('delete-all')")

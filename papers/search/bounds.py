@@ -1,0 +1,79 @@
+"""Cutting down the searches whose cost would grow with the number of papers.
+
+The index finds a word's newest papers without reading the rest. It cannot do so for a prefix, or
+for common words that seldom stand in the order asked for.
+"""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from datetime import date
+
+from django.db.models import Max
+
+from papers.models import Paper
+from papers.search.backends import Lookup, current_backend
+from papers.search.documents import title_label
+from papers.search.expressions import AllOf, AnyOf, Expression, Phrase
+from papers.search.query import Query
+from papers.search.tokens import tokenise
+
+# A site with no more papers is searched in full, and a larger one reads about so many.
+MOST_READ = 10_000
+# A prefix is common if the newest papers use it so often.
+SAMPLE = 300
+COMMON_USES = 30
+MOST_ENDINGS = 20
+
+
+def find_common_endings(query: Query) -> dict[str, list[str]]:
+    """For each common prefix that is looked for, the words that it most often begins."""
+    prefixes = [term.tokens[-1] for term in query.terms if term.is_prefix]
+    if not prefixes or (Paper.objects.aggregate(last=Max("pk"))["last"] or 0) <= MOST_READ:
+        return {}
+    sample = Paper.objects.order_by("-listed_on").values_list("abstract_text", flat=True)[:SAMPLE]
+    text = " ".join(sample).lower()
+    endings = {}
+    for prefix in prefixes:
+        # With the prefix first in the pattern, `re` can skip to it.
+        start = re.escape(prefix)
+        words = re.findall(rf"{start}(?<!\w{start})[a-z]*", text)
+        uses = Counter(token for token in tokenise(" ".join(words)) if token.startswith(prefix))
+        if uses.total() >= COMMON_USES:
+            endings[prefix] = [word for word, _ in uses.most_common(MOST_ENDINGS)]
+    return endings
+
+
+def spell_out(expression: Expression, endings: dict[str, list[str]]) -> Expression:
+    """Put whole words in place of prefixes. What is excluded stays excluded in full."""
+    match expression:
+        case Phrase((*head, last), is_prefix=True):
+            for prefix, words in endings.items():
+                if last in (prefix, title_label(prefix)):
+                    label = last.removesuffix(prefix)
+                    whole = dict.fromkeys([prefix, *words])
+                    return AnyOf(tuple(Phrase((*head, label + word)) for word in whole))
+        case AnyOf(parts) | AllOf(parts):
+            return replace(expression, parts=tuple(spell_out(part, endings) for part in parts))
+    return expression
+
+
+def find_horizon(query: Query, lookup: Lookup) -> date | None:
+    """How far back a search can go, if it has too many papers to read and then reject."""
+    if not query.excluded and not any(t.is_quoted and t.field != "author" for t in query.terms):
+        return None
+    candidates = replace(lookup, expression=_loosen(lookup.expression), limit=MOST_READ)
+    day = current_backend().find_day_beyond(candidates)
+    return day if day and day > lookup.since else None
+
+
+def _loosen(expression: Expression) -> Expression:
+    """What the index must read to answer: the same words in any order, with nothing excluded."""
+    match expression:
+        case Phrase((*head, last), is_prefix):
+            return AllOf((*(Phrase((token,)) for token in head), Phrase((last,), is_prefix)))
+        case AnyOf(parts):
+            return AnyOf(tuple(map(_loosen, parts)))
+        case AllOf(parts):
+            return AllOf(tuple(map(_loosen, parts)))
+    return expression
