@@ -14,8 +14,8 @@ from django.db.models import Max
 from papers.models import Paper
 from papers.search.backends import Lookup, current_backend
 from papers.search.documents import title_label
-from papers.search.expressions import AllOf, AnyOf, Expression, Phrase
-from papers.search.query import Query
+from papers.search.expressions import COMMON_WORDS, AllOf, AnyOf, Expression, Phrase
+from papers.search.query import Query, Term
 from papers.search.tokens import tokenise
 
 # A site with no more papers is searched in full, and a larger one reads about so many.
@@ -65,6 +65,14 @@ def find_horizon(query: Query, lookup: Lookup) -> date | None:
     candidates = replace(lookup, expression=_loosen(lookup.expression), limit=MOST_READ)
     day = current_backend().find_day_beyond(candidates)
     return day if day and day > lookup.since else None
+
+
+def is_dear_to_score(words: list[Term], *, has_horizon: bool) -> bool:
+    """BM25 counts each phrase in every paper, however few it is asked to score."""
+    return any(
+        COMMON_WORDS.issuperset(term.tokens) or (has_horizon and len(term.tokens) > 1)
+        for term in words
+    )
 
 
 def _loosen(expression: Expression) -> Expression:

@@ -13,18 +13,19 @@ from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from papers.bylines import AUTHORS_IN_BYLINE, Authors, load_authors
-from papers.cards import CLAMPED_FROM, Card, Parts
+from papers.cards import CLAMPED_FROM, RENDERED_FIELDS, Card, Parts
 from papers.models import Authorship, Paper
 from papers.search.marking import Marker
 from papers.search.query import Query
 from papers.taxonomy import current_taxonomy
 
+NOTED_FIELDS = ("primary_category", "listed_on", "day_source", "comments_html")
 NAMES_IN_NOTE = 3
 NAMES_SOUGHT = 6
 
 
 def papers_for_results() -> QuerySet[Paper]:
-    return Paper.objects.defer("authors", "abstract", "counted_prose")
+    return Paper.objects.only(*RENDERED_FIELDS, *NOTED_FIELDS)
 
 
 def build_result_cards(papers: Sequence[Paper], query: Query) -> list[Card]:

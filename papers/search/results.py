@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
-from itertools import chain
 from operator import attrgetter
 from urllib.parse import unquote
 
@@ -48,7 +47,9 @@ class Results:
         self._horizon = bounds.find_horizon(query, self._lookup) if bounded else None
         self._lookup = replace(self._lookup, since=self._horizon or query.since)
         words = [t for clause in expressions.telling_clauses(query) for t in clause if not t.field]
-        self._score_by = () if by_date else tuple(chain.from_iterable(t.tokens for t in words))
+        self._is_ranked = bool(words) and not by_date
+        is_scored = not bounds.is_dear_to_score(words, has_horizon=bool(self._horizon))
+        self._score_by = tuple(token for t in words for token in t.tokens) if is_scored else ()
 
     @property
     def count(self) -> int:
@@ -83,7 +84,7 @@ class Results:
 
     def _tiers(self, stop: int) -> Iterator[list[Hit]]:
         """Ever looser matches. A paper ranks in the first tier that has it."""
-        if self._score_by and self.count > 1:
+        if self._is_ranked and self.count > 1:
             since = date.fromordinal(self._newest[-1].ordinal)
             if not self.query.prefixes:  # A prefix is too dear to look up once for each tier.
                 yield from self._close_tiers(since)

@@ -190,3 +190,10 @@ def test_a_search_to_keep_has_one_spelling():
 def test_a_faulty_search_is_not_kept(text, cause):
     with pytest.raises(QueryError, match=cause):
         clean_query(text)
+
+
+def test_a_phrase_of_common_words_still_puts_titles_first():
+    make_paper(title="One of the Few")
+    make_paper(title="Older", abstract="Of the of the of the.")
+    make_paper(title="Newer", abstract="It is the last of the toy results that we prove here.")
+    assert titles('"of the"') == ["One of the Few", "Newer", "Older"]
