@@ -4,12 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
 
-from django.db.models import Max, QuerySet
+from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
 from papers import calendar, ingest
 from papers.arxiv.checks import OddRecordError
-from papers.arxiv.ids import is_new_form
 from papers.counting import news_begins
 from papers.fetching.blocks import Blocks
 from papers.fetching.run import Run
@@ -116,10 +115,13 @@ def _true_end(block: Block, following: Block | None) -> str | None:
 
 
 def _gather(run: Run, block: Block) -> None:
-    strays = _between(run.blocks.floor(block.day), block.last_id).filter(
-        listed_on__gt=block.day, day_source__gt=DaySource.ESTIMATED, counted=False
-    )
-    ids = [pk for pk, arxiv_id in strays.values_list("pk", "arxiv_id") if is_new_form(arxiv_id)]
+    floor = run.blocks.floor(block.day)
+    is_stray = Q(listed_on__gt=block.day, day_source__gt=DaySource.ESTIMATED)
+    if floor and block.day < run.first_day:
+        # A block whose start is known gives a better estimate than the time of submission did.
+        is_stray |= Q(day_source=DaySource.ESTIMATED) & ~Q(listed_on=block.day)
+    strays = _between(floor, block.last_id).filter(is_stray, counted=False)
+    ids = [pk for pk, arxiv_id in strays.values_list("pk", "arxiv_id") if run.blocks.find(arxiv_id)]
     source = DaySource.DERIVED if block.day >= run.first_day else DaySource.ESTIMATED
     for start in range(0, len(ids), ingest.BATCH):
         run.keep_going()

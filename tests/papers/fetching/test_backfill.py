@@ -147,3 +147,19 @@ def test_a_stale_feed_on_the_first_run_is_put_right(fresh_site, arxiv):
 
     fresh_site.assert_has_everything()
     assert fresh_site.listing(TUE).counted_papers == fresh_site.listing(WED).counted_papers == 3
+
+
+def test_a_longer_back_fill_improves_an_estimate_and_then_replaces_it(fresh_site, arxiv):
+    day = MON - timedelta(5)
+    fresh_site.publish(MON - timedelta(14), day - timedelta(1))
+    held, _ = arxiv.publish(day, [{"submitted": new_york(day - timedelta(9), 12)}, {}])
+    fresh_site.publish(day + timedelta(1), TUE)
+    arxiv.revise(held, TUE)
+    filed = Paper.objects.filter(arxiv_id=held).values_list("listed_on", "day_source")
+
+    fresh_site.at(TUE, 9).fetch(days=0)
+    assert filed.get()[0] < day
+    fresh_site.fetch(days=4)
+    assert filed.get() == (day, DaySource.ESTIMATED)
+    fresh_site.fetch(days=6)
+    assert filed.get() == (day, DaySource.DERIVED)
