@@ -58,6 +58,8 @@ def tokenise(text: str) -> list[str]:
 
 @lru_cache(maxsize=50_000)
 def _tokenise_chunk(chunk: str) -> tuple[str, ...]:
+    if chunk.isascii() and chunk.isalpha():
+        return (_stem(chunk),)
     text = chunk if chunk.isascii() else fold(chunk).translate(_SPELLINGS)
     if "'" in text or "’" in text:
         text = _POSSESSIVE.sub("", text)
