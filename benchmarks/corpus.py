@@ -9,5 +9,18 @@ from typing import Any
 
 def read_corpus(path: Path) -> Iterator[dict[str, Any]]:
     with path.open("rb") as file:
-        is_gzipped = file.peek(2).startswith(b"\x1f\x8b")
-        yield from map(json.loads, filter(bytes.strip, gzip.open(file) if is_gzipped else file))  # noqa: SIM115
+        is_gzipped = file.read(2) == b"\x1f\x8b"
+    with (gzip.open if is_gzipped else open)(path, "rt", encoding="utf-8") as lines:
+        for number, line in enumerate(lines, 1):
+            if not line.strip():
+                continue
+            try:
+                paper = json.loads(line)
+                yield {
+                    "id": number,
+                    **paper,
+                    "title": paper["title"],
+                    "abstract": paper["abstract"],
+                }
+            except (ValueError, KeyError, TypeError) as error:
+                raise ValueError(f"line {number} is not a paper ({error!r})") from error

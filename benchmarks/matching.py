@@ -7,15 +7,16 @@ The file holds one JSON object a line, each with an "abstract".
 
 import argparse
 import csv
-import gzip
-import json
 import statistics
 import time
 from collections.abc import Callable
 from importlib.resources import files
+from itertools import islice
+from pathlib import Path
 
 from django.utils.text import slugify
 
+from benchmarks.corpus import read_corpus
 from papers.matching import Matcher, Word, prose
 from papers.typesetting import typeset
 
@@ -45,11 +46,11 @@ def report_speed(label: str, work: Callable[[str], object], texts: list[str]) ->
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("papers")
+    parser.add_argument("papers", type=Path)
     parser.add_argument("--every", type=int, default=4, help="take one paper in this many")
     options = parser.parse_args()
-    with gzip.open(options.papers, "rt", encoding="utf-8") as lines:
-        pages = [typeset(json.loads(line)["abstract"]).html for line in [*lines][:: options.every]]
+    papers = islice(read_corpus(options.papers), 0, None, options.every)
+    pages = [typeset(paper["abstract"]).html for paper in papers]
     texts = [prose(page) for page in pages]
 
     words = read_words()

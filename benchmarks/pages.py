@@ -58,9 +58,9 @@ def time_page(client: Client, path: str, loads: int, *, cold: bool = False) -> f
     for _ in range(loads + 1):
         if cold:
             cache.clear()
-        started = CLOCK()
+        started = time.perf_counter()
         status = client.get(path).status_code
-        times.append(1000 * (CLOCK() - started))
+        times.append(1000 * (time.perf_counter() - started))
         if status != 200:
             raise SystemExit(f"{path} answered {status}.")
     return statistics.median(times[1:])
@@ -111,6 +111,5 @@ def main() -> None:
         delete_account(user)
 
 
-CLOCK = time.process_time if __import__("os").environ.get("CPU") else time.perf_counter
 if __name__ == "__main__":
     main()

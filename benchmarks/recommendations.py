@@ -1,6 +1,6 @@
 """How well For you finds an author's next paper, beside newest-first and a linear SVM.
 
-    python benchmarks/recommendations.py PAPERS.jsonl.gz [--half tune|report] [--authors 600]
+    python -m benchmarks.recommendations PAPERS.jsonl.gz [--half tune|report] [--authors 600]
 
 An author's earlier papers stand for a library, and the listing that holds their latest is ranked.
 No method sees a name. It takes any file that `import_papers` takes, needs no database, and needs
@@ -8,7 +8,6 @@ the `benchmarks` dependency group. docs/recommendations.md has the results.
 """
 
 import argparse
-import os
 import random
 import sys
 import time
@@ -21,17 +20,10 @@ from functools import lru_cache
 from pathlib import Path
 from zlib import crc32
 
-import django
 import numpy as np
 from scipy.sparse import csr_matrix, hstack
 from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer, TfidfTransformer
 from sklearn.svm import LinearSVC
-
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "peerrevenue.settings")
-django.setup()
-
-# ruff: noqa: E402 (models can be imported only once Django is set up)
 
 from papers import typesetting
 from papers.importing.paper_files import Found, read_papers

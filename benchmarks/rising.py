@@ -7,27 +7,20 @@ listings at random nothing has risen, so every finding is false.
 """
 
 import argparse
-import os
 import time
 import tracemalloc
 from collections.abc import Iterator
-from importlib import import_module
 from random import Random
 
-import django
 import numpy as np
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "peerrevenue.settings")
-django.setup()
-
-models = import_module("papers.models")
-detection = import_module("papers.rising.detection")
-sweep = import_module("papers.rising.sweep")
-Tally = import_module("papers.rising.tallies").Tally
-MAX_DOUBT = import_module("papers.models.rising").MAX_DOUBT
+from papers.models import Paper, PhraseCount
+from papers.models.rising import MAX_DOUBT
+from papers.rising import detection, sweep
+from papers.rising.tallies import Tally
 
 
-def deal(tallies: list, random: Random) -> Iterator:
+def deal(tallies: list[Tally], random: Random) -> Iterator[Tally]:
     """The same papers in listings of the same sizes, at random."""
     papers = []
     for tally in tallies:
@@ -44,7 +37,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shuffles", type=int, default=10)
     shuffles = parser.parse_args().shuffles
-    counts = list(models.PhraseCount.objects.order_by("listing"))
+    counts = list(PhraseCount.objects.order_by("listing"))
     if not counts:
         raise SystemExit("Run `peerrevenue find_rising_words` first.")
     tallies = [Tally.unpack(bytes(count.packed)) for count in counts]
@@ -53,7 +46,7 @@ def main() -> None:
     print(f"{len(tallies)} listings, {papers:,} papers, {megabytes:.0f} MB of tallies")
 
     started = time.process_time()
-    latest = Tally.take(sweep.read_papers(models.Paper.objects.new_on(counts[-1].pk)))
+    latest = Tally.take(sweep.read_papers(Paper.objects.new_on(counts[-1].pk)))
     print(f"Reading {len(latest.ids):,} papers: {time.process_time() - started:.2f} s of CPU")
     started = time.process_time()
     detection.find_rises(tallies)

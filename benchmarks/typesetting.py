@@ -5,18 +5,15 @@ The checks read only the source and the output. They share no code with the type
 """
 
 import argparse
-import gzip
-import json
 import re
 import sys
 import time
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
 from html import unescape
 from pathlib import Path
-from typing import Any
 
+from benchmarks.corpus import read_corpus
 from papers.names import parse_authors
 from papers.typesetting import Typeset, typeset, typeset_line
 
@@ -66,25 +63,6 @@ def find_lost_words(source: str, output: Typeset) -> list[str]:
 
 def _strip_accents(text: str) -> str:
     return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text)).lower()
-
-
-def read_corpus(path: Path) -> Iterator[dict[str, Any]]:
-    with path.open("rb") as file:
-        is_gzipped = file.read(2) == b"\x1f\x8b"
-    with (gzip.open if is_gzipped else open)(path, "rt", encoding="utf-8") as lines:
-        for number, line in enumerate(lines, 1):
-            if not line.strip():
-                continue
-            try:
-                paper = json.loads(line)
-                yield {
-                    "id": number,
-                    **paper,
-                    "title": paper["title"],
-                    "abstract": paper["abstract"],
-                }
-            except (ValueError, KeyError, TypeError) as error:
-                raise ValueError(f"line {number} is not a paper ({error!r})") from error
 
 
 def measure(path: Path, *, verbose: bool) -> bool:
