@@ -7,9 +7,9 @@ from datetime import date
 from itertools import groupby
 
 from django.core.cache import cache
-from django.db.models import BooleanField, Count, ExpressionWrapper, Q, QuerySet
+from django.db.models import BooleanField, Count, Exists, ExpressionWrapper, OuterRef, Q, QuerySet
 
-from papers.models import Filing, Listing, Paper, Stamp
+from papers.models import DaySource, Filing, Listing, Paper, Stamp
 from papers.models.papers import PaperQuerySet
 
 CACHE_SECONDS = 600
@@ -30,7 +30,7 @@ class Day:
     papers: list[Paper]
     total: int
     skipped: int
-    status: str  # Blank if we hold some of the day's papers but not its listing.
+    status: str  # Blank if we hold no listing, and the papers have this day by estimate.
 
     @property
     def last(self) -> int:
@@ -73,8 +73,15 @@ class Shelf:
     def _read_page(self, start: Position, size: int, one_day: bool) -> Page:
         first = start.day if one_day else self._day_before(start.day, start.skip + size) or date.min
         papers = self.between(first, start.day)
+        # A paper whose day is only an estimate must not pass for part of that day's listing.
+        held = Listing.objects.filter(
+            Exists(Paper.objects.in_listings().filter(listed_on=OuterRef("day")))
+        )
+        papers = papers.filter(
+            Q(day_source__gt=DaySource.ESTIMATED) | ~Exists(held.filter(day=OuterRef("listed_on")))
+        )
         totals = dict(papers.values_list("listed_on").annotate(Count("pk")))
-        statuses = dict(Listing.objects.filter(day__in=totals).values_list("day", "status"))
+        statuses = dict(held.filter(day__in=totals).values_list("day", "status"))
         primary_first = ExpressionWrapper(self.is_primary, BooleanField()).desc()
         within_day = [primary_first] if self.categories else []
         skip = min(start.skip, totals.get(start.day, 0))

@@ -23,7 +23,7 @@ from papers.names import parse_authors
 from papers.records import Record
 from papers.search.documents import build_document
 from papers.search.index import index_documents
-from papers.similarity.storage import store_vectors
+from papers.similarity.storage import build_vectors, store_vectors
 from papers.taxonomy import Taxonomy, current_taxonomy
 from papers.vocabulary import Vocabulary, current_vocabulary
 
@@ -208,7 +208,9 @@ def _commit(draft: Callable[[Taxonomy, Vocabulary], list[Draft]]) -> Counter[Cha
     def attempt() -> Counter[Change]:
         vocabulary = current_vocabulary()
         drafts = draft(current_taxonomy(), vocabulary)
-        return _write(drafts, vocabulary) if drafts else Counter()
+        if not drafts:
+            return Counter()
+        return _write(drafts, build_vectors([each.paper for each in drafts]), vocabulary)
 
     for _ in range(ATTEMPTS - 1):
         with suppress(StaleDraftError, IntegrityError):
@@ -217,7 +219,9 @@ def _commit(draft: Callable[[Taxonomy, Vocabulary], list[Draft]]) -> Counter[Cha
 
 
 @transaction.atomic
-def _write(drafts: Sequence[Draft], vocabulary: Vocabulary) -> Counter[Change]:
+def _write(
+    drafts: Sequence[Draft], vectors: Sequence[bytes], vocabulary: Vocabulary
+) -> Counter[Change]:
     added = [draft.paper for draft in drafts if draft.paper.pk is None]
     updated = [draft.paper for draft in drafts if draft.paper.pk is not None]
     stored = Paper.objects.select_for_update().filter(pk__in=[paper.pk for paper in updated])
@@ -235,7 +239,7 @@ def _write(drafts: Sequence[Draft], vocabulary: Vocabulary) -> Counter[Change]:
     for paper in updated:
         paper.save()
     write_links(drafts, replacing=updated)
-    store_vectors(added + updated)
+    store_vectors([draft.paper for draft in drafts], vectors)
     Stamp.objects.renew(Stamp.EDITION)
     return Counter({"added": len(added), "updated": len(updated)})
 

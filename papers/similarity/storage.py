@@ -15,9 +15,13 @@ STAMP = "vectors"
 BATCH = 200
 
 
-def store_vectors(papers: Sequence[Paper]) -> None:
-    """Call it in the transaction that writes the papers."""
-    vectors = make_vectors([Text(p.title_text, p.abstract_text, p.categories) for p in papers])
+def build_vectors(papers: Sequence[Paper]) -> list[bytes]:
+    return make_vectors([Text(p.title_text, p.abstract_text, p.categories) for p in papers])
+
+
+def store_vectors(papers: Sequence[Paper], vectors: Sequence[bytes] = ()) -> None:
+    """Call it in the transaction that writes the papers. `vectors` may be built before that."""
+    vectors = vectors or build_vectors(papers)
     Vector.objects.filter(paper__in=papers).delete()
     rows = (
         (paper.pk, paper.listed_on, random.getrandbits(31), vector)

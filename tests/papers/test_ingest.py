@@ -125,11 +125,11 @@ def test_a_batch_that_is_overtaken_starts_again(monkeypatch):
     record = make_record(abstract="Quokkas.")
     write = ingest._write
 
-    def overtake(drafts, vocabulary):
+    def overtake(*drafted):
         monkeypatch.undo()
         store_papers([replace(record, version=2, title="Newer")])
         Term.objects.create(slug="quokka", name="quokkas")
-        return write(drafts, vocabulary)
+        return write(*drafted)
 
     monkeypatch.setattr(ingest, "_write", overtake)
     tally = store_papers([record, make_record(abstract="Quokkas too.")])

@@ -149,7 +149,7 @@ def test_a_day_says_when_it_is_not_whole(client):
     make_paper(listed_on=date(2020, 1, 6), day_source=DaySource.ESTIMATED)
     text = text_of(client.get("/papers/cs.DC/"))
     assert "1 paper, more may come" in text
-    assert "2020 1 paper, not the whole day" in text
+    assert "2020 1 paper, dated by estimate" in text
     count_listing(MONDAY)
     assert "more may come" not in text_of(client.get("/papers/cs.DC/"))
 
@@ -204,3 +204,13 @@ def test_fifty_papers_take_as_many_queries_as_five(reader, time_machine):
             reader.get(f"/papers/{code}/")
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+@pytest.mark.parametrize("url", ["/papers/", "/papers/cs.DC/", f"/papers/cs.DC/?day={MONDAY}"])
+def test_a_paper_dated_by_estimate_is_not_shown_as_part_of_a_listing(client, url):
+    listed = make_paper()
+    make_paper(day_source=DaySource.ESTIMATED)
+    count_listing(MONDAY)
+    response = client.get(url)
+    assert papers_on(response) == [listed.arxiv_id]
+    assert "1 paper" in text_of(response)
