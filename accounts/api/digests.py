@@ -10,8 +10,7 @@ from pydantic import ConfigDict
 from accounts.api.caller import caller
 from accounts.digests.previews import preview_digest
 from accounts.digests.subscriptions import change_subscription, find_subscription, read_outlook
-from accounts.models import User
-from accounts.models.digests import Frequency
+from accounts.models import Frequency, User
 from papers.api.errors import ApiError, ErrorOut
 
 router = Router(tags=["Digests"])

@@ -9,7 +9,7 @@ from ninja import Field, Query, Router, Schema, Status
 from ninja.pagination import paginate
 
 from accounts.api.caller import caller, refusing_invalid
-from accounts.models.dismissals import Dismissal
+from accounts.models import Dismissal
 from accounts.recommending import dismissals
 from accounts.recommending.suggestions import MAX_DAYS, Explained, suggest_papers
 from accounts.views.for_you import find_tag_or_404

@@ -15,7 +15,7 @@ from accounts.library.citations import Citation, cite_saved
 from accounts.library.finding import find_paper, find_saved
 from accounts.library.formats import FORMATS
 from accounts.library.references import read_references
-from accounts.models.library import ImportItem, LibraryImport, SavedPaper
+from accounts.models import ImportItem, LibraryImport, SavedPaper
 from accounts.views.private import download
 from papers.api.errors import ApiError
 from papers.api.paging import CursorPaging

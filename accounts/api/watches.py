@@ -11,7 +11,8 @@ from ninja.pagination import paginate
 from pydantic import ConfigDict
 
 from accounts.api.caller import caller, find_own
-from accounts.models.watches import MAX_VALUE_LENGTH, Kind, Mute, Rule, Watch
+from accounts.models import Kind, Mute, Rule, Watch
+from accounts.models.watches import MAX_VALUE_LENGTH
 from accounts.watching.changes import LimitError, add_mute, add_watch, adjust_watch
 from accounts.watching.targets import UnknownWordError, WatchError, find_target
 from papers.api.errors import ApiError, ErrorOut

@@ -2,12 +2,12 @@
 
 import csv
 import io
-import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from accounts.library.bibtex import write_bibtex
 from accounts.library.citations import Citation
+from markets.spreadsheets import defuse
 
 CSV_COLUMNS = "id title authors date categories url doi journal tags note saved abstract"
 MAX_CELL_LENGTH = 32_000  # Excel spills anything over 32,767 characters into the next row.
@@ -61,15 +61,12 @@ def write_csv(citations: Iterable[Citation]) -> Iterator[str]:
 
 def _write_row(cells: Iterable[str]) -> str:
     line = io.StringIO()
-    csv.writer(line, quoting=csv.QUOTE_ALL).writerow(map(_defuse, cells))
+    csv.writer(line, quoting=csv.QUOTE_ALL).writerow(defuse(_shorten(cell)) for cell in cells)
     return line.getvalue()
 
 
-def _defuse(cell: str) -> str:
-    """An apostrophe stops a spreadsheet from running the cell as a formula."""
-    if len(cell) > MAX_CELL_LENGTH:
-        cell = f"{cell[:MAX_CELL_LENGTH]}…"
-    return f"'{cell}" if re.match(r"\s*[=+\-@＝＋－＠]|[\t\r\n]", cell) else cell
+def _shorten(cell: str) -> str:
+    return f"{cell[:MAX_CELL_LENGTH]}…" if len(cell) > MAX_CELL_LENGTH else cell
 
 
 class Format(NamedTuple):

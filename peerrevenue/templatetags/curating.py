@@ -11,7 +11,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 
-from accounts.models.digests import Digest
+from accounts.models import Digest
 from markets.models import Stock
 from papers.models import Fetch, Listing, Paper, Term
 from papers.models.rising import Proposal

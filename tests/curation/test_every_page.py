@@ -7,7 +7,7 @@ from django.contrib.auth.models import Group, Permission
 from django.db import models
 from django.utils import timezone
 
-from accounts.models.digests import Digest
+from accounts.models import Digest
 from markets.models import Trader
 from papers.models.rising import Proposal
 from peerrevenue.curators import GROUP, keep_curator_group

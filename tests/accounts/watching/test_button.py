@@ -1,5 +1,5 @@
 import pytest
-from django.template.loader import render_to_string
+from django.template import Context, Template
 from django_htmx.middleware import HtmxDetails
 
 from accounts.watching import changes
@@ -136,8 +136,12 @@ def test_words_authors_and_searches_have_buttons_that_share_two_queries(
     }
     with django_assert_num_queries(2):
         word, author, search = (
-            render_to_string(f"accounts/_{kind}_watch.html", context)
-            for kind in ("word", "author", "search")
+            Template("{% load watching %}{% watch_button " + what + " %}").render(Context(context))
+            for what in (
+                "'word' term.slug term.name",
+                "'author' author.slug author.name",
+                "'search' query",
+            )
         )
     assert "Watch “agent”" in word
     assert "Watching Ann Lemma" in author
