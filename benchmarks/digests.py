@@ -1,6 +1,6 @@
 """Time one listing's digests for many readers, through a real SMTP server on loopback.
 
-    python benchmarks/digests.py CORPUS [--readers 10000] [--listings 6]
+    python -m benchmarks.digests CORPUS [--readers 10000] [--listings 6]
 
 CORPUS is any file of papers that `import_papers` reads. Its last listing is the one that is
 timed. Those before it are recorded as sent, so that readers have a past to check against.
@@ -13,13 +13,10 @@ CPU time and memory are the sender's alone: the SMTP server is another process.
 import argparse
 import gzip
 import multiprocessing
-import os
 import random
 import resource
 import socket
 import statistics
-import sys
-import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -29,31 +26,17 @@ from datetime import date, timedelta
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-import django
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import SMTP, Envelope, Session
-
-with socket.create_server(("127.0.0.1", 0)) as probe:
-    PORT = probe.getsockname()[1]
-FOLDER = tempfile.TemporaryDirectory(prefix="peerrevenue-benchmark-")
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-os.environ.update(
-    DJANGO_SETTINGS_MODULE="peerrevenue.settings",
-    PEERREVENUE_DATA_DIR=FOLDER.name,
-    ARXIV_FETCH="off",
-    EMAIL_URL=f"smtp://127.0.0.1:{PORT}",
-)
-django.setup()
-
-# ruff: noqa: E402 (models can be imported only once Django is set up)
-
 from allauth.account.models import EmailAddress
 from django.db import connection
+from django.test import override_settings
 from django.utils import timezone
 
 from accounts.digests.choosing import News, load_readers
 from accounts.digests.sending import Report, send_due_digests
 from accounts.models import Digest, Subscription, User, Watch
+from benchmarks.throwaway import throwaway_database
 from markets.settlement import settle_due
 from papers.counting import count_listing
 from papers.importing.paper_files import Found, read_papers
@@ -74,8 +57,8 @@ class Sink:
         return "250 OK"
 
 
-def receive(pipe: Connection) -> None:
-    server = Controller(sink := Sink(), hostname="127.0.0.1", port=PORT, ready_timeout=60)
+def receive(pipe: Connection, port: int) -> None:
+    server = Controller(sink := Sink(), hostname="127.0.0.1", port=port, ready_timeout=60)
     server.start()
     pipe.send("listening")
     pipe.recv()
@@ -84,9 +67,9 @@ def receive(pipe: Connection) -> None:
 
 
 @contextmanager
-def mail_server() -> Iterator[Connection]:
+def mail_server(port: int) -> Iterator[Connection]:
     ours, theirs = multiprocessing.Pipe()
-    process = multiprocessing.get_context("fork").Process(target=receive, args=[theirs])
+    process = multiprocessing.get_context("fork").Process(target=receive, args=[theirs, port])
     process.start()
     try:
         ours.recv()
@@ -218,16 +201,19 @@ def main() -> None:
     parser.add_argument("--readers", type=int, default=10_000)
     parser.add_argument("--listings", type=int, default=6, help="that come as news")
     options = parser.parse_args()
-    name = "peerrevenue_benchmark" if connection.vendor == "postgresql" else f"{FOLDER.name}/db"
-    connection.settings_dict["TEST"]["NAME"] = name
-    original = connection.settings_dict["NAME"]
-    with mail_server() as server:
-        connection.creation.create_test_db(verbosity=0, autoclobber=True, serialize=False)
-        try:
-            print(connection.display_name)
-            measure(options.corpus, options.readers, options.listings, server)
-        finally:
-            connection.creation.destroy_test_db(original, verbosity=0)
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    smtp = override_settings(
+        SENDS_MAIL=True,
+        EMAIL_BACKEND="django.core.mail.backends.smtp.EmailBackend",
+        EMAIL_HOST="127.0.0.1",
+        EMAIL_PORT=port,
+        EMAIL_HOST_USER="",
+        EMAIL_USE_TLS=False,
+        EMAIL_USE_SSL=False,
+    )
+    with smtp, mail_server(port) as server, throwaway_database():
+        measure(options.corpus, options.readers, options.listings, server)
 
 
 if __name__ == "__main__":

@@ -1,28 +1,18 @@
 """Time the search page, uncached, on the papers that the site holds. It changes none of them.
 
     peerrevenue import_papers PAPERS.jsonl.gz
-    python benchmarks/search.py [--each 20]
+    python -m benchmarks.search [--each 20]
 
 Queries are drawn from the papers themselves. CPU time includes PostgreSQL's if it is on this
 Linux machine.
 """
 
 import argparse
-import os
 import random
 import statistics
 import sys
 import time
 from pathlib import Path
-
-import django
-
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-# Without Redis the cache is this process's own, and emptying it troubles nobody.
-os.environ.update(DJANGO_SETTINGS_MODULE="peerrevenue.settings", ARXIV_FETCH="off", REDIS_URL="")
-django.setup()
-
-# ruff: noqa: E402 (models can be imported only once Django is set up)
 
 from django.core.cache import cache
 from django.db import connection

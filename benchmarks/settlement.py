@@ -1,40 +1,24 @@
 """Time opening, settling, ordering and auditing on a large market.
 
-    python benchmarks/settlement.py [--traders 10000] [--positions 50000] [--listings 250]
+    python -m benchmarks.settlement [--traders 10000] [--positions 50000] [--listings 250]
 
 It works in a throwaway database: SQLite, or one created beside DATABASE_URL's on PostgreSQL.
 CPU time is this process's alone, so it leaves out a PostgreSQL server's.
 """
 
 import argparse
-import os
 import random
-import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, timedelta
 from decimal import Decimal
-from pathlib import Path
-
-import django
-
-FOLDER = tempfile.TemporaryDirectory(prefix="peerrevenue-benchmark-")
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-os.environ.update(
-    DJANGO_SETTINGS_MODULE="peerrevenue.settings",
-    PEERREVENUE_DATA_DIR=FOLDER.name,
-    ARXIV_FETCH="off",
-)
-django.setup()
-
-# ruff: noqa: E402 (models can be imported only once Django is set up)
 
 from django.db import connection, transaction
 from django.utils import timezone
 
 from accounts.models import User
+from benchmarks.throwaway import throwaway_database
 from markets.arithmetic import GRANT
 from markets.audit import audit
 from markets.board import top_movers
@@ -143,15 +127,8 @@ def main() -> None:
     parser.add_argument("--positions", type=int, default=50_000)
     parser.add_argument("--listings", type=int, default=250, help="of history, at most 250")
     options = parser.parse_args()
-    name = "peerrevenue_benchmark" if connection.vendor == "postgresql" else f"{FOLDER.name}/db"
-    connection.settings_dict["TEST"]["NAME"] = name
-    original = connection.settings_dict["NAME"]
-    connection.creation.create_test_db(verbosity=0, autoclobber=True, serialize=False)
-    try:
-        print(connection.display_name)
+    with throwaway_database():
         measure(options.traders, options.positions, options.listings)
-    finally:
-        connection.creation.destroy_test_db(original, verbosity=0)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Time similar papers and For you, uncached, on the papers that the site holds.
 
     peerrevenue import_papers PAPERS.jsonl.gz
-    python benchmarks/similarity.py [--each 20]
+    python -m benchmarks.similarity [--each 20]
 
 Its readers are made in a transaction that is rolled back. CPU time includes PostgreSQL's if it is
 on this Linux machine.
@@ -16,9 +16,6 @@ import time
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from search import cpu_seconds  # It also sets Django up.
-
-# isort: split
 from django.core.cache import cache
 from django.db import connection, transaction
 from django.test import Client
@@ -31,6 +28,7 @@ from accounts.watching.grouping import group_papers
 from accounts.watching.targets import find_target
 from accounts.watching.watchlists import load_watchlist
 from accounts.watching.windows import Window
+from benchmarks.search import cpu_seconds
 from papers.models import Paper
 from papers.similarity.neighbours import rank_similar
 from papers.similarity.pool import current_pool
