@@ -99,17 +99,16 @@ def _render(paper: Paper, authors: str, detail: Detail) -> Piece:
     page = settings.SITE_URL + paper.get_absolute_url()
     title = one_line(paper.title_text) or "Untitled"
     context = {
-        "title": wrap(f"Withdrawn: {title}" if paper.withdrawn else title),
         # The demo's papers are not on arXiv.
         "url": page if settings.DEMO else paper.abstract_url,
         "pdf_url": "" if settings.DEMO else paper.pdf_url,
         "page_url": page,
         "note": NOTE,
     }
-    prose = {}
+    prose = {"title": f"Withdrawn: {title}" if paper.withdrawn else title}
     if detail > Detail.TITLE:
         comments = one_line(paper.comments_text, LONGEST_COMMENTS)
-        prose = {"authors": one_line(authors), "comments": comments}
+        prose |= {"authors": one_line(authors), "comments": comments}
     if detail == Detail.FULL:
         prose["abstract"] = one_line(paper.abstract_text, LONGEST_ABSTRACT)
 

@@ -15,6 +15,8 @@ def order_by_taste(user: User, groups: list[Group], pool: Pool) -> list[Group]:
     """Pass every reader the same `current_pool()`. Papers older than it keep their order, last."""
     if not any(group.match.categories and len(group.papers) > 1 for group in groups):
         return groups
+    if not user.saved_papers.exists() and not user.dismissals.exists():
+        return groups  # Far quicker to ask, and a sweep asks it of every reader.
     taste = load_taste(user)
     if not taste.liked and not taste.disliked:
         return groups

@@ -4,7 +4,7 @@ from accounts.models import PrivateFeed, Rule, User, Visit
 
 
 def export_watches(user: User) -> dict[str, object]:
-    """Plain values, ready for JSON. The feed's address is a secret, and is left out."""
+    """The feed's address is a secret, and is left out."""
     visit = Visit.objects.filter(user=user).first()
     return {
         "watches": [
@@ -12,7 +12,7 @@ def export_watches(user: User) -> dict[str, object]:
             for watch in user.watches.order_by("pk")
         ],
         "mutes": [_describe(mute) for mute in user.mutes.order_by("pk")],
-        "last_visit": visit.seen_at.isoformat() if visit else None,
+        "last_visit": visit.seen_at if visit else None,
         "has_private_feed": PrivateFeed.objects.filter(user=user).exists(),
     }
 
@@ -22,5 +22,5 @@ def _describe(rule: Rule) -> dict[str, object]:
         "kind": rule.kind,
         "value": rule.value,
         "name": rule.name,
-        "created_at": rule.created_at.isoformat(),
+        "created_at": rule.created_at,
     }

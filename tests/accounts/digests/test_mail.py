@@ -71,6 +71,13 @@ def test_text_stays_text(user, smtp):
     assert text_of(message).count("長") == 2000
 
 
+def test_a_long_title_is_wrapped_like_the_rest_of_the_text_part(user, smtp):
+    publish(title="A Rather Long Title " * 6)
+    lines = [line for line in text_of(send(smtp)).splitlines() if "Rather" in line]
+    assert len(lines) == 2
+    assert max(map(len, lines)) <= 74
+
+
 def test_a_line_that_is_only_a_full_stop_does_not_end_the_mail(user, smtp):
     publish(abstract=".")
     assert "\n.\n" in text_of(send(smtp))

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from django.core.serializers.json import DjangoJSONEncoder
 
 from accounts.watching.export import export_watches
 from accounts.watching.feeds import find_feed
@@ -69,7 +70,7 @@ def test_the_export_is_plain_and_holds_no_secret(user):
     mute(user, "author", "Bo Quux")
     watch(make_user(), "category", "cs.DC")
     key = find_feed(user).key
-    text = json.dumps(export_watches(user))
+    text = json.dumps(export_watches(user), cls=DjangoJSONEncoder)
     data = json.loads(text)
     assert [(w["value"], w["scope"]) for w in data["watches"]] == [("agent", "mine")]
     assert [m["name"] for m in data["mutes"]] == ["Bo Quux"]
