@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.db.models import FloatField, QuerySet
+from django.db.models.functions import Abs, Cast
 
 from markets.arithmetic import ZERO
 from markets.models import Stock, Tick
@@ -12,6 +13,8 @@ from papers.models import Term
 
 WEEK = timedelta(days=7)
 MONTH = timedelta(days=30)
+# One paper can move a rarer word by a fifth. That is noise, and would lead every list of movers.
+MOVERS_MIN_INDEX = 1
 
 
 def live_stocks() -> QuerySet[Stock]:
@@ -26,8 +29,10 @@ def stocks_by_slug(slugs: Iterable[str]) -> dict[str, Stock]:
 
 def top_movers(count: int) -> list[Stock]:
     """The open words that have moved most, up or down, since just before the latest listing."""
+    now, before, index = (Cast(n, FloatField()) for n in ("price", "price_listing_ago", "index"))
     trading = Stock.objects.filter(status=Stock.Status.OPEN).select_related("term")
-    return list(trading.biggest_moves_first()[:count])
+    common = trading.alias(level=index).filter(level__gte=MOVERS_MIN_INDEX)
+    return list(common.order_by(Abs(now / before - 1).desc(), "pk")[:count])
 
 
 def latest_stock(term: Term) -> Stock | None:

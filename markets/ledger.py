@@ -7,6 +7,8 @@ from typing import NamedTuple
 from markets.arithmetic import ZERO
 from markets.deals import Deal, close_at_index
 from markets.models import Entry, Position, Stock, Trader, Transfer
+from markets.rows import insert_row, update_row
+from papers.bulk import insert_rows
 
 BATCH = 500
 
@@ -30,17 +32,13 @@ def post(postings: Sequence[Posting]) -> None:
         transfer.trader.has_traded |= transfer.stock is not None
         transfer.cash_after = transfer.trader.cash
         transfer.credits = abs(cash + lock)
+        insert_row(transfer)
         sides = {Entry.Account.CASH: cash, Entry.Account.LOCK: lock}
         sides[Entry.Account.HOUSE] = -cash - lock
-        entries += [
-            Entry(transfer=transfer, account=account, amount=amount)
-            for account, amount in sides.items()
-            if amount
-        ]
-    Transfer.objects.bulk_create([posting.transfer for posting in postings], BATCH)
-    Entry.objects.bulk_create(entries, BATCH)
+        entries += [(transfer.pk, side.value, amount) for side, amount in sides.items() if amount]
+    insert_rows(Entry, ["transfer_id", "account", "amount"], entries)
     for trader in {posting.transfer.trader for posting in postings}:
-        trader.save(update_fields=["cash", "has_traded"])
+        update_row(trader, "cash", "has_traded")
 
 
 def posting_for(deal: Deal, kind: str, trader: Trader, stock: Stock) -> Posting:

@@ -3,12 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from markets.board import top_movers
+from markets.board import MOVERS_MIN_INDEX
 from markets.models import Stock
 
-# One paper can move a rarer word by a fifth. That is noise, and would lead every list.
-MIN_INDEX = 1
-CANDIDATES = 60
 SHOWN = 5
 
 
@@ -19,14 +16,9 @@ class Movers:
     traded: list[Stock]
 
 
-def headline_movers(count: int) -> list[Stock]:
-    """The largest moves, up or down."""
-    return [stock for stock in top_movers(CANDIDATES) if stock.index >= MIN_INDEX][:count]
-
-
 def pick_movers(stocks: Iterable[Stock]) -> Movers:
     trading = [stock for stock in stocks if stock.status == Stock.Status.OPEN]
-    common = [stock for stock in trading if stock.index >= MIN_INDEX]
+    common = [stock for stock in trading if stock.index >= MOVERS_MIN_INDEX]
     by_change = sorted(common, key=lambda stock: stock.change_listing)
     by_volume = sorted(trading, key=lambda stock: -stock.volume)
     return Movers(

@@ -75,7 +75,8 @@ def open_due_words() -> int:
                     orders = Order.objects.filter(term=stock.term)
                     orders.end(Order.Status.REFUSED, "not_trading", NO_MENTION)
                     stock.delete()
-    while _ready_to_open(history_days()).exists():
+    # The first question is the cheaper, and usually settles it.
+    while _ready_to_open().exists() and _ready_to_open(history_days()).exists():
         with transaction.atomic():
             lock_market()
             days, version = history_days(), _history_version()
@@ -96,8 +97,11 @@ def _overtaken(version: str) -> QuerySet[Stock]:
     return untraded.filter(~Q(history_version=version) | ~Q(term_counted_at=F("term__counted_at")))
 
 
-def _ready_to_open(days: Sequence[date]) -> QuerySet[Term]:
-    mentioned = TermCount.objects.filter(term=OuterRef("pk"), listing__in=days, mentions__gt=0)
+def _ready_to_open(days: Sequence[date] | None = None) -> QuerySet[Term]:
+    """The words that would open by themselves on these listings, or on any."""
+    mentioned = TermCount.objects.filter(term=OuterRef("pk"), mentions__gt=0)
+    if days is not None:
+        mentioned = mentioned.filter(listing__in=days)
     never_opened = Term.objects.filter(opens_itself=True, counted_at__isnull=False, stocks=None)
     return never_opened.filter(Exists(mentioned)).order_by("pk")
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from markets.deals import Deal, Holding
@@ -14,12 +14,13 @@ from markets.ledger import post, posting_for
 from markets.models import Order, Position, Side, Stock, Trader
 from markets.models.orders import MAX_KEY_LENGTH
 from markets.quotes import Amount, Quote, Ticket, quote_ticket, read_ticket, refuse_word
+from markets.rows import find_row, insert_row, update_row
 from markets.traders import lock_trader
 from papers.models import Term
 
 MAX_QUEUED = 100
 # An order that finds the market open but others still waiting works off this many of them.
-QUEUE_HELPING = 25
+QUEUE_HELPING = 8
 BEHIND_OTHERS = "behind_others"
 
 
@@ -82,6 +83,7 @@ def run_queue(at_most: int | None = None) -> int:
                 position = _find_position(trader, stock)
                 ticket = replace(_ticket_of(order), limit=order.limit)
                 _execute(order, _quote(order, ticket, stock, position), stock, position)
+                order.save()
                 done += 1
     return done
 
@@ -90,7 +92,7 @@ def run_queue(at_most: int | None = None) -> int:
 def _place(user: AbstractBaseUser, term: Term, ticket: Ticket, key: str) -> Order:
     stock = _lock_stock(term.pk)
     trader = lock_trader(user)
-    if earlier := Order.objects.filter(trader=trader, key=key).first():
+    if earlier := find_row(Order, 'trader_id = %s AND "key" = %s', trader.pk, key):
         if (earlier.term_id, _ticket_of(earlier)) != (term.pk, ticket):
             raise KeyReusedError("That key was used for a different order. Use a new one.")
         return earlier
@@ -106,11 +108,12 @@ def _place(user: AbstractBaseUser, term: Term, ticket: Ticket, key: str) -> Orde
     if quote.deal and (wait := _reason_to_wait(order)):
         if Order.objects.queued().filter(trader=trader).count() < MAX_QUEUED:
             order.status, (order.code, order.reason) = Order.Status.QUEUED, wait
-            order.save()
+            insert_row(order)
             return order
         reason = f"You have {MAX_QUEUED} orders queued, which is the most allowed."
         quote = replace(quote, code="queue_full", reason=reason)
     _execute(order, quote, stock, position)
+    insert_row(order)
     return order
 
 
@@ -119,17 +122,20 @@ def _reason_to_wait(order: Order) -> tuple[str, str] | None:
     hours = market_hours()
     if not hours.open:
         return "closed", hours.reason
-    if Order.objects.queued().filter(Q(term=order.term_id) | Q(trader=order.trader_id)).exists():
+    ahead = "status = 'queued' AND (term_id = %s OR trader_id = %s)"
+    if find_row(Order, ahead, order.term_id, order.trader_id):
         return BEHIND_OTHERS, "Orders placed while the market was closed are being filled first."
     return None
 
 
 def _lock_stock(term_id: int) -> Stock | None:
-    return Stock.objects.live().locked().filter(term=term_id).first()
+    return find_row(Stock, "term_id = %s AND NOT (status = 'retired')", term_id, lock=True)
 
 
 def _find_position(trader: Trader, stock: Stock | None) -> Position | None:
-    return Position.objects.filter(trader=trader, stock=stock).first() if stock else None
+    if stock is None:
+        return None
+    return find_row(Position, "trader_id = %s AND stock_id = %s", trader.pk, stock.pk)
 
 
 def _ticket_of(order: Order) -> Ticket:
@@ -150,7 +156,6 @@ def _execute(order: Order, quote: Quote, stock: Stock | None, position: Position
         _fill(order, quote.deal, stock, position or Position(trader=order.trader, stock=stock))
     else:
         order.status = Order.Status.REFUSED
-    order.save()
 
 
 def _fill(order: Order, deal: Deal, stock: Stock, position: Position) -> None:
@@ -159,11 +164,13 @@ def _fill(order: Order, deal: Deal, stock: Stock, position: Position) -> None:
     order.transfer = posting.transfer
 
     position.shares, position.cost, position.lock = deal.holding
-    if position.shares:
-        position.save()
-    else:
+    if not position.shares:
         position.delete()
+    elif position.pk:
+        update_row(position, *Holding._fields)
+    else:
+        insert_row(position)
 
     stock.price, stock.traded = deal.price, True
     stock.volume_since_listing += deal.credits
-    stock.save(update_fields=["price", "traded", "volume_since_listing"])
+    update_row(stock, "price", "traded", "volume_since_listing")

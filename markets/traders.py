@@ -8,10 +8,13 @@ from markets.arithmetic import GRANT
 from markets.ledger import Posting, close_positions, post
 from markets.locks import lock_all_stocks
 from markets.models import Order, Trader, Transfer
+from markets.rows import find_row
 
 
 def lock_trader(user: AbstractBaseUser) -> Trader:
     """Lock the user's account. Their first use of it opens it, with the starting credits."""
+    if trader := find_row(Trader, "user_id = %s", user.pk, lock=True):
+        return trader
     trader, is_new = Trader.objects.select_for_update(no_key=True).get_or_create(user_id=user.pk)
     if is_new:
         post([Posting(Transfer(trader=trader, kind=Transfer.Kind.GRANT), GRANT)])

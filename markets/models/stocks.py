@@ -2,7 +2,6 @@ from decimal import Decimal
 from typing import Self
 
 from django.db import models
-from django.db.models.functions import Abs, Cast
 from django.utils import timezone
 
 from markets.arithmetic import ZERO, Count, Curve
@@ -17,10 +16,6 @@ class StockQuerySet(models.QuerySet["Stock"]):
 
     def locked(self) -> Self:
         return self.select_for_update(no_key=True).order_by("pk")
-
-    def biggest_moves_first(self) -> Self:
-        now, before = (Cast(name, models.FloatField()) for name in ("price", "price_listing_ago"))
-        return self.order_by(Abs(now / before - 1).desc(), "pk")
 
 
 class Stock(models.Model):

@@ -10,10 +10,9 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from markets import figures
-from markets.board import stocks_by_slug
+from markets.board import stocks_by_slug, top_movers
 from markets.charts import draw_sparkline
 from markets.models import Stock
-from markets.movers import headline_movers
 from papers.models import Stamp, Term
 
 TICKER_WORDS = 8
@@ -55,7 +54,7 @@ def ticker() -> SafeString:
     """Trades reach it within `TICKER_SECONDS`, and a settlement at once."""
     key = f"ticker:{Stamp.objects.recall(Stamp.EDITION)}"
     if (html := cache.get(key)) is None:
-        movers = headline_movers(TICKER_WORDS)
+        movers = top_movers(TICKER_WORDS)
         html = render_to_string("markets/_movers.html", {"movers": movers}) if movers else ""
         cache.set(key, html, TICKER_SECONDS)
     return SafeString(html)
@@ -91,9 +90,9 @@ def order_key() -> str:
 
 def _row_key(stock: Stock) -> str:
     term = stock.term
-    shown = (term.slug, term.name, term.field, stock.status, stock.volume, stock.sparkline)
-    changes = (stock.change_listing, stock.change_week, stock.change_month)
-    return f"board-row:{blake2s(repr((shown, changes)).encode()).hexdigest()}"
+    # With all its digits, the price stands for the history that led to it.
+    shown = f"{term.slug} {term.name} {term.field} {stock.status} {stock.day} {stock.price}"
+    return f"board-row:{blake2s(shown.encode()).hexdigest()}:{stock.volume}"
 
 
 def _colour(figure: str) -> SafeString:

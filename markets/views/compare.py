@@ -9,10 +9,10 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from markets.board import top_movers
 from markets.charts import Series, draw_chart
 from markets.comparison import MAX_WORDS, Measure, compare_words
 from markets.forms import CompareQuery
-from markets.movers import headline_movers
 from markets.spreadsheets import csv_response
 from markets.trends import Period
 from papers.models import Term
@@ -46,7 +46,7 @@ def compare(request: HttpRequest) -> HttpResponse:
         "periods": Period,
         "measures": Measure,
         "names": sorted(term.name for term in current_vocabulary().terms.values()),
-        "suggestion": "" if terms else _join([stock.term for stock in headline_movers(3)]),
+        "suggestion": "" if terms else _join([stock.term for stock in top_movers(3)]),
     }
     return render(request, "markets/compare.html", context)
 

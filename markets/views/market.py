@@ -1,7 +1,7 @@
 """The market's front page, and its explanation."""
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from markets.arithmetic import GRANT
-from markets.board import live_stocks
 from markets.forms import MarketQuery
 from markets.hours import market_hours
 from markets.models import Stock
@@ -42,11 +41,12 @@ class Column(NamedTuple):
 def market(request: HttpRequest) -> HttpResponse:
     query = MarketQuery(request.GET).read()
     sort, search, field = query["sort"], _fold(query["q"]), query["field"]
-    stocks = sorted(live_stocks(), key=SORT_KEYS["word"])
+    terms = {term.pk: term for term in current_vocabulary().terms.values()}
+    stocks = sorted(_read_board(terms), key=SORT_KEYS["word"])
     shown = [stock for stock in stocks if _matches(stock.term, search, field)]
     shown.sort(key=SORT_KEYS[sort.removeprefix("-")], reverse=sort.startswith("-"))
     trading = {stock.term_id for stock in stocks}
-    others = [term for term in current_vocabulary().terms.values() if term.pk not in trading]
+    others = [term for term in terms.values() if term.pk not in trading]
     context = {
         "query": query,
         "fields": Group,
@@ -67,6 +67,16 @@ def market(request: HttpRequest) -> HttpResponse:
 @require_safe
 def how_it_works(request: HttpRequest) -> HttpResponse:
     return render(request, "markets/how_it_works.html", {"grant": GRANT, "hours": market_hours()})
+
+
+def _read_board(terms: Mapping[int, Term]) -> list[Stock]:
+    """The live stocks, with the terms that are already in memory."""
+    unshown = ("note", "opened_at", "retired_at", "history_version", "term_counted_at")
+    stocks = list(Stock.objects.live().defer(*unshown))
+    for stock in stocks:
+        if stock.term_id in terms:
+            stock.term = terms[stock.term_id]
+    return stocks
 
 
 def _fold(text: str) -> str:

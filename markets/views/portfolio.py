@@ -14,12 +14,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from markets.arithmetic import GRANT, LIMIT_STEP
+from markets.board import top_movers
 from markets.charts import Chart, Series, draw_chart
 from markets.deals import Holding
 from markets.errors import MarketError
 from markets.hours import market_hours
 from markets.models import Order, Snapshot
-from markets.movers import headline_movers
 from markets.orders import cancel_order, orders_of
 from markets.portfolio import Line, latest_results, transfers_of, value_portfolio, worth_history
 from markets.quotes import Ticket, quote_ticket
@@ -56,7 +56,7 @@ def portfolio(request: HttpRequest) -> HttpResponse:
         "refused": [o for o in orders_of(user)[:RECENT_ORDERS] if _was_refused_lately(o)],
         "history": history.get_page(request.GET.get("page")),
         "hours": market_hours(),
-        "suggestions": [] if holdings.positions else headline_movers(SUGGESTIONS),
+        "suggestions": [] if holdings.positions else top_movers(SUGGESTIONS),
         "grant": GRANT,
     }
     return render(request, "markets/portfolio.html", context)
@@ -82,17 +82,17 @@ def history_csv(request: HttpRequest) -> HttpResponse:
     return csv_response("portfolio-history.csv", head, rows)
 
 
+@login_required(redirect_field_name=None)  # Signing in cannot lead back to a POST.
 @require_POST
 def cancel(request: HttpRequest, order_id: int) -> HttpResponse:
-    if request.user.is_authenticated:  # Otherwise the portfolio asks them to sign in.
-        try:
-            order = cancel_order(request.user, order_id)
-        except Order.DoesNotExist:
-            raise Http404("You have no such order.") from None
-        except MarketError as error:
-            messages.error(request, str(error))
-        else:
-            messages.success(request, f"Your order to {order.side} “{order.term}” is cancelled.")
+    try:
+        order = cancel_order(_trader(request), order_id)
+    except Order.DoesNotExist:
+        raise Http404("You have no such order.") from None
+    except MarketError as error:
+        messages.error(request, str(error))
+    else:
+        messages.success(request, f"Your order to {order.side} “{order.term}” is cancelled.")
     return redirect("portfolio")
 
 

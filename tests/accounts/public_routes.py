@@ -27,6 +27,3 @@ PUBLIC_API = {
     "papers/{id}/similar",
     "rising-words",
 }  # fmt: skip
-
-# Private, but a visitor is sent to sign in by way of another private page.
-REFUSED_INDIRECTLY = {"/portfolio/orders/{order_id}/cancel/"}

@@ -12,7 +12,7 @@ from accounts.export import export_account
 from markets.models import Order
 from peerrevenue.api import api
 from tests.accounts.belongings import make_owner
-from tests.accounts.public_routes import PUBLIC_API, PUBLIC_PAGES, REFUSED_INDIRECTLY
+from tests.accounts.public_routes import PUBLIC_API, PUBLIC_PAGES
 from tests.factories import bearer, make_user
 
 pytestmark = pytest.mark.django_db
@@ -71,7 +71,7 @@ def test_every_route_is_declared_public_or_refuses_a_visitor(settings, headers):
     answered = [
         (method, path)
         for method, path in routes
-        if path not in REFUSED_INDIRECTLY and not is_refusal(client.generic(method, fill(path)))
+        if not is_refusal(client.generic(method, fill(path)))
     ]
     assert {("GET", "/library/"), ("POST", "/api/v1/orders"), ("GET", "/admin/")} < set(routes)
     assert not answered, f"Guard these, or list them in public_routes.py: {answered}"

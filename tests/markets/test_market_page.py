@@ -2,6 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from markets.board import top_movers
 from markets.curation import halt_word
 from tests.markets.helpers import FRIDAY_BEFORE, count, open_agent, order, settle, word
 from tests.markets.pages import text
@@ -100,3 +101,22 @@ def test_the_example_in_how_it_works_is_what_really_happens(client, user, agent)
     page = text(client.get("/market/how-it-works/"))
     assert f"20 shares cost you {cost:,.0f}." in page
     assert f"now sell for {proceeds:,.0f}," in page
+
+
+def test_rare_words_do_not_crowd_the_movers_out_of_the_ticker():
+    rare = {f"rare{number}": 1 for number in range(70)}
+    count(FRIDAY_BEFORE, 2000, history=True, agent=100, **rare)
+    settle(papers=2000, agent=101, **dict.fromkeys(rare, 5))
+    assert [stock.term.slug for stock in top_movers(8)] == ["agent"]
+
+
+@pytest.mark.usefixtures("_three_words")
+def test_a_cached_row_follows_trades_and_listings(client, user):
+    def board():
+        return text(client.get("/market/?q=agent")).partition("Every word")[2]
+
+    assert "52.00 +4.0%" in board()
+    order(user, "buy", 20)
+    assert "52.21 +4.4%" in board()
+    settle(papers=0)
+    assert "52.21 0.0%" in board()

@@ -5,6 +5,7 @@ from django.contrib.auth.models import AnonymousUser
 
 from markets.errors import InvalidOrderError, KeyReusedError
 from markets.models import Entry, Order, Trader, Transfer
+from markets.orders import place_order
 from markets.portfolio import value_portfolio, value_position
 from markets.quotes import quote_order
 from tests.factories import make_user
@@ -161,3 +162,10 @@ def test_the_ledger_cannot_be_edited(agent, user, model):
     for edit in (row.save, row.delete, rows.delete, lambda: rows.update(id=1)):
         with pytest.raises(TypeError, match="append-only"):
             edit()
+
+
+def test_an_order_takes_a_dozen_statements(user, django_assert_max_num_queries):
+    order(user, "buy", 1)
+    agent = word("agent")
+    with django_assert_max_num_queries(12 + 2):  # And the test's savepoint.
+        assert place_order(user, agent, "buy", shares=1, key="second").status == "filled"

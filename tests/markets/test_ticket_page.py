@@ -123,3 +123,9 @@ def test_a_word_that_is_not_trading_says_why(reader, agent):
             response = reader.get(f"/words/{slug}/{part}")
             assert why in text(response)
             assert find_form(response, "Buy") is None
+
+
+def test_a_holding_worth_less_than_a_cent_can_still_be_sold(reader, user):
+    order(user, "buy", "0.0001")
+    press(reader, ticket(reader, "sell", "0.0001"), "Sell")
+    assert value_portfolio(user).positions == []
