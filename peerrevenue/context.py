@@ -8,6 +8,7 @@ from django.core.cache import cache
 from django.http import HttpRequest
 
 from papers.fetching.state import Activity, current_activity
+from peerrevenue.demo.listings import due_days
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ def site(request: HttpRequest) -> dict[str, object]:
     return {
         "activity": _recent_activity,  # Called only by a template that shows it.
         "demo": settings.DEMO,
+        "demo_days_due": due_days,
         "sends_mail": settings.SENDS_MAIL,
         "signup_is_open": settings.SIGNUP != "closed",
         "site_is_public": settings.SITE_URL_IS_SET,
@@ -55,7 +57,8 @@ def _sections(request: HttpRequest, show_market: bool) -> list[Section]:
         ("Library", ["/library/"], signed_in),
         ("Market", ["/market/", "/words/"], show_market),
         ("Portfolio", ["/portfolio/"], show_market and signed_in),
-        ("Leaderboard", ["/leaderboard/"], show_market),
+        # A signed-in reader's row is full. They find it among the market's own tabs.
+        ("Leaderboard", ["/leaderboard/"], not signed_in),
     ]
     here = "/".join(request.path.split("/")[:2]).rstrip("/") + "/"
     return [Section(name, paths[0], here in paths) for name, paths, shown in sections if shown]

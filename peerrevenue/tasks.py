@@ -1,6 +1,8 @@
 """The pipeline as separate tasks, so that nothing slow ever delays a settlement."""
 
 import logging
+from collections.abc import Callable
+from functools import wraps
 from threading import Event, Lock
 
 from celery import shared_task
@@ -12,34 +14,50 @@ from peerrevenue.demo import listings
 
 progress = logging.getLogger("peerrevenue.progress")
 stopping = Event()  # Set when the process is asked to end.
-_settling = Lock()
-_comparing = Lock()
+
+
+def one_at_a_time(work: Callable[[], None]) -> Callable[[], None]:
+    """Skip a turn while this process is still at the last. Two are safe, but do it all twice."""
+    lock = Lock()
+
+    @wraps(work)
+    def run() -> None:
+        if lock.acquire(blocking=False):
+            try:
+                work()
+            finally:
+                lock.release()
+
+    return run
 
 
 @shared_task
+@one_at_a_time
 def fetch() -> None:
     if settings.DEMO:
-        for day in listings.due_days():
-            listings.publish(day)
-            progress.info("Invented the listing of %s", day)
+        _invent_listings()
     elif pipeline.fetch(progress.info, stopping).ran:
         settle.delay()
 
 
 @shared_task
+@one_at_a_time
 def settle() -> None:
-    # Two at once are safe, but would both scan every paper for a new word.
-    if _settling.acquire(blocking=False):
-        try:
-            pipeline.settle(progress.info, stopping)
-        finally:
-            _settling.release()
+    pipeline.settle(progress.info, stopping)
 
 
 @shared_task
+@one_at_a_time
 def find_rising_words() -> None:
-    if _comparing.acquire(blocking=False):
-        try:
-            update_rising_words(stopping)
-        finally:
-            _comparing.release()
+    if not (settings.DEMO and listings.due_days()):
+        update_rising_words(stopping)
+
+
+def _invent_listings() -> None:
+    days = listings.due_days()
+    for done, day in enumerate(days, 1):
+        if stopping.is_set():
+            return
+        listings.publish(day)
+        if done % 10 == 0 or done == len(days):
+            progress.info("Invented %d of %d listings", done, len(days))

@@ -10,7 +10,7 @@ from markets.settlement import settle_due
 from papers import calendar
 from papers.counting import count_listing
 from papers.ingest import store_papers
-from papers.models import Backfill, DaySource, Listing, Paper
+from papers.models import Backfill, DaySource, Listing
 from papers.records import Record
 from papers.terms import count_new_terms
 from peerrevenue.demo.generator import invent_listing
@@ -19,6 +19,7 @@ from peerrevenue.demo.traders import let_traders_trade
 FIRST_LISTINGS = 60
 HISTORY = 35  # Of those, how many come before the market opens.
 FIRST_NUMBER = 90_001  # In each month's ids: far above any that arXiv has given.
+NUMBERS_A_DAY = 300
 
 
 def next_day() -> date:
@@ -33,6 +34,12 @@ def due_days() -> list[date]:
     return calendar.listing_days(next_day(), _today())
 
 
+def preview_newest() -> None:
+    """Store today's papers ahead of their turn, to be read while the past is being invented."""
+    if days := due_days():
+        _store(days[-1], Listing.objects.with_counts().count() + len(days) - 1)
+
+
 def publish(day: date) -> None:
     """Store, count and settle a day's listing. Repeating it changes nothing."""
     number = Listing.objects.with_counts().filter(day__lt=day).count()
@@ -41,7 +48,7 @@ def publish(day: date) -> None:
         _open_the_market(before=day)
     if not is_history:
         let_traders_trade(day, number - HISTORY)
-    store_papers(_invent_records(day, number), news=number >= FIRST_LISTINGS)
+    _store(day, number)
     count_listing(day, history=is_history)
     count_new_terms()
     settle_due()
@@ -61,9 +68,13 @@ def _open_the_market(before: date) -> None:
     settle_due()
 
 
+def _store(day: date, number: int) -> None:
+    store_papers(_invent_records(day, number), news=number >= FIRST_LISTINGS)
+
+
 def _invent_records(day: date, number: int) -> Iterator[Record]:
-    earlier = Paper.objects.filter(listed_on__gte=day.replace(day=1), listed_on__lt=day).count()
-    for serial, paper in enumerate(invent_listing(day, number), FIRST_NUMBER + earlier):
+    first = FIRST_NUMBER + NUMBERS_A_DAY * (day.day - 1)
+    for serial, paper in enumerate(invent_listing(day, number), first):
         yield Record(
             arxiv_id=f"{day:%y%m}.{serial}",
             title=paper.title,

@@ -1,5 +1,6 @@
-"""The banner that follows a fetch."""
+"""The banner that follows a fetch, or the demo as it invents its past."""
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
@@ -12,6 +13,8 @@ from papers.models import Paper
 @require_safe
 @never_cache
 def banner(request: HttpRequest) -> HttpResponse:
+    if settings.DEMO:
+        return render(request, "site/_demo.html", {"is_update": True})
     if "empty" in request.GET and Paper.objects.exists():
         return HttpResponseClientRefresh()  # The first papers are in, and nobody's place is lost.
     return render(

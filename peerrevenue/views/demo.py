@@ -17,6 +17,9 @@ def publish_next(request: HttpRequest) -> HttpResponse:
         raise Http404("Only the demo can invent a listing.")
     if not request.user.is_staff:
         raise PermissionDenied("Sign in with the login that the demo printed.")
+    if len(listings.due_days()) > 1:
+        messages.warning(request, "The demo is still inventing its past. Try again in a moment.")
+        return go_back(request, request.POST.dict())
     day = listings.next_day()
     listings.publish(day)
     messages.success(request, f"The listing of {spell_day(day)} is out, and prices have moved.")

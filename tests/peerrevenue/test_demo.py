@@ -9,7 +9,7 @@ from peerrevenue import tasks
 from peerrevenue.demo import listings
 from peerrevenue.demo.traders import prepare_visitor
 from tests.commands import run_command
-from tests.pages import text_of
+from tests.pages import papers_on, text_of
 
 
 @pytest.fixture
@@ -54,6 +54,23 @@ def test_the_printed_login_can_publish_the_next_listing(demo, client, user):
     after = Stock.objects.get(term__slug="agent")
     assert after.day == date(2026, 3, 9)
     assert after.price != before.price
+
+
+def test_the_newest_papers_can_be_read_while_the_past_is_invented(
+    db, settings, client, monkeypatch
+):
+    settings.DEMO = True
+    monkeypatch.setattr(listings, "FIRST_LISTINGS", 3)
+    listings.preview_newest()
+    titles = dict(Paper.objects.values_list("arxiv_id", "title"))
+    response = client.get("/papers/cs.DC/")
+    assert papers_on(response)
+    assert "3 listings to go" in text_of(response)
+
+    tasks.fetch()
+    newest = Paper.objects.filter(listed_on=Listing.objects.latest("day").day)
+    assert dict(newest.values_list("arxiv_id", "title")) == titles
+    assert "Reload" in client.get("/status/banner/").text
 
 
 def test_a_real_site_cannot_invent_a_listing(admin_client):

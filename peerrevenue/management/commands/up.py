@@ -9,8 +9,6 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand
-from rich.console import Console
-from rich.progress import track
 
 from accounts.models import User
 from peerrevenue import environment, server
@@ -32,7 +30,7 @@ class Command(BaseCommand):
         with suppress(KeyboardInterrupt), server.listen(host, port) as listener:
             address = self.adopt_address(host, listener)
             if settings.DEMO:
-                self.invent_papers()
+                listings.preview_newest()
             self.welcome(address)
             with server.background_jobs():
                 server.serve(listener)
@@ -52,15 +50,6 @@ class Command(BaseCommand):
         if is_everywhere:
             self.say("To answer under any other name or address than the one below, set SITE_URL.")
         return address
-
-    def invent_papers(self) -> None:
-        if days := listings.due_days():
-            self.say(f"Inventing {len(days)} listing{'s' * (len(days) > 1)} of papers…")
-            console = Console(stderr=True)
-            for day in track(
-                days, "", console=console, transient=True, disable=not console.is_terminal
-            ):
-                listings.publish(day)
 
     def welcome(self, address: str) -> None:
         self.say(f"Peer Revenue is at {address}")
