@@ -46,6 +46,6 @@ def drop_index(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("papers", "0002_fetching")]
+    dependencies = [("papers", "0001_initial")]
 
     operations = [migrations.RunPython(create_index, drop_index)]
