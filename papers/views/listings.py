@@ -4,7 +4,6 @@ from datetime import date, datetime
 
 from django import forms
 from django.conf import settings
-from django.core.exceptions import BadRequest
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -15,16 +14,15 @@ from papers import calendar
 from papers.browsing import PAGE, Position, Shelf
 from papers.models import Paper, Stamp
 from papers.taxonomy import current_taxonomy
+from papers.views.queries import DayField, read_query
 
 TITLES_PAGE = 200
 MAX_SKIP = 20_000
 
 
 class ListingQuery(forms.Form):
-    NOT_A_DAY = {"invalid": "Write the day as in 2026-08-14."}
-
-    day = forms.DateField(required=False, input_formats=["%Y-%m-%d"], error_messages=NOT_A_DAY)
-    until = forms.DateField(required=False, input_formats=["%Y-%m-%d"], error_messages=NOT_A_DAY)
+    day = DayField(required=False)
+    until = DayField(required=False)
     skip = forms.IntegerField(required=False, min_value=0, max_value=MAX_SKIP)
     view = forms.ChoiceField(required=False, choices=[("titles", "titles")])
     cross = forms.ChoiceField(required=False, choices=[("hide", "hide")])
@@ -40,10 +38,7 @@ def listing(request: HttpRequest, code: str = "") -> HttpResponse:
     if code != canonical:
         return redirect(reverse("listing", args=[canonical], query=request.GET))
 
-    form = ListingQuery(request.GET)
-    if not form.is_valid():
-        raise BadRequest(" ".join(f"{name}: {errors[0]}" for name, errors in form.errors.items()))
-    query = form.cleaned_data
+    query = read_query(ListingQuery(request.GET))
     categories = frozenset().union(*(subject.categories for subject in subjects))
     page = Shelf(categories, cross_lists=not query["cross"]).page(
         Position(query["day"] or query["until"] or date.max, query["skip"] or 0),

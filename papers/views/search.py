@@ -3,7 +3,6 @@
 from contextlib import suppress
 
 from django import forms
-from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
@@ -22,17 +21,16 @@ from papers.search import (
 )
 from papers.search.cards import build_result_cards, papers_for_results
 from papers.search.results import WINDOW
+from papers.views.queries import DayField, read_query
 
 PAGE = 20
 LAST_PAGE = WINDOW // PAGE
 
 
 class SearchOptions(forms.Form):
-    NOT_A_DAY = {"invalid": "Write the day as in 2026-08-14."}
-
     sort = forms.ChoiceField(required=False, choices=[("relevance", ""), ("date", "")])
-    since = forms.DateField(required=False, input_formats=["%Y-%m-%d"], error_messages=NOT_A_DAY)
-    until = forms.DateField(required=False, input_formats=["%Y-%m-%d"], error_messages=NOT_A_DAY)
+    since = DayField(required=False)
+    until = DayField(required=False)
     page = forms.IntegerField(required=False, min_value=1, max_value=LAST_PAGE)
 
 
@@ -40,10 +38,7 @@ class SearchOptions(forms.Form):
 @vary_on_headers("HX-Request")
 def search(request: HttpRequest) -> HttpResponse:
     text = request.GET.get("q", "")
-    form = SearchOptions(request.GET)
-    if not form.is_valid():
-        raise BadRequest(" ".join(f"{name}: {errors[0]}" for name, errors in form.errors.items()))
-    options = form.cleaned_data
+    options = read_query(SearchOptions(request.GET))
     context = {"text": text.replace("\0", " "), "options": options, "max_length": MAX_LENGTH}
 
     paper, parsed = find_pasted_paper(text), parse_id(text[:MAX_LENGTH])
