@@ -164,8 +164,7 @@ def test_the_ledger_cannot_be_edited(agent, user, model):
             edit()
 
 
-def test_an_order_takes_a_dozen_statements(user, django_assert_max_num_queries):
+def test_an_order_takes_a_dozen_statements(agent, user, django_assert_max_num_queries):
     order(user, "buy", 1)
-    agent = word("agent")
     with django_assert_max_num_queries(12 + 2):  # And the test's savepoint.
         assert place_order(user, agent, "buy", shares=1, key="second").status == "filled"
