@@ -19,11 +19,10 @@ from papers import typesetting
 from papers.bulk import insert_rows
 from papers.links import Draft, write_links
 from papers.models import Category, DaySource, Listing, Paper, Stamp, Term
-from papers.names import parse_authors
 from papers.records import Record
-from papers.search.documents import build_document
+from papers.renditions import Manuscript, Renditions, render
 from papers.search.index import index_documents
-from papers.similarity.storage import build_vectors, store_vectors
+from papers.similarity.storage import store_vectors
 from papers.taxonomy import Taxonomy, current_taxonomy
 from papers.vocabulary import Vocabulary, current_vocabulary
 
@@ -60,16 +59,26 @@ class UnfitPaperError(Exception):
         self.reason = reason
 
 
-def store_papers(records: Iterable[Record], *, news: bool = False) -> Tally:
+def store_papers(
+    records: Iterable[Record], *, news: bool = False, ready: Renditions | None = None
+) -> Tally:
     """Add or update papers, in short transactions. Storing the same records again changes nothing.
 
     Papers added as `news` reach readers' digests; those of a back-fill or an import do not.
+    Renditions that are `ready` are not made again.
     """
     tally = Tally()
     for batch in _batches(_acceptable(records, tally.refused)):
         _add_unknown_categories(batch)
-        _store_batch(batch, news, tally)
+        _store_batch(batch, news, ready or {}, tally)
     return tally
+
+
+def manuscript_of(record: Record) -> Manuscript:
+    """What storing a record would render, if its paper is new."""
+    codes = tuple(_category_codes(record))
+    comments, doi = record.comments or "", record.doi or ""
+    return Manuscript(record.title, record.abstract, comments, record.authors, doi, codes)
 
 
 def retypeset(paper_ids: Sequence[int]) -> None:
@@ -94,12 +103,12 @@ def refile(paper_ids: Sequence[int], day: date, day_source: DaySource) -> None:
     _commit(draft)
 
 
-def _store_batch(batch: Sequence[Record], news: bool, tally: Tally) -> None:
+def _store_batch(batch: Sequence[Record], news: bool, ready: Renditions, tally: Tally) -> None:
     try:
-        changes = _commit(partial(_draft_records, batch, news))
+        changes = _commit(partial(_draft_records, batch, news, ready))
     except UnfitPaperError as error:
         tally.refused += [(r, error.reason) for r in batch if r.arxiv_id == error.arxiv_id]
-        _store_batch([r for r in batch if r.arxiv_id != error.arxiv_id], news, tally)
+        _store_batch([r for r in batch if r.arxiv_id != error.arxiv_id], news, ready, tally)
     else:
         tally.added += changes["added"]
         tally.updated += changes["updated"]
@@ -134,7 +143,11 @@ def _add_unknown_categories(records: Sequence[Record]) -> None:
 
 
 def _draft_records(
-    records: Sequence[Record], news: bool, taxonomy: Taxonomy, vocabulary: Vocabulary
+    records: Sequence[Record],
+    news: bool,
+    ready: Renditions,
+    taxonomy: Taxonomy,
+    vocabulary: Vocabulary,
 ) -> list[Draft]:
     papers = Paper.objects.in_bulk([record.arxiv_id for record in records], field_name="arxiv_id")
     before = {arxiv_id: _read_source(paper) for arxiv_id, paper in papers.items()}
@@ -153,7 +166,7 @@ def _draft_records(
         if _read_source(paper) == before.get(arxiv_id):
             continue
         try:
-            drafts.append(_draft(paper, taxonomy, vocabulary))
+            drafts.append(_draft(paper, taxonomy, vocabulary, ready))
         except Exception as error:  # A bug that one paper trips must not keep the others out.
             logger.exception("%s could not be typeset.", arxiv_id)
             reason = f"it could not be typeset ({type(error).__name__})"
@@ -180,12 +193,14 @@ def _merge(record: Record, paper: Paper) -> None:
             setattr(paper, name, value)
 
 
-def _draft(paper: Paper, taxonomy: Taxonomy, vocabulary: Vocabulary) -> Draft:
+def _draft(
+    paper: Paper, taxonomy: Taxonomy, vocabulary: Vocabulary, ready: Renditions | None = None
+) -> Draft:
     """Derive from a paper's source all that is stored with it."""
     counted_prose = (paper.counted_prose or paper.prose) if paper.counted else ""
-    title = typesetting.typeset_line(paper.corrected_title or paper.title, links=False)
-    abstract = typesetting.typeset(paper.corrected_abstract or paper.abstract)
-    comments = typesetting.typeset_line(paper.comments)
+    manuscript = Manuscript.of(paper)
+    rendition = (ready or {}).get(manuscript) or render(manuscript)
+    title, abstract, comments, names, document, vector = rendition
     paper.title_html, paper.title_text = title.html, title.text
     paper.abstract_html, paper.abstract_text = abstract.html, abstract.text
     paper.comments_html, paper.comments_text = comments.html, comments.text
@@ -198,8 +213,8 @@ def _draft(paper: Paper, taxonomy: Taxonomy, vocabulary: Vocabulary) -> Draft:
     counted_terms = vocabulary.find(paper.counted_prose) if paper.counted_prose else terms
     categories = list(dict.fromkeys(map(taxonomy.canonical, paper.categories)))
     paper.primary_category_id = categories[0]
-    names = parse_authors(paper.authors)
-    return Draft(paper, names, categories, terms, counted_terms, build_document(paper, names))
+    document = document._replace(day=paper.listed_on)
+    return Draft(paper, names, categories, terms, counted_terms, document, vector)
 
 
 def _commit(draft: Callable[[Taxonomy, Vocabulary], list[Draft]]) -> Counter[Change]:
@@ -208,9 +223,7 @@ def _commit(draft: Callable[[Taxonomy, Vocabulary], list[Draft]]) -> Counter[Cha
     def attempt() -> Counter[Change]:
         vocabulary = current_vocabulary()
         drafts = draft(current_taxonomy(), vocabulary)
-        if not drafts:
-            return Counter()
-        return _write(drafts, build_vectors([each.paper for each in drafts]), vocabulary)
+        return _write(drafts, vocabulary) if drafts else Counter()
 
     for _ in range(ATTEMPTS - 1):
         with suppress(StaleDraftError, IntegrityError):
@@ -219,9 +232,7 @@ def _commit(draft: Callable[[Taxonomy, Vocabulary], list[Draft]]) -> Counter[Cha
 
 
 @transaction.atomic
-def _write(
-    drafts: Sequence[Draft], vectors: Sequence[bytes], vocabulary: Vocabulary
-) -> Counter[Change]:
+def _write(drafts: Sequence[Draft], vocabulary: Vocabulary) -> Counter[Change]:
     added = [draft.paper for draft in drafts if draft.paper.pk is None]
     updated = [draft.paper for draft in drafts if draft.paper.pk is not None]
     stored = Paper.objects.select_for_update().filter(pk__in=[paper.pk for paper in updated])
@@ -239,7 +250,7 @@ def _write(
     for paper in updated:
         paper.save()
     write_links(drafts, replacing=updated)
-    store_vectors([draft.paper for draft in drafts], vectors)
+    store_vectors([draft.paper for draft in drafts], [draft.vector for draft in drafts])
     Stamp.objects.renew(Stamp.EDITION)
     return Counter({"added": len(added), "updated": len(updated)})
 

@@ -21,6 +21,7 @@ class Draft:
     terms: set[int]
     counted_terms: set[int]
     document: Document
+    vector: bytes
 
 
 def write_links(drafts: Sequence[Draft], replacing: Sequence[Paper]) -> None:

@@ -9,8 +9,10 @@ from typing import IO
 from papers.importing.listings import Days, count_days, mark_incomplete
 from papers.importing.paper_files import Found, read_papers
 from papers.importing.problems import BadFileError, Refusal
-from papers.ingest import BATCH, store_papers
+from papers.importing.second_core import render_ahead
+from papers.ingest import BATCH, manuscript_of, store_papers
 from papers.models import DaySource, Paper
+from papers.renditions import Manuscript, Renditions
 
 
 @dataclass
@@ -40,10 +42,18 @@ def import_papers(
     """Store a file's papers and count the days that it states. After the last, `end_import()`."""
     run = _Import(on_refusal)
     items = run.read(stream)
-    while batch := list(islice(items, BATCH)):
-        run.store(batch)
+    batches = iter(lambda: list(islice(items, BATCH)), [])
+    for batch, ready in render_ahead(batches, _new_manuscripts):
+        run.store(batch, ready)
         progress(run.outcome.accepted + run.outcome.refused)
     return run.finish()
+
+
+def _new_manuscripts(batch: Sequence[Found | Refusal]) -> list[Manuscript]:
+    records = [item.record for item in batch if isinstance(item, Found)]
+    papers = Paper.objects.filter(arxiv_id__in=[record.arxiv_id for record in records])
+    held = set(papers.values_list("arxiv_id", flat=True))
+    return [manuscript_of(record) for record in records if record.arxiv_id not in held]
 
 
 class _Import:
@@ -63,7 +73,7 @@ class _Import:
         except OSError as error:
             self.outcome.error = f"it cannot be read ({error.strerror})"
 
-    def store(self, batch: Sequence[Found | Refusal]) -> None:
+    def store(self, batch: Sequence[Found | Refusal], ready: Renditions) -> None:
         days = Days.now()
         refusals = [item for item in batch if isinstance(item, Refusal)]
         found = [item for item in batch if isinstance(item, Found)]
@@ -85,7 +95,7 @@ class _Import:
             records.append(record)
             lines[id(record)] = item.line
 
-        tally = store_papers(records)
+        tally = store_papers(records, ready=ready)
         refusals += [Refusal(lines[id(r)], reason, r.arxiv_id) for r, reason in tally.refused]
         # Asking the database, rather than the tally, also finds what an interrupted run left.
         self.uncounted.update(papers.filter(counted=False).values_list("listed_on", flat=True))

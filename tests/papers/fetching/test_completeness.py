@@ -245,7 +245,9 @@ def test_an_odd_record_is_set_aside_and_the_rest_are_counted(site, arxiv):
 
 def test_a_paper_that_breaks_the_typesetter_is_set_aside(site, arxiv, monkeypatch):
     _, cursed, _ = arxiv.publish(WED, [{}, {"authors": "Cursed"}, {}])
-    monkeypatch.setattr("papers.ingest.parse_authors", lambda text: [][: 1 // (text != "Cursed")])
+    monkeypatch.setattr(
+        "papers.renditions.parse_authors", lambda text: [][: 1 // (text != "Cursed")]
+    )
 
     site.at(WED, 1).sweep()
 
