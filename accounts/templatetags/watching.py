@@ -1,5 +1,4 @@
 from django import template
-from django.db.models import prefetch_related_objects
 from django.template import Context
 
 from accounts.models import Kind
@@ -18,13 +17,11 @@ def watch_button(context: Context, kind: str, value: str, name: str = "") -> dic
         target = find_target(kind, value) if kind == Kind.SEARCH else Target(kind, value, name)
     except WatchError:
         return {}
-    watchlist = Watchlist([], [])
-    if request.user.is_authenticated:
-        # Kept on the user, so that a page of many buttons asks once.
-        prefetch_related_objects([request.user], "watches", "mutes")
-        watchlist = load_watchlist(request.user)
+    if not hasattr(request, "watchlist"):  # A page of many buttons asks once.
+        user = request.user
+        request.watchlist = load_watchlist(user) if user.is_authenticated else Watchlist([], [])
     return {
-        "button": describe_button(target, watchlist),
+        "button": describe_button(target, request.watchlist),
         "user": request.user,
         "next": request.htmx.current_url_abs_path or request.get_full_path(),
     }

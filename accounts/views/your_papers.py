@@ -12,6 +12,8 @@ from accounts.watching.reading import read_group, read_page
 from accounts.watching.visits import note_visit
 from accounts.watching.watchlists import Watchlist
 from papers.browsing import PAGE
+from papers.cards import Texts
+from papers.models import Stamp
 from papers.taxonomy import current_taxonomy
 from papers.views.listings import MAX_SKIP, TITLES_PAGE, next_listing_at
 from papers.views.queries import DayField, read_query
@@ -45,6 +47,8 @@ def your_papers(request: HttpRequest, user: User, watchlist: Watchlist) -> HttpR
     has_news = any(day.new for day in page.days)
     context = {
         "page": page,
+        "texts": Texts(paper for day in page.days for part in day.parts for paper in part.papers),
+        "edition": Stamp.objects.recall(Stamp.EDITION),
         "query": query,
         "own_categories": watchlist.own_categories(current_taxonomy()),
         "nothing_new": page.days and not (has_news or until or visit.is_first),

@@ -7,7 +7,7 @@ from datetime import date, datetime
 
 from accounts.watching.grouping import Group, match_watches, share_out
 from accounts.watching.watchlists import Watchlist
-from accounts.watching.windows import Listed, Window
+from accounts.watching.windows import Listed, Window, shared_window
 from papers.calendar import DAY
 from papers.models import Paper
 
@@ -65,8 +65,8 @@ class Page:
 
 def read_page(watchlist: Watchlist, until: date, *, size: int, new_since: datetime) -> Page:
     """The newest days, up to `until`, that have anything for the reader."""
-    last = _latest_day(until)
-    days, first = _look_back(watchlist, last) if last else ([], None)
+    last, newer = _latest_day(until), _day_after(until)
+    days, first = _look_back(watchlist, last, is_newest=newer is None) if last else ([], None)
     room = size
     for day in days:
         day.parts = _fit(day.groups, max(room, size // 2))
@@ -74,14 +74,14 @@ def read_page(watchlist: Watchlist, until: date, *, size: int, new_since: dateti
     older = _day_before(first) if first else None
     _fill(days, new_since)
     _draw_line(days, older, new_since)
-    return Page(days, first, last, older, _day_after(until))
+    return Page(days, first, last, older, newer)
 
 
 def read_group(
     watchlist: Watchlist, day: date, watch_id: int, *, skip: int, size: int, new_since: datetime
 ) -> Page:
     """More of one watch's papers on one day."""
-    days = _read_days(watchlist, day, day)
+    days = _read_days(Window.of_days(day, day, only=watchlist), watchlist)
     for found in days:
         groups = [group for group in found.groups if group.watch.pk == watch_id]
         found.parts = [Part(group, skip, group.papers[skip : skip + size]) for group in groups]
@@ -90,29 +90,31 @@ def read_group(
     return Page(days, day, day, None, None)
 
 
-def _look_back(watchlist: Watchlist, last: date) -> tuple[list[Day], date]:
+def _look_back(watchlist: Watchlist, last: date, *, is_newest: bool) -> tuple[list[Day], date]:
     """Enough days with papers, newest first, and the earliest day that was looked at."""
     days: list[Day] = []
     first = last + DAY
     for span in SPANS:
         first, last = first - span * DAY, first - DAY
-        for day in _read_days(watchlist, first, last):
+        # Nearly every reader starts from the newest day.
+        is_shared = is_newest and first == last
+        window = shared_window(last) if is_shared else Window.of_days(first, last, only=watchlist)
+        for day in _read_days(window, watchlist):
             days.append(day)
             if sum(day.total for day in days) >= ENOUGH:
                 return days, day.day
     return days, first
 
 
-def _read_days(watchlist: Watchlist, first: date, last: date) -> list[Day]:
-    window = Window.of_days(first, last, only=watchlist)
+def _read_days(window: Window, watchlist: Watchlist) -> list[Day]:
     matches = match_watches(window, watchlist)
     ids_by_day = defaultdict(set)
-    for paper in window.papers.values():
-        ids_by_day[paper.listed_on].add(paper.pk)
+    for pk in window.papers.keys() & window.find_watched(watchlist):
+        ids_by_day[window.papers[pk].listed_on].add(pk)
     days = []
     for day, ids in sorted(ids_by_day.items(), reverse=True):
         groups = share_out(window, matches, ids)
-        # The window holds all that the watches match, so what no group has was muted.
+        # What the watches match but no group has was muted.
         days.append(Day(day, groups, len(ids) - sum(len(group.papers) for group in groups)))
     return days
 

@@ -11,7 +11,7 @@ from django.db.models.functions import Left
 
 from accounts.models import Kind, Rule, Watch
 from accounts.watching.watchlists import Watchlist, categories_in
-from papers.models import Author, Authorship, Filing, Mention, Paper
+from papers.models import Author, Authorship, Category, Filing, Mention, Paper, Stamp, Term
 from papers.models.papers import PaperQuerySet
 from papers.names import Name, compatible, parse_name
 from papers.search import matching_ids
@@ -92,6 +92,10 @@ class Window:
         scope = watchlist.scope_of(watch, self.taxonomy) if found else None
         return found & self.filed_in(scope) if scope else found
 
+    def find_watched(self, watchlist: Watchlist) -> set[int]:
+        """All that some watch is about, muted or not."""
+        return set().union(*(self.find_within_scope(w, watchlist) for w in watchlist.watches))
+
     def find_bylines(self, rule: Rule) -> Iterator[Byline]:
         yield from self._authors.get(rule.value, ())
         if isinstance(rule, Watch) and rule.initials:
@@ -114,8 +118,7 @@ class Window:
             self._load_mentions(links & Q(term__in=terms))
         if any(rule.kind == Kind.AUTHOR for rule in watchlist.rules):
             self._load_bylines(Q(author__in=_authors_of(watchlist)))
-        found = (self.find_within_scope(watch, watchlist) for watch in watchlist.watches)
-        wanted = set[int]().union(*found)
+        wanted = self.find_watched(watchlist)
         self.papers = _read_papers(Paper.objects.filter(pk__in=wanted)) if wanted else {}
 
     def _load_filings(self, which: Q) -> None:
@@ -154,6 +157,17 @@ class Window:
     def _terms_of(self, watchlist: Watchlist) -> list[int]:
         slugs = {rule.value for rule in watchlist.rules if rule.kind == Kind.WORD}
         return [self._terms[slug].pk for slug in slugs & self._terms.keys()]
+
+
+def shared_window(day: date) -> Window:
+    """One day for every reader, kept in this process until papers, words or categories change."""
+    stamps = (Stamp.EDITION, Term.STAMP, Category.STAMP)
+    return _keep_window(day, *map(Stamp.objects.recall, stamps))
+
+
+@lru_cache(maxsize=1)
+def _keep_window(day: date, *stamps: str) -> Window:
+    return Window.of_days(day, day)
 
 
 def find_relatives(names: Iterable[Name]) -> QuerySet[Author]:

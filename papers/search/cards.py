@@ -8,18 +8,17 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from django.db.models import Q, QuerySet
-from django.template.loader import render_to_string
-from django.utils.html import escape, format_html, format_html_join
+from django.utils.html import escape, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from papers.bylines import AUTHORS_IN_BYLINE, Authors, load_authors
-from papers.cards import CLAMPED_FROM, RENDERED_FIELDS, Card, Parts
+from papers.cards import CLAMPED_FROM, RENDERED_FIELDS, Card, make_card, render_card
 from papers.models import Authorship, Paper
 from papers.search.marking import Marker
 from papers.search.query import Query
-from papers.taxonomy import current_taxonomy
+from papers.taxonomy import Taxonomy, current_taxonomy
 
-NOTED_FIELDS = ("primary_category", "listed_on", "day_source", "comments_html")
+NOTED_FIELDS = ("listed_on", "day_source", "comments_html")
 NAMES_IN_NOTE = 3
 NAMES_SOUGHT = 6
 
@@ -35,24 +34,23 @@ def build_result_cards(papers: Sequence[Paper], query: Query) -> list[Card]:
     further_names = _find_further_names(authorships, marker)
     cards = []
     for paper in papers:
-        parts = _render(paper, authors[paper.pk], marker)
+        html = _render(paper, authors[paper.pk], marker, taxonomy)
         note = _explain(paper, further_names[paper.pk], marker)
-        cards.append(Card(paper, parts, taxonomy.find(paper.primary_category_id), "", note))
+        cards.append(make_card(paper, note, html))
     return cards
 
 
-def _render(paper: Paper, authors: Authors, marker: Marker) -> Parts:
-    context = {"paper": paper, "authors": authors}
-    head = marker.mark(render_to_string("papers/card/head.html", context)).html
+def _render(paper: Paper, authors: Authors, marker: Marker, taxonomy: Taxonomy) -> str:
     abstract = marker.mark(paper.abstract_html)
-    if len(paper.abstract_text) < CLAMPED_FROM:
-        return Parts(
-            head, format_html('<div class="abstract">{}</div>', abstract.html), SafeString()
-        )
-    # The stylesheet shows the excerpt until the abstract is opened.
-    both = '<p class="excerpt">{}</p><div class="abstract is-long">{}</div>'
-    opener = render_to_string("papers/card/disclosures.html", {"paper": paper, "is_long": True})
-    return Parts(head, format_html(both, abstract.excerpt(), abstract.html), mark_safe(opener))
+    return render_card(
+        paper,
+        category=taxonomy.find(paper.primary_category_id),
+        title=marker.mark(paper.title_html).html,
+        byline=marker.mark(authors.byline).html,
+        abstract=abstract.html,
+        # The stylesheet shows the excerpt until the abstract is opened.
+        excerpt=abstract.excerpt() if len(paper.abstract_text) >= CLAMPED_FROM else "",
+    )
 
 
 def _explain(paper: Paper, names: list[SafeString], marker: Marker) -> SafeString:

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.safestring import SafeString
 
 from papers.calendar import spell_day
-from papers.cards import build_cards, highlight_abstract
+from papers.cards import Texts, build_cards, highlight_abstract
 from papers.models import Paper
 from papers.vocabulary import current_vocabulary
 
@@ -21,11 +21,14 @@ def paper_cards(
     within: Collection[str] = (),
     notes: Mapping[int, str] | None = None,
     brief: bool = False,
+    texts: Texts | None = None,
 ) -> dict[str, object]:
     """Show papers, best loaded with `for_cards()`. `notes` says, by paper id, why one is there."""
     highlights = bool(context.get("show_market"))
-    cards = build_cards(list(papers), within=within, notes=notes, highlights=highlights)
-    return {"cards": cards, "brief": brief, **{k: context.get(k) for k in ("request", "demo")}}
+    cards = build_cards(
+        list(papers), within=within, notes=notes, highlights=highlights, brief=brief, texts=texts
+    )
+    return {"cards": cards, "request": context.get("request")}
 
 
 @register.filter

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 
 from papers import calendar
 from papers.browsing import PAGE, Position, Shelf
+from papers.cards import Texts
 from papers.models import Paper, Stamp
 from papers.taxonomy import current_taxonomy
 from papers.views.queries import DayField, read_query
@@ -57,6 +58,7 @@ def listing(request: HttpRequest, code: str = "") -> HttpResponse:
         "choices": taxonomy.subjects_in(group.group) if group else [],
         "query": query,
         "page": page,
+        "texts": Texts(paper for day in page.days for paper in day.papers),
         "taxonomy_version": taxonomy.version,
         "edition": Stamp.objects.recall(Stamp.EDITION),
         "feed_url": reverse("listing-feed", args=[code]) if code else reverse("all-papers-feed"),

@@ -193,9 +193,12 @@ def test_a_visitors_page_sets_no_cookie_and_holds_no_token(client):
     assert "csrfmiddlewaretoken" not in response.text
 
 
-def test_fifty_papers_take_as_many_queries_as_five(reader, time_machine):
+@pytest.mark.parametrize("days", [1, 25])
+def test_fifty_papers_take_as_many_queries_as_five(reader, time_machine, days):
     add_papers(MONDAY, 5)
-    add_papers(MONDAY, 50, categories=("cs.OS",), authors="A One, B Two, C Three, D Four")
+    for weeks in range(days):
+        day = MONDAY - timedelta(weeks=weeks)
+        add_papers(day, 50 // days, categories=("cs.OS",), authors="A One, B Two, C Three, D Four")
     time_machine.move_to("2026-03-03", tick=False)
     reader.get("/papers/cs.AI/")
     counts = []

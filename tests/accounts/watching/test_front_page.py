@@ -9,9 +9,12 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from accounts.watching import reading
+from papers.curation import amend_papers
 from papers.ingest import store_papers
+from papers.models import Term
+from papers.terms import count_new_terms
 from tests.accounts.watching.helpers import ids, mute, shown, watch, watched
-from tests.factories import MONDAY, make_listing, make_paper, make_record
+from tests.factories import MONDAY, make_listing, make_paper, make_record, make_user
 
 pytestmark = pytest.mark.django_db
 
@@ -148,6 +151,35 @@ def test_more_watches_cost_no_more_queries(reader, user):
         watch(user, "author", name)
         counts.append(count_queries())
     assert len(set(counts)) == 1
+
+
+def test_the_newest_day_follows_new_papers_new_words_and_curators(reader, user):
+    first = make_paper(abstract="A quokka appears.", categories=("math.AG",))
+    watch(user, "category", "cs.DC")
+    assert shown(reader.get("/")) == []
+
+    second = make_paper()
+    assert shown(reader.get("/")) == ids(second)
+
+    Term.objects.create(slug="quokka", name="quokka")
+    watch(user, "word", "quokka", scope="all")
+    assert shown(reader.get("/")) == ids(second)
+    count_new_terms()
+    assert sorted(shown(reader.get("/"))) == ids(first, second)
+
+    amend_papers([second.pk], hidden=True)
+    assert shown(reader.get("/")) == ids(first)
+
+
+def test_readers_who_share_the_newest_day_see_only_their_own(reader, user):
+    systems, geometry = make_paper(), make_paper(categories=("math.AG",))
+    other = make_user()
+    watch(user, "category", "cs.DC")
+    watch(other, "category", "math.AG")
+    assert shown(reader.get("/")) == ids(systems)
+    reader.force_login(other)
+    assert shown(reader.get("/")) == ids(geometry)
+    assert "muted" not in reader.get("/").text
 
 
 def test_just_the_papers_has_no_highlights(reader, user):
