@@ -9,6 +9,7 @@ is that of the command and its children together.
 import argparse
 import json
 import re
+import resource
 import subprocess
 import sys
 import time
@@ -67,6 +68,8 @@ def main() -> None:
         f"{papers:,} papers on {connection.display_name}: {papers / seconds:.0f} papers/s, "
         "with starting up, counting the listings and opening the words"
     )
+    largest = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e6
+    print(f"The largest process took {largest:.0f} MB at most, from start to end.")
 
 
 if __name__ == "__main__":
