@@ -1,25 +1,22 @@
 """Atom feeds of the newest papers in a category, with a word, by an author or from a search."""
 
 import hashlib
-import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime, time
 
 from django.conf import settings
 from django.core.exceptions import BadRequest
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.cache import get_conditional_response, patch_cache_control
 from django.views.decorators.http import require_safe
 
 from papers.authors import find_author
-from papers.models import Authorship, Paper
+from papers.models import Paper
 from papers.search import QueryError, clean_query, matching_ids
 from papers.selecting import select_papers
+from papers.syndication import NEVER, Entry, feed_response, first_authors
 from papers.taxonomy import current_taxonomy
 from papers.vocabulary import current_vocabulary
 
@@ -29,26 +26,8 @@ MAX_ENTRIES = 3000
 MAX_AUTHORS = 50
 CACHE_SECONDS = 900
 
-NEVER = datetime(1970, 1, 1, tzinfo=UTC)
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-
-
-@dataclass(frozen=True)
-class Entry:
-    paper: Paper
-    authors: list[str]
-
-    @property
-    def published(self) -> datetime:
-        return datetime.combine(self.paper.listed_on, time.min, UTC)
-
-    @property
-    def updated(self) -> datetime:
-        return max(self.published, self.paper.revised_at or NEVER)
-
-    @property
-    def html(self) -> str:
-        return self.paper.abstract_html.replace(' href="/', f' href="{settings.SITE_URL}/')
+SUBTITLE = "New papers from arXiv, typeset properly."
+DEMO_SUBTITLE = "Invented papers, for a demonstration."
 
 
 @require_safe
@@ -98,18 +77,14 @@ def _respond(request: HttpRequest, title: str, page: str, papers: QuerySet[Paper
     etag = f'"{hashlib.sha256(state.encode()).hexdigest()[:32]}"'
     response = get_conditional_response(request, etag=etag)
     if response is None:
-        entries = list(_load_entries(list(revisions)))
-        context = {
-            "site_url": settings.SITE_URL,
-            "title": title,
-            "page": page,
-            "address": request.get_full_path(),
-            "updated": max((entry.updated for entry in entries), default=NEVER),
-            "entries": entries,
-            "demo": settings.DEMO,
-        }
-        xml = _NOT_XML.sub("", render_to_string("papers/feed.xml", context))
-        response = HttpResponse(xml, content_type="application/atom+xml; charset=utf-8")
+        response = feed_response(
+            _load_entries(list(revisions)),
+            site_url=settings.SITE_URL,
+            title=f"{title} · Peer Revenue",
+            page=page,
+            path=request.get_full_path(),
+            subtitle=DEMO_SUBTITLE if settings.DEMO else SUBTITLE,
+        )
     response["ETag"] = etag
     patch_cache_control(response, public=True, max_age=CACHE_SECONDS)
     return response
@@ -128,9 +103,21 @@ def _choose_entries(papers: QuerySet[Paper]) -> dict[int, int]:
 
 
 def _load_entries(ids: Sequence[int]) -> Iterator[Entry]:
-    names = defaultdict(list)
-    authorships = Authorship.objects.filter(paper__in=ids, position__lt=MAX_AUTHORS)
-    for paper_id, name in authorships.values_list("paper", "name"):
-        names[paper_id].append(name)
+    authors = first_authors(ids, MAX_AUTHORS)
     papers = Paper.objects.defer("abstract", "authors", "counted_prose").in_bulk(ids)
-    return (Entry(papers[pk], names[pk]) for pk in ids if pk in papers)
+    return (_make_entry(papers[pk], authors[pk]) for pk in ids if pk in papers)
+
+
+def _make_entry(paper: Paper, authors: list[str]) -> Entry:
+    title = paper.title_text or "Untitled"
+    published = datetime.combine(paper.listed_on, time.min, UTC)
+    return Entry(
+        paper,
+        title=f"Withdrawn: {title}" if paper.withdrawn else title,
+        authors=authors,
+        published=published,
+        updated=max(published, paper.revised_at or NEVER),
+        summary=paper.abstract_text,
+        html=paper.abstract_html.replace(' href="/', f' href="{settings.SITE_URL}/'),
+        pdf_url="" if settings.DEMO else paper.pdf_url,
+    )

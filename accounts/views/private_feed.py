@@ -3,12 +3,14 @@
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import PrivateFeed, User
 from accounts.views.private import private
-from accounts.watching.feeds import replace_feed, write_feed
+from accounts.watching.feeds import load_entries, replace_feed
+from papers.syndication import feed_response
 
 
 @require_safe
@@ -17,9 +19,15 @@ def private_feed(request: HttpRequest, key: str) -> HttpResponse:
     feed = PrivateFeed.objects.select_related("user").filter(key=key, user__is_active=True).first()
     if feed is None:
         raise Http404("No feed has this address. Your watchlist shows the current one.")
-    atom = write_feed(feed, request.build_absolute_uri("/").rstrip("/"))
-    headers = {"X-Robots-Tag": "noindex"}
-    return HttpResponse(atom.writeString("utf-8"), atom.content_type, headers=headers)
+    response = feed_response(
+        load_entries(feed.user),
+        site_url=request.build_absolute_uri("/").rstrip("/"),
+        title="Peer Revenue: your papers",
+        page=reverse("front"),
+        path=feed.get_absolute_url(),
+    )
+    response["X-Robots-Tag"] = "noindex"
+    return response
 
 
 @require_POST

@@ -1,12 +1,11 @@
 """A reader's private Atom feed."""
 
-import re
-from datetime import UTC, date, datetime, timedelta
+from collections.abc import Iterator
+from datetime import UTC, timedelta
 
+from django.conf import settings
 from django.db.models import Max
 from django.template.loader import get_template
-from django.urls import reverse
-from django.utils.feedgenerator import Atom1Feed
 
 from accounts.models import PrivateFeed, User
 from accounts.models.watches import invent_feed_key
@@ -14,13 +13,12 @@ from accounts.watching.grouping import group_papers
 from accounts.watching.watchlists import load_watchlist
 from accounts.watching.windows import Window
 from papers import calendar
-from papers.models import Authorship, Paper
+from papers.models import Paper
+from papers.syndication import Entry, first_authors
 
 DAYS = 7
 MAX_ENTRIES = 1000
 MAX_AUTHORS = 20
-
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def find_feed(user: User) -> PrivateFeed:
@@ -32,34 +30,26 @@ def replace_feed(user: User) -> None:
     PrivateFeed.objects.update_or_create(user=user, defaults={"key": invent_feed_key()})
 
 
-def write_feed(feed: PrivateFeed, site_url: str) -> Atom1Feed:
-    atom = Atom1Feed(
-        title="Peer Revenue: your papers",
-        link=site_url + reverse("front"),
-        description="",
-        language="en",
-        author_name="Peer Revenue",
-        feed_url=site_url + feed.get_absolute_url(),
-    )
-    reasons = _choose_papers(feed.user)
+def load_entries(user: User) -> Iterator[Entry]:
+    reasons = _choose_papers(user)
     columns = ("arxiv_id", "listed_on", "arrived_at", "categories", "title_text", "abstract_text")
     papers = Paper.objects.only(*columns, "comments_text").in_bulk(reasons)
-    authors = _list_authors(list(reasons))
+    names = first_authors(list(reasons), MAX_AUTHORS + 1)
     template = get_template("accounts/watching/feed_entry.html")
     for pk, why in reasons.items():
-        paper = papers[pk]
-        summary = template.render({"paper": paper, "authors": authors[pk], "why": why})
-        atom.add_item(
-            title=_NOT_IN_XML.sub("", paper.title_text),
-            link=site_url + paper.get_absolute_url(),
-            description=_NOT_IN_XML.sub("", summary),
-            author_name=_NOT_IN_XML.sub("", authors[pk]) or None,
-            unique_id=paper.abstract_url,
-            pubdate=_listed_at(paper.listed_on),
-            updateddate=paper.arrived_at or _listed_at(paper.listed_on),
-            categories=paper.categories,
+        paper, authors = papers[pk], _join_names(names[pk])
+        listed_at = calendar.expected_at(paper.listed_on).astimezone(UTC)
+        context = {"paper": paper, "authors": authors, "why": why, "demo": settings.DEMO}
+        yield Entry(
+            paper,
+            title=paper.title_text,
+            authors=[authors] if authors else [],
+            published=listed_at,
+            updated=paper.arrived_at or listed_at,
+            summary=template.render(context),
+            summary_type="html",
+            unique_id="" if settings.DEMO else paper.abstract_url,
         )
-    return atom
 
 
 def _choose_papers(user: User) -> dict[int, str]:
@@ -76,13 +66,5 @@ def _choose_papers(user: User) -> dict[int, str]:
     return {paper.pk: group.why(paper.pk) for paper, group in entries[:MAX_ENTRIES]}
 
 
-def _list_authors(paper_ids: list[int]) -> dict[int, str]:
-    names: dict[int, list[str]] = {pk: [] for pk in paper_ids}
-    authorships = Authorship.objects.filter(paper__in=paper_ids, position__lte=MAX_AUTHORS)
-    for paper_id, position, name in authorships.values_list("paper", "position", "name"):
-        names[paper_id].append(name if position < MAX_AUTHORS else "et al.")
-    return {pk: ", ".join(its) for pk, its in names.items()}
-
-
-def _listed_at(day: date) -> datetime:
-    return calendar.expected_at(day).astimezone(UTC)
+def _join_names(names: list[str]) -> str:
+    return ", ".join(names if len(names) <= MAX_AUTHORS else [*names[:MAX_AUTHORS], "et al."])

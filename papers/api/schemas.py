@@ -3,6 +3,7 @@
 from datetime import date, datetime
 from functools import lru_cache
 
+from django.conf import settings
 from django.db.models import Prefetch, QuerySet
 from ninja import Field, Schema
 
@@ -44,7 +45,7 @@ class PaperOut(Schema):
     doi: str
     journal_ref: str
     licence: str
-    pdf_url: str
+    pdf_url: str = Field(description="Empty in the demo, whose papers are invented.")
 
     @staticmethod
     def resolve_id(paper: Paper) -> str:
@@ -61,6 +62,10 @@ class PaperOut(Schema):
     @staticmethod
     def resolve_words(paper: Paper) -> list[str]:
         return [term.slug for term in _terms(paper)]
+
+    @staticmethod
+    def resolve_pdf_url(paper: Paper) -> str:
+        return "" if settings.DEMO else paper.pdf_url
 
     @staticmethod
     def resolve_abstract_html(paper: Paper) -> str:

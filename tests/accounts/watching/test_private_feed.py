@@ -39,8 +39,27 @@ def test_characters_that_xml_forbids_do_not_break_it(user):
     assert (feed.bozo, feed.entries[0].title) == (False, "AB")
 
 
-def test_an_unchanged_feed_is_not_sent_again(client, user):
-    make_paper()
+def test_a_long_list_of_authors_is_cut(user):
+    make_paper(authors=", ".join(f"Ann {letter}emma" for letter in "ABCDEFGHIJKLMNOPQRSTU"))
+    watch(user, "category", "cs.DC")
+    assert feedparser.parse(fetch(user).content).entries[0].author.endswith("Ann Temma, et al.")
+
+
+@pytest.mark.parametrize("demo", [False, True])
+def test_no_feed_or_api_route_links_an_invented_paper_to_arxiv(client, user, settings, demo):
+    settings.DEMO = demo
+    paper = make_paper()
+    watch(user, "category", "cs.DC")
+    for path in (find_feed(user).get_absolute_url(), "/feeds/papers/", "/api/v1/papers"):
+        text = client.get(path).text
+        assert paper.arxiv_id in text
+        assert ("arxiv.org" in text, paper.pdf_url in text) == (not demo, not demo)
+
+
+@pytest.mark.parametrize("papers", [0, 1])
+def test_an_unchanged_feed_is_not_sent_again(client, user, papers):
+    for _ in range(papers):
+        make_paper()
     watch(user, "category", "cs.DC")
     headers = {"If-None-Match": fetch(user)["ETag"]}
     assert client.get(find_feed(user).get_absolute_url(), headers=headers).status_code == 304
