@@ -4,7 +4,7 @@ import markets.api
 from accounts.api import digests, for_you, library, profile, reading, watches
 from accounts.api.auth import TokenAuth
 from papers.api import routes
-from peerrevenue import rising_api
+from peerrevenue.api import rising
 from peerrevenue.api.root import Api
 
 api = Api(
@@ -16,7 +16,7 @@ api = Api(
 )
 api.add_router("", routes.router)
 api.add_router("", markets.api.router)
-api.add_router("", rising_api.router)
+api.add_router("", rising.router)
 api.add_router("", watches.router)
 api.add_router("", reading.router)
 api.add_router("", library.router)
