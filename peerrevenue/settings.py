@@ -219,8 +219,14 @@ ACCOUNT_EMAIL_NOTIFICATIONS = True
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False  # Or anyone could have us write to any address.
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_DEFAULT_HTTP_PROTOCOL = urlsplit(SITE_URL).scheme
-# allauth's own, with more room for a whole lab behind one address.
-ACCOUNT_RATE_LIMITS = {"login": "200/m/ip", "login_failed": "40/m/ip,5/300s/key"}
+# A lab of 200 behind one address can all try twice in a minute. `key` is an e-mail address.
+ACCOUNT_RATE_LIMITS = {
+    "signup": "400/m/ip",
+    "login": "400/m/ip",
+    "login_failed": "200/m/ip,5/300s/key",
+    "reset_password": "400/m/ip,5/m/key",
+    "reset_password_from_key": "400/m/ip",
+}
 ACCOUNT_FORMS = {
     "login": "accounts.forms.entrance.SignInForm",
     "signup": "accounts.forms.entrance.SignUpForm",

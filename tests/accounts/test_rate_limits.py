@@ -20,14 +20,31 @@ def test_five_wrong_passwords_lock_an_account_for_five_minutes(client, user, tim
     assert is_signed_in(client)
 
 
-def test_one_network_address_gets_twenty_sign_ups_a_minute(client):
-    for n in range(20):
-        sign_up(client, f"r{n}@example.org")
-        client.logout()
-    response = sign_up(client)
+@pytest.mark.parametrize(
+    "path", ["signup/", "login/", "password/reset/", "password/reset/key/1-set-password/"]
+)
+def test_one_network_address_gets_400_tries_a_minute(client, time_machine, path):
+    time_machine.move_to(timezone.now(), tick=False)
+    for n in range(400):
+        assert client.post(f"/accounts/{path}", {"email": f"r{n}@example.org"}).status_code < 400
+    response = client.post(f"/accounts/{path}", {"email": "last@example.org"})
     assert response.status_code == 429
     assert "Too many tries" in text_of(response)
-    assert User.objects.count() == 20
+
+
+def test_a_lab_behind_one_address_can_all_sign_up_in_a_minute(client, time_machine):
+    time_machine.move_to(timezone.now(), tick=False)
+    for n in range(200):
+        sign_up(client, f"r{n}@example.org")
+        client.logout()
+    assert User.objects.count() == 200
+
+
+def test_one_network_address_gets_200_wrong_passwords_a_minute(client, user, time_machine):
+    time_machine.move_to(timezone.now(), tick=False)
+    for n in range(200):
+        assert "do not match" in sign_in(client, f"r{n}@example.org", "wrong").text
+    assert "Too many wrong passwords" in text_of(sign_in(client, user.email))
 
 
 def test_an_address_gets_five_reset_links_a_minute(client, user, mailoutbox):
