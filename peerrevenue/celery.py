@@ -3,12 +3,13 @@
 Every task is a sweep for work that the database says is due, so a lost message only delays it.
 """
 
-import os
-
 from celery import Celery
 from kombu import Queue
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "peerrevenue.settings")
+from peerrevenue.cli import load_settings, plain_errors
+
+with plain_errors():
+    load_settings()
 
 app = Celery("peerrevenue", task_cls="peerrevenue.queues:Sweep")
 app.config_from_object("django.conf:settings", namespace="CELERY")

@@ -31,9 +31,13 @@ def main() -> None:
 
 
 def set_up() -> None:
-    # Imported by hand, since Django's commands hide the reason why settings fail to load.
-    import_module(os.environ.setdefault("DJANGO_SETTINGS_MODULE", "peerrevenue.settings"))
+    load_settings()
     django.setup()
+
+
+def load_settings() -> None:
+    """By hand, since Django's commands and Celery's bury the reason why settings fail to load."""
+    import_module(os.environ.setdefault("DJANGO_SETTINGS_MODULE", "peerrevenue.settings"))
 
 
 @contextmanager

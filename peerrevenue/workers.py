@@ -1,5 +1,6 @@
-"""What a Celery worker does besides the product's tasks."""
+"""What Celery's workers and beat do besides the product's tasks."""
 
+from threading import current_thread, main_thread
 from typing import Any
 
 from celery import shared_task, signals
@@ -21,9 +22,16 @@ def clear_sessions() -> None:
 def check_services(**details: Any) -> None:
     """Only a worker in a process of its own gets this signal."""
     with plain_errors():
-        if not settings.REDIS_URL:
-            raise ImproperlyConfigured("A worker needs REDIS_URL. Without Redis, run `up`.")
+        _require_redis("A worker")
         prepare_database()
+
+
+@signals.beat_init.connect
+def check_queue(**details: Any) -> None:
+    """Beat in a process of its own would fill a queue in memory that nobody reads."""
+    if current_thread() is main_thread():
+        with plain_errors():
+            _require_redis("Beat")
 
 
 @signals.task_prerun.connect
@@ -36,3 +44,8 @@ def note_work(task: Any, **details: Any) -> None:
 def stop_tasks(**details: Any) -> None:
     """Tasks run in threads of the worker's process, so a long one sees this and ends its step."""
     tasks.stopping.set()
+
+
+def _require_redis(who: str) -> None:
+    if not settings.REDIS_URL:
+        raise ImproperlyConfigured(f"{who} needs REDIS_URL. Without Redis, run `up`.")

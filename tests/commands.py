@@ -19,8 +19,12 @@ def environment(folder, **settings):
 
 
 def run_command(folder, *arguments, **settings):
+    return run_program(folder, [*PROGRAM, *map(str, arguments)], **settings)
+
+
+def run_program(folder, command, **settings):
     return subprocess.run(
-        [*PROGRAM, *map(str, arguments)],
+        command,
         env=environment(folder, **settings),
         capture_output=True,
         text=True,

@@ -1,8 +1,9 @@
 import stat
+import sys
 
 import pytest
 
-from tests.commands import run_command
+from tests.commands import run_command, run_program
 
 
 @pytest.mark.parametrize(
@@ -26,6 +27,28 @@ def test_a_wrong_setting_stops_start_up_with_its_name(tmp_path, name, value):
     assert result.returncode == 1
     assert result.stderr.startswith(f"Peer Revenue cannot start. {name} is wrong")
     assert "hunter2" not in result.stderr
+
+
+@pytest.mark.parametrize(
+    "server",
+    [
+        "celery -A peerrevenue worker",
+        "celery -A peerrevenue beat",
+        "gunicorn -c python:peerrevenue.gunicorn --bind 127.0.0.1:0",
+    ],
+)
+def test_every_server_names_a_wrong_setting_in_one_line(tmp_path, server):
+    result = run_program(tmp_path, [sys.executable, "-m", *server.split()], SIGNUP="yes")
+    [line] = (result.stdout + result.stderr).splitlines()
+    assert result.returncode == 1
+    assert line.startswith("Peer Revenue cannot start. SIGNUP is wrong")
+
+
+@pytest.mark.parametrize("role", ["worker", "beat"])
+def test_celery_does_not_start_without_redis(tmp_path, role):
+    result = run_program(tmp_path, [sys.executable, "-m", "celery", "-A", "peerrevenue", role])
+    assert result.returncode == 1
+    assert result.stderr.endswith("needs REDIS_URL. Without Redis, run `up`.\n")
 
 
 def test_a_public_site_refuses_a_weak_secret_key(tmp_path):

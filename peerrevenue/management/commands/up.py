@@ -61,7 +61,7 @@ class Command(BaseCommand):
             self.say("This is the demo: its papers, authors and traders are invented. Sign in with")
             self.say(f"  E-mail:    {email}\n  Password:  {password}")
         elif not User.objects.filter(is_staff=True).exists():
-            self.say("To create the first curator, run this with the same settings:")
+            self.say("To create the first curator, a superuser, run this with the same settings:")
             self.say(f"  {program()} create_user you@example.org --staff")
         if environment.is_weak_key(settings.SECRET_KEY):
             self.say(f"SECRET_KEY is weak: {environment.KEY_ADVICE}")
