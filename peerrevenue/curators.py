@@ -5,8 +5,8 @@ from typing import Any
 from django.apps import apps
 from django.contrib.auth.management import create_permissions
 from django.contrib.auth.models import Group, Permission
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
+
+from peerrevenue.database import is_migrated
 
 GROUP = "Curators"
 
@@ -30,8 +30,7 @@ RIGHTS = {
 
 def keep_curator_group(**kwargs: Any) -> None:
     """After `migrate`, give the group exactly its rights."""
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    if not is_migrated():
         return  # The tables are not those of today's models.
     for app in apps.get_app_configs():  # Django may not have reached them all yet.
         create_permissions(app, verbosity=0)

@@ -8,6 +8,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
 
 
 def prepare_database() -> None:
@@ -15,12 +16,17 @@ def prepare_database() -> None:
     if settings.USES_DEFAULT_DATABASE:
         _migrate()
         return
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        state = "is older than this release" if executor.loader.applied_migrations else "is empty"
+    if not is_migrated():
+        is_old = MigrationRecorder(connection).applied_migrations()
+        state = "is older than this release" if is_old else "is empty"
         raise ImproperlyConfigured(
             f"The database at DATABASE_URL {state}. Run this first: peerrevenue migrate"
         )
+
+
+def is_migrated() -> bool:
+    executor = MigrationExecutor(connection)
+    return not executor.migration_plan(executor.loader.graph.leaf_nodes())
 
 
 def _migrate() -> None:

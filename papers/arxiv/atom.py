@@ -9,8 +9,8 @@ from typing import Any
 
 import feedparser
 
-from papers.arxiv.checks import BadReplyError, OddRecordError, check_record, mend_xml
-from papers.arxiv.ids import estimate_day, is_new_form, parse_id
+from papers.arxiv.checks import BadReplyError, OddRecordError, check_record, mend_xml, require_id
+from papers.arxiv.ids import estimate_day, is_new_form
 from papers.models import DaySource
 from papers.records import Record
 
@@ -75,10 +75,7 @@ def parse_feed(body: bytes) -> Feed:
 
 def parse_entry(entry: Mapping[str, Any]) -> Entry:
     """Read one entry, as feedparser gives it. Raise `OddRecordError` if it is unfit."""
-    identity = parse_id(entry.get("id", "")) or parse_id(entry.get("link", ""))
-    if identity is None:
-        raise OddRecordError(f"it has no arXiv id ({entry.get('id', '')[:80]!r})")
-    arxiv_id, version = identity
+    arxiv_id, version = require_id(entry.get("id", ""), entry.get("link", ""))
     if not (published := entry.get("published_parsed")):
         raise OddRecordError("it has no date", arxiv_id)
     # Midnight in New York falls on the same date in UTC.

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from papers.arxiv.ids import parse_id
 from papers.records import Record
 
 # In characters. arXiv allows an abstract 1,920; a list of 3,000 authors with their affiliations
@@ -41,6 +42,13 @@ class OddRecordError(ValueError):
         self.reason = reason
         self.arxiv_id = arxiv_id
         self.salvage = salvage
+
+
+def require_id(identifier: str, fallback: str = "") -> tuple[str, int | None]:
+    """A record's id and version. Raise `OddRecordError` if neither text has one."""
+    if identity := parse_id(identifier) or parse_id(fallback):
+        return identity
+    raise OddRecordError(f"it has no arXiv id ({identifier[:80]!r})")
 
 
 def check_record(record: Record) -> Record:

@@ -1,12 +1,12 @@
 """arXiv's OAI-PMH replies, in the `arXivRaw` format."""
 
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime
-from email.utils import parsedate_to_datetime
+from datetime import date, datetime
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
-from papers.arxiv.checks import BadReplyError, OddRecordError, check_record, mend_xml
-from papers.arxiv.ids import estimate_day, parse_id
+from papers.arxiv.checks import BadReplyError, OddRecordError, check_record, mend_xml, require_id
+from papers.arxiv.dates import parse_moment
+from papers.arxiv.ids import estimate_day
 from papers.models import DaySource
 from papers.records import Record
 
@@ -59,11 +59,7 @@ def parse_page(body: bytes) -> Page:
 
 def parse_record(element: Element) -> Item:
     """Read one `<record>`. Raise `OddRecordError` if it is unfit."""
-    identifier = element.findtext(f"{OAI}header/{OAI}identifier", "")
-    identity = parse_id(identifier)
-    if identity is None:
-        raise OddRecordError(f"it has no arXiv id ({identifier[:80]!r})")
-    arxiv_id = identity[0]
+    arxiv_id, _ = require_id(element.findtext(f"{OAI}header/{OAI}identifier", ""))
     raw = element.find(f"{OAI}metadata/{RAW}arXivRaw")
     if raw is None:
         raise OddRecordError("it is deleted, or is not in the arXivRaw format", arxiv_id)
@@ -103,10 +99,4 @@ def _number(version: Element, default: int) -> int:
 
 
 def _submitted_at(version: Element) -> datetime | None:
-    try:
-        moment = parsedate_to_datetime(version.findtext(f"{RAW}date", ""))
-    except (ValueError, OverflowError):
-        return None
-    if not 1980 < moment.year < 2200:
-        return None
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+    return parse_moment(version.findtext(f"{RAW}date", ""))

@@ -2,9 +2,9 @@
 
 from xml.etree.ElementTree import Element
 
-from papers.arxiv.checks import BadReplyError, OddRecordError, check_record
+from papers.arxiv.checks import BadReplyError, check_record, require_id
 from papers.arxiv.dates import parse_moment
-from papers.arxiv.ids import estimate_day, parse_id
+from papers.arxiv.ids import estimate_day
 from papers.arxiv.saved_feeds import ARXIV, ATOM, text_of
 from papers.models import DaySource
 from papers.records import Record
@@ -17,10 +17,8 @@ def parse_result(entry: Element) -> Record:
     identifier = text_of(entry, f"{ATOM}id")
     if "/api/errors" in identifier:
         raise BadReplyError(f"it is an error reply ({text_of(entry, f'{ATOM}summary')[:200]!r})")
-    identity = parse_id(identifier)
-    if identity is None:
-        raise OddRecordError(f"it has no arXiv id ({identifier[:80]!r})")
-    arxiv_id, version = identity[0], identity[1] or 1
+    arxiv_id, stated = require_id(identifier)
+    version = stated or 1
     submitted = parse_moment(text_of(entry, f"{ATOM}published"))
     categories = [*entry.iterfind(f"{ARXIV}primary_category"), *entry.iterfind(f"{ATOM}category")]
     record = Record(

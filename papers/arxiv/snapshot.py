@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from datetime import date, datetime
 
-from papers.arxiv.checks import OddRecordError, check_record
+from papers.arxiv.checks import OddRecordError, check_record, require_id
 from papers.arxiv.dates import parse_moment
-from papers.arxiv.ids import estimate_day, parse_id
+from papers.arxiv.ids import estimate_day
 from papers.models import DaySource
 from papers.records import Record
 
@@ -20,14 +20,11 @@ def parse_object(value: object) -> Record:
     if not isinstance(value, dict):
         raise OddRecordError("it is not a JSON object")
     fields = {key.strip().lower(): item for key, item in value.items()}
-    identifier = _text(fields, "id") or ""
-    identity = parse_id(identifier)
-    if identity is None:
-        raise OddRecordError(f"it has no arXiv id ({identifier[:80]!r})")
+    arxiv_id, version = require_id(_text(fields, "id") or "")
     try:
-        return check_record(_make_record(fields, *identity))
+        return check_record(_make_record(fields, arxiv_id, version))
     except OddRecordError as error:
-        raise OddRecordError(error.reason, identity[0]) from None
+        raise OddRecordError(error.reason, arxiv_id) from None
 
 
 def _make_record(fields: Mapping[str, object], arxiv_id: str, version: int | None) -> Record:

@@ -55,7 +55,7 @@ def publish(day: date) -> None:
 
 
 def _today() -> date:
-    return timezone.now().astimezone(calendar.EASTERN).date()
+    return calendar.eastern_date(timezone.now())
 
 
 def _open_the_market(before: date) -> None:

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from datetime import date
 from random import Random
 
-from allauth.account.models import EmailAddress
 from django.utils.crypto import salted_hmac
 
 from accounts.models import User
+from accounts.users import trust_address
 from accounts.watching.changes import add_watch
 from accounts.watching.targets import find_target
 from markets.board import live_stocks
@@ -69,5 +69,5 @@ def _find_or_invent(handle: str) -> tuple[User, bool]:
     if user := User.objects.filter(email=email).first():
         return user, False
     user = User.objects.create_user(email, handle=handle)
-    EmailAddress.objects.create(user=user, email=email, verified=True, primary=True)
+    trust_address(user)
     return user, True
