@@ -8,26 +8,42 @@ from importlib import import_module
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line, get_commands
+from django.core.management import execute_from_command_line, get_commands, load_command_class
 from django.db import DatabaseError
 
 from peerrevenue.database import prepare_database
 
 OUR_APPS = {"peerrevenue", "accounts", "markets", "papers"}
-TAKE_ANY_DATABASE = {"backup", "restore", "move_to_postgresql"}
+TAKE_ANY_DATABASE = {"backup", "restore", "move_to_postgresql", "sendtestemail"}
 
 
 def main() -> None:
-    command, *arguments = sys.argv[1:] or ["help"]
+    command, *arguments = sys.argv[1:] or ["--help"]
     if command == "up" and "--demo" in arguments:
         # The demo has a data folder of its own, which the settings must know as they load.
         os.environ["PEERREVENUE_DEMO"] = "on"
     with plain_errors():
         set_up()
+        if command in {"-h", "--help"}:
+            sys.stdout.write(list_commands())
+            return
         needs_tables = get_commands().get(command) in OUR_APPS and command not in TAKE_ANY_DATABASE
         if needs_tables and not {"-h", "--help"} & set(arguments):
             prepare_database()
         execute_from_command_line()
+
+
+def list_commands() -> str:
+    """Our own, which Django would list among some forty others."""
+    lines = [
+        f"  {name:20}{load_command_class(app, name).help.split('. ')[0].rstrip('.')}\n"
+        for name, app in sorted(get_commands().items())
+        if app in OUR_APPS
+    ]
+    return (
+        f"Usage: peerrevenue COMMAND\n\n{''.join(lines)}\n"
+        "`peerrevenue COMMAND --help` tells more, and `peerrevenue help` lists Django's too.\n"
+    )
 
 
 def set_up() -> None:

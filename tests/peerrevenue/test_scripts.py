@@ -14,9 +14,9 @@ NO_INDEX = """case "$2 $3" in
 esac"""
 WORKS = """case "$2 $3" in
     "venv .venv") mkdir -p .venv/bin; cp "$0" .venv/bin/python;;
-    "pip install") echo installed >> installs;;
-    up*) echo "serving $3";;
-esac"""
+    "pip install") echo installed >> installs; cp "$0" .venv/bin/peerrevenue;;
+esac
+case "$1" in up) echo "serving $2";; esac"""
 
 
 @pytest.fixture

@@ -3,11 +3,11 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
-from rich.console import Console
-from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+from rich.progress import BarColumn
 
 from papers.fetching.backfill import DEFAULT_DAYS, MAX_DAYS
 from papers.fetching.state import current_activity
+from peerrevenue.management.progress import live_display
 from peerrevenue.pipeline import advance
 
 
@@ -27,16 +27,7 @@ class Command(BaseCommand):
             raise CommandError(f"--days must be from 0 to {MAX_DAYS:,}.")
         if settings.DEMO:
             raise CommandError("The demo invents its papers, and never fetches from arXiv.")
-        console = Console(stderr=True)
-        with Progress(
-            SpinnerColumn(),
-            BarColumn(),
-            TimeElapsedColumn(),
-            TextColumn("{task.description}", markup=False),
-            console=console,
-            transient=True,
-            disable=not (verbosity and console.is_terminal),
-        ) as bar:
+        with live_display(verbosity, BarColumn(bar_width=16)) as bar:
             task = bar.add_task("Starting", total=None)
 
             def show(line: str) -> None:
@@ -45,7 +36,7 @@ class Command(BaseCommand):
                     total = None if activity.fraction is None else 1
                     bar.update(task, description=line, completed=activity.fraction, total=total)
                 elif not bar.disable:
-                    console.print(line, markup=False, highlight=False)
+                    bar.console.print(line, markup=False, highlight=False)
                 elif verbosity:
                     self.stdout.write(line)
                     self.stdout.flush()

@@ -15,7 +15,7 @@ from peerrevenue.management.progress import show_count
 
 
 class Command(ImportCommand):
-    help = f"Load papers from files, gzipped or not: {FORMATS}."
+    help = f"Load papers from files, gzipped or not. It reads {FORMATS}."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", metavar="FILE", help="Use - for standard input.")

@@ -11,7 +11,7 @@ from peerrevenue.management.importing import ImportCommand
 
 
 class Command(ImportCommand):
-    help = "Load words from a plain list or a CSV file (word, forms, except), and count them."
+    help = "Load words and count them. It reads a plain list or a CSV file (word, forms, except)."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", metavar="FILE", help="Use - for standard input.")
