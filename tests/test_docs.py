@@ -2,6 +2,7 @@ import re
 
 import pytest
 from django.core.management import get_commands
+from django.utils.text import slugify
 
 from tests.commands import ROOT
 
@@ -18,6 +19,13 @@ def test_the_files_commands_and_benchmarks_that_a_page_names_exist(page):
     assert [file for file in files if not file.exists()] == []
     commands = re.findall(r"(?:^ *|`|bin/)peerrevenue ([a-z_]+)", text, re.MULTILINE)
     assert set(commands) <= get_commands().keys()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_headings_that_a_page_links_to_exist(page):
+    for name, anchor in re.findall(r"\]\(([\w/-]+\.md)#([^)]+)", page.read_text()):
+        headings = re.findall(r"^#+ (.*)", (page.parent / name).read_text(), re.MULTILINE)
+        assert anchor in map(slugify, headings)
 
 
 def test_the_readme_leads_to_every_page():
