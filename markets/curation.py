@@ -17,11 +17,6 @@ from papers.models import Term
 MAX_NOTE_LENGTH = 200
 
 
-def is_on_market(term: Term) -> bool:
-    """Whether it is open or halted."""
-    return Stock.objects.live().filter(term=term).exists()
-
-
 @transaction.atomic
 def halt_word(term: Term, note: str = "") -> Stock:
     """Refuse its orders, the queued ones too. Listings still pull it, and stop shorts out."""

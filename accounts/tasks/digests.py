@@ -7,7 +7,8 @@ from celery.worker import state
 
 from accounts.digests.sending import send_due_digests
 
-# A worker's child processes are not told that it is stopping, so a long sweep goes in stints.
+# A long sweep goes in stints, so that it also ends soon under a pool of processes, which Celery
+# does not tell that their worker is stopping.
 STINT_SECONDS = 20
 
 progress = logging.getLogger("peerrevenue.progress")

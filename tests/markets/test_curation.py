@@ -2,8 +2,9 @@ from decimal import Decimal
 
 import pytest
 
-from markets.curation import halt_word, is_on_market, reopen_word, retire_word
+from markets.curation import halt_word, reopen_word, retire_word
 from markets.errors import MarketError
+from markets.models import Stock
 from markets.opening import open_word
 from markets.portfolio import value_portfolio
 from markets.settlement import settle_due
@@ -45,7 +46,7 @@ def test_retiring_closes_every_position_at_the_index_and_the_word_stays_shut(age
     assert value_portfolio(bull).cash == Decimal("8997.99") + 20 * 52
     assert value_portfolio(bear).cash == Decimal("9001.50") + 1500 - 10 * 52
     settle(agent=80)
-    assert not is_on_market(agent)
+    assert not Stock.objects.live().filter(term=agent).exists()
     assert "retired" in order(bull, "buy", 1).reason
     assert_books_agree()
 
