@@ -32,14 +32,15 @@ class PostgreSQLBackend:
         if lookup.score_by:
             score = "ts_rank(tokens, %s::tsquery, 1)"
             score_params = [" | ".join(map(_quote, lookup.score_by))]
+        # GIN yields every match, in no order, so none reads its paper until the newest are known.
         sql = f"""
             SELECT paper_id, ordinal, {score} FROM (
                 SELECT entry.* FROM papers_search entry
-                JOIN papers_paper paper ON paper.id = entry.paper_id
                 WHERE tokens @@ %s::tsquery AND ordinal BETWEEN %s AND %s
-                    AND {among} AND NOT paper.hidden
+                    AND {among} AND paper_id NOT IN (SELECT id FROM papers_paper WHERE hidden)
                 ORDER BY ordinal DESC, paper_id DESC LIMIT %s
             ) found
+            WHERE EXISTS (SELECT 1 FROM papers_paper WHERE id = paper_id)
             ORDER BY ordinal DESC, paper_id DESC
         """
         days = lookup.since.toordinal(), lookup.until.toordinal()
