@@ -52,7 +52,7 @@ def pages(db):
     settle(agent=60)
     Proposal.objects.create(key="widget", name="widget")
     LogEntry.objects.log_actions(owner.pk, [owner.emailaddress_set.get()], 2)
-    LogEntry.objects.log_actions(make_user().pk, [Trader.objects.get()], 2)
+    LogEntry.objects.log_actions(owner.pk, [Trader.objects.get()], 2)
     found = {}
     for model in admin.site._registry:
         path = f"/admin/{model._meta.app_label}/{model._meta.model_name}/"
@@ -97,6 +97,16 @@ def test_a_curator_cannot_raise_their_rights_or_probe_an_address(curator):
     for page in (f"accounts/user/{curator.user.pk}", f"auth/group/{group.pk}"):
         assert curator.post(f"/admin/{page}/change/", {"is_superuser": "on"}).status_code == 403
     assert curator.get("/admin/markets/trader/?user__email__startswith=a").status_code == 400
+
+
+def test_a_long_history_has_pages_and_names_people_by_handle(curator):
+    paper, colleague = make_paper(), make_user(handle="colleague")
+    LogEntry.objects.log_actions(colleague.pk, [paper] * 101, 2)
+    path = f"/admin/papers/paper/{quote(paper.pk)}/history/"
+    assert 'href="?p=2"' in curator.get(path).text
+    last = curator.get(path, {"p": 2}).text
+    assert last.count("<td>colleague</td>") == 1
+    assert colleague.email not in last
 
 
 def test_migrating_puts_the_groups_rights_back(curator):
