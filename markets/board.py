@@ -28,11 +28,14 @@ def stocks_by_slug(slugs: Iterable[str]) -> dict[str, Stock]:
 
 
 def top_movers(count: int) -> list[Stock]:
-    """The open words that have moved most, up or down, since just before the latest listing."""
+    """The open words that have moved most, up or down, since just before the latest listing.
+
+    Among those that have not moved, as none has on a young site, the commonest come first.
+    """
     now, before, index = (Cast(n, FloatField()) for n in ("price", "price_listing_ago", "index"))
     trading = Stock.objects.filter(status=Stock.Status.OPEN).select_related("term")
     common = trading.alias(level=index).filter(level__gte=MOVERS_MIN_INDEX)
-    return list(common.order_by(Abs(now / before - 1).desc(), "pk")[:count])
+    return list(common.order_by(Abs(now / before - 1).desc(), "-level", "pk")[:count])
 
 
 def latest_stock(term: Term) -> Stock | None:

@@ -110,6 +110,13 @@ def test_rare_words_do_not_crowd_the_movers_out_of_the_ticker():
     assert [stock.term.slug for stock in top_movers(8)] == ["agent"]
 
 
+def test_until_a_word_moves_the_ticker_gives_just_prices_with_the_commonest_first(client):
+    open_agent(torus=80)
+    assert "torus 80.00 agent 50.00 The word market" in text(client.get("/market/"))
+    settle(agent=60, torus=80)
+    assert "agent 50.67 +1.3% torus 80.00 The word market" in text(client.get("/market/"))
+
+
 @pytest.mark.usefixtures("_three_words")
 def test_a_cached_row_follows_trades_and_listings(client, user):
     def board():
