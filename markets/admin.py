@@ -70,7 +70,7 @@ class StockAdmin(RecordAdmin[Stock]):
     list_display = ["term", "status", price_column("price"), price_column("index"), "day", "traded"]
     list_filter = ["status", "traded", "term__field"]
     search_fields = ["term__name"]
-    ordering = ["term__name", "-pk"]
+    ordering = ["term__slug", "-pk"]
     actions = ["halt", "reopen", "retire"]
 
     @admin.action(description="Halt trading", permissions=["change"])

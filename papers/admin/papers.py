@@ -79,6 +79,9 @@ class PaperAdmin(LargeTableAdmin[Paper]):
         ("From arXiv", {"fields": facts}),
     ]
 
+    class Media:
+        css = {"all": ["css/math.css"]}
+
     def match(self, text: str) -> Q:
         if parsed := parse_id(text):
             return Q(arxiv_id=parsed[0])

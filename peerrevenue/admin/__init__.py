@@ -7,3 +7,4 @@ from peerrevenue.admin import log, proposals, words  # noqa: F401
 admin.site.site_header = "Peer Revenue"
 admin.site.site_title = "Peer Revenue admin"
 admin.site.index_title = "Curation"
+admin.site.enable_nav_sidebar = False  # The lists need its width.

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from accounts.models import Digest
 from markets.models import Trader
+from papers.curation import amend_papers
 from papers.models.rising import Proposal
 from peerrevenue.curators import GROUP, keep_curator_group
 from tests.accounts.belongings import make_owner
@@ -97,6 +98,14 @@ def test_a_curator_cannot_raise_their_rights_or_probe_an_address(curator):
     for page in (f"accounts/user/{curator.user.pk}", f"auth/group/{group.pk}"):
         assert curator.post(f"/admin/{page}/change/", {"is_superuser": "on"}).status_code == 403
     assert curator.get("/admin/markets/trader/?user__email__startswith=a").status_code == 400
+
+
+def test_a_search_keeps_the_filters_and_can_be_cleared(curator):
+    amend_papers([make_paper(title="Agents").pk], featured=True)
+    assert "Show all" not in curator.get("/admin/papers/paper/").text
+    page = curator.get("/admin/papers/paper/?q=agent&mark=featured").text
+    assert '1 found. <a href="?">Show all</a>' in page
+    assert '<input type="hidden" name="mark" value="featured">' in page
 
 
 def test_a_long_history_has_pages_and_names_people_by_handle(curator):
