@@ -122,6 +122,6 @@ def test_a_paper_shows_the_prices_of_its_words(client, agent):
 def test_the_ticker_shows_an_opening_and_a_settlement_at_once(client):
     assert "agent" not in text(client.get("/papers/"))
     open_agent()
-    assert "agent 50.00 0.0%" in text(client.get("/papers/"))
+    assert "agent 50.00 Papers" in text(client.get("/papers/"))
     settle(agent=80)
     assert "agent 52.00 +4.0%" in text(client.get("/papers/"))
