@@ -24,10 +24,14 @@ def issue_token(user: User, name: str) -> str:
 
 
 def find_token(text: str) -> ApiToken | None:
-    tokens = ApiToken.objects.filter(digest=_hash(text))
-    token = tokens.filter(user__is_active=True).select_related("user").first()
-    if token and token.active_on < (today := timezone.localdate()):
-        tokens.update(active_on=today)
+    try:
+        token = ApiToken.objects.select_related("user").get(digest=_hash(text))
+    except ApiToken.DoesNotExist:
+        return None
+    if not token.user.is_active:
+        return None
+    if token.active_on < (today := timezone.localdate()):
+        ApiToken.objects.filter(pk=token.pk).update(active_on=today)
     return token
 
 

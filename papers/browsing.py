@@ -7,9 +7,20 @@ from datetime import date
 from itertools import groupby
 
 from django.core.cache import cache
-from django.db.models import BooleanField, Count, Exists, ExpressionWrapper, OuterRef, Q, QuerySet
+from django.db.models import (
+    BooleanField,
+    Count,
+    Exists,
+    ExpressionWrapper,
+    Max,
+    Min,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+)
 
-from papers.models import DaySource, Filing, Listing, Paper, Stamp
+from papers.models import Category, DaySource, Filing, Listing, Paper, Stamp
 from papers.models.papers import PaperQuerySet
 
 CACHE_SECONDS = 600
@@ -56,7 +67,7 @@ class Shelf:
         papers = Paper.objects.visible()
         if not self.categories:
             return papers.filter(listed_on__range=(first, last))
-        filings = self._filings().filter(listed_on__range=(first, last))
+        filings = self._filings(category__in=self.categories, listed_on__range=(first, last))
         return papers.filter(pk__in=filings.values("paper"))
 
     def page(self, start: Position, *, size: int = PAGE, one_day: bool = False) -> Page:
@@ -71,7 +82,7 @@ class Shelf:
         return page
 
     def _read_page(self, start: Position, size: int, one_day: bool) -> Page:
-        first = start.day if one_day else self._day_before(start.day, start.skip + size) or date.min
+        first = start.day if one_day else self._reach_back(start.day, start.skip + size)
         papers = self.between(first, start.day)
         # A paper whose day is only an estimate must not pass for part of that day's listing.
         held = Listing.objects.filter(
@@ -80,7 +91,7 @@ class Shelf:
         papers = papers.filter(
             Q(day_source__gt=DaySource.ESTIMATED) | ~Exists(held.filter(day=OuterRef("listed_on")))
         )
-        totals = dict(papers.values_list("listed_on").annotate(Count("pk")))
+        totals = dict(papers.values_list("listed_on").annotate(count=Count("*")))
         statuses = dict(held.filter(day__in=totals).values_list("day", "status"))
         primary_first = ExpressionWrapper(self.is_primary, BooleanField()).desc()
         within_day = [primary_first] if self.categories else []
@@ -108,24 +119,29 @@ class Shelf:
         )
         return Page(days, older, newer)
 
-    def _filings(self) -> QuerySet[Filing]:
-        filings = Filing.objects.filter(category__in=self.categories)
+    def _filings(self, **lookups: object) -> QuerySet[Filing]:
+        filings = Filing.objects.filter(**lookups)
         if self.cross_lists:
             return filings
         return filings.filter(paper__primary_category__in=self.categories)
 
-    def _days(self) -> "QuerySet[Filing, date] | QuerySet[Paper, date]":
-        """A day for each paper, from an index alone."""
-        rows = self._filings() if self.categories else Paper.objects.all()
-        return rows.values_list("listed_on", flat=True)
-
-    def _day_before(self, day: date, papers: int) -> date | None:
-        days = self._days().filter(listed_on__lte=day).order_by("-listed_on")
-        return next(iter(days[papers : papers + 1]), None)
+    def _reach_back(self, day: date, papers: int) -> date:
+        """A day that is far enough back for there to be more than so many papers since."""
+        return self._find_day(Q(listed_on__lte=day), older=True, passing=papers) or date.min
 
     def _nearest(self, day: date, *, older: bool) -> Position | None:
-        if older:
-            found = self._days().filter(listed_on__lt=day).order_by("-listed_on").first()
-        else:
-            found = self._days().filter(listed_on__gt=day).order_by("listed_on").first()
+        found = self._find_day(Q(listed_on__lt=day) if older else Q(listed_on__gt=day), older=older)
         return Position(found) if found else None
+
+    def _find_day(self, side: Q, *, older: bool, passing: int = 0) -> date | None:
+        """Each category is read in its index's order. Read together, all would need sorting."""
+        rows = self._filings(category=OuterRef("code")) if self.categories else Paper.objects.all()
+        in_order = rows.filter(side).order_by("-listed_on" if older else "listed_on")
+        days = in_order.values_list("listed_on", flat=True)[passing : passing + 1]
+        if not self.categories:
+            return next(iter(days), None)
+        nearest = (Max if older else Min)(Subquery(days))
+        day: date | None = Category.objects.filter(code__in=self.categories).aggregate(day=nearest)[
+            "day"
+        ]
+        return day

@@ -55,7 +55,7 @@ def _sections(request: HttpRequest, show_market: bool) -> list[Section]:
         ),
         ("Watchlist", ["/watchlist/"], signed_in),
         ("Library", ["/library/"], signed_in),
-        ("Market", ["/market/", "/words/"], show_market),
+        ("Market", ["/market/", "/words/", *["/leaderboard/"] * signed_in], show_market),
         ("Portfolio", ["/portfolio/"], show_market and signed_in),
         # A signed-in reader's row is full. They find it among the market's own tabs.
         ("Leaderboard", ["/leaderboard/"], not signed_in),

@@ -23,9 +23,11 @@ PRICES = ("index", "price", "depth", "change_listing", "change_week", "change_mo
 
 
 def find_word(slug: str) -> Term:
-    if term := Term.objects.filter(slug=slug.lower()).first():
-        return term
-    raise Http404("There is no such word. Name one by its slug, as `GET words` lists them.")
+    try:
+        return Term.objects.get(slug=slug.lower())
+    except Term.DoesNotExist:
+        hint = "Name one by its slug, as `GET words` lists them."
+        raise Http404(f"There is no such word. {hint}") from None
 
 
 def describe(term: Term, stock: Stock | None) -> dict[str, Any]:

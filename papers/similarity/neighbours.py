@@ -17,13 +17,14 @@ from papers.similarity.pool import Pool, current_pool
 from papers.similarity.storage import load_vectors
 
 MAX_SIMILAR = 100
+SPARE = 30  # In case some are hidden or withdrawn.
 KEY_WORDS = 10
 FROM_SEARCH = 300
 REACH = timedelta(days=180)
 
 
-def rank_similar(paper: Paper) -> list[int]:
-    """The ids of up to `MAX_SIMILAR` papers, none of them hidden or withdrawn."""
+def rank_similar(paper: Paper, count: int = MAX_SIMILAR) -> list[int]:
+    """The ids of up to `count` papers, none of them hidden or withdrawn."""
     pool = current_pool()
     vectors = load_vectors([paper.pk, *_search_by_key_words(paper, pool.index)])
     own = vectors.get(paper.pk)
@@ -34,7 +35,7 @@ def rank_similar(paper: Paper) -> list[int]:
     cosines = pool.index.compare_with(own, list(vectors.values()))
     closest = sorted(zip(cosines.tolist(), vectors, strict=True), reverse=True)
     ranked = [pk for cosine, pk in closest if cosine > 0]
-    return keep_suggestible(ranked[: 2 * MAX_SIMILAR])[:MAX_SIMILAR]
+    return keep_suggestible(ranked[: count + SPARE])[:count]
 
 
 def keep_suggestible(paper_ids: list[int]) -> list[int]:

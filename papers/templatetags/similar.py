@@ -10,4 +10,4 @@ ON_A_PAPERS_PAGE = 6
 
 @register.simple_tag
 def similar_papers(paper: Paper) -> list[Paper]:
-    return load_in_order(rank_similar(paper)[:ON_A_PAPERS_PAGE], Paper.objects.for_cards())
+    return load_in_order(rank_similar(paper, ON_A_PAPERS_PAGE), Paper.objects.for_cards())

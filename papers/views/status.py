@@ -59,5 +59,5 @@ def _recent_listings(owed: list[date]) -> list[Row]:
     listings |= {listing.day: listing for listing in Listing.objects.order_by("-day")[:LISTINGS]}
     days = sorted(listings, reverse=True)[:LISTINGS]
     papers = Paper.objects.in_listings().filter(listed_on__in=days)
-    stored = dict(papers.values_list("listed_on").annotate(Count("pk")))
+    stored = dict(papers.values_list("listed_on").annotate(count=Count("*")))
     return [Row(listings[day], stored.get(day, 0)) for day in days]
