@@ -1,9 +1,10 @@
 """Time the site's pages on the papers that it holds, and weigh a listing page.
 
-    python -m benchmarks.pages [--loads 15] [NAME ...]
+    python -m benchmarks.pages [--loads 30] [NAME ...]
 
-Times are medians on the clock, through every middleware and gzip, with no web server. "Cold" is a
-visitor with an empty cache. The reader is invented, and is deleted at the end.
+Each cell is the median and the fastest of the loads, on the clock, through every middleware and
+gzip, with no web server. "Cold" is a visitor with an empty cache. The pages take turns, with a
+fixed loop among them that shows how steady the machine was. The reader is invented, and is deleted.
 """
 
 import argparse
@@ -11,6 +12,9 @@ import gzip
 import re
 import statistics
 import time
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 
 from django.core.cache import cache
 from django.db import connection
@@ -32,6 +36,12 @@ WATCHES = [
     ("author", "Wei Wang"),
     ("search", '"speculative decoding"'),
 ]
+PRIVATE = {
+    "watchlist": "/watchlist/",
+    "for-you": "/for-you/",
+    "portfolio": "/portfolio/",
+    "admin": "/admin/papers/paper/",
+}
 
 
 def choose_pages() -> dict[str, str]:
@@ -50,20 +60,33 @@ def choose_pages() -> dict[str, str]:
         "status": "/status/",
         "feed": "/feeds/papers/cs.DC/",
         "api": "/api/v1/papers?category=cs.DC&limit=25",
+        **PRIVATE,
     }
 
 
-def time_page(client: Client, path: str, loads: int, *, cold: bool = False) -> float:
-    times = []
-    for _ in range(loads + 1):
-        if cold:
-            cache.clear()
-        started = time.perf_counter()
-        status = client.get(path).status_code
-        times.append(1000 * (time.perf_counter() - started))
-        if status != 200:
-            raise SystemExit(f"{path} answered {status}.")
-    return statistics.median(times[1:])
+def load(client: Client, path: str) -> None:
+    if (status := client.get(path).status_code) != 200:
+        raise SystemExit(f"{path} answered {status}.")
+
+
+def clock(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return 1000 * (time.perf_counter() - started)
+
+
+def time_once(visitor: Client, reader: Client, name: str, path: str) -> dict[str, float]:
+    times = {}
+    if name not in PRIVATE:
+        cache.clear()
+        times["cold"] = clock(partial(load, visitor, path))
+        times["visitor"] = clock(partial(load, visitor, path))
+    load(reader, path)
+    return times | {"signed in": clock(partial(load, reader, path))}
+
+
+def sum_up(times: list[float]) -> str:
+    return f"{statistics.median(times):9.1f}{min(times):7.1f}" if times else " " * 16
 
 
 def count_queries(client: Client, path: str) -> int:
@@ -85,26 +108,30 @@ def weigh(client: Client, path: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*")
-    parser.add_argument("--loads", type=int, default=15)
+    parser.add_argument("--loads", type=int, default=30)
     options = parser.parse_args()
     pages = {n: p for n, p in choose_pages().items() if n in options.names or not options.names}
 
     visitor, reader = Client(headers=HEADERS), Client(headers=HEADERS)
-    user = User.objects.create_user(f"benchmark-{time.time_ns()}@example.invalid")
+    user = User.objects.create_superuser(f"benchmark-{time.time_ns()}@example.invalid")
     try:
         for kind, value in WATCHES:
             add_watch(user, find_target(kind, value))
         reader.force_login(user)
         print(f"{Paper.objects.count():,} papers on {connection.display_name}")
-        print(f"{'ms':<14}{'visitor':>10}{'signed in':>10}{'cold':>10}{'queries':>10}")
+        times, loops = defaultdict(list), []
+        for _ in range(options.loads):
+            for name, path in pages.items():
+                loops.append(clock(lambda: {str(n % 500): n for n in range(50_000)}))
+                for who, taken in time_once(visitor, reader, name, path).items():
+                    times[name, who].append(taken)
+        columns = ("visitor", "signed in", "cold")
+        print(f"{'ms':<12}{''.join(f'{who:>16}' for who in columns)}{'queries':>9}")
         for name, path in pages.items():
-            times = [
-                time_page(visitor, path, options.loads),
-                time_page(reader, path, options.loads),
-                time_page(visitor, path, options.loads, cold=True),
-            ]
-            figures = "".join(f"{figure:10.1f}" for figure in times)
-            print(f"{name:<14}{figures}{count_queries(reader, path):10}", flush=True)
+            load(reader, path)
+            figures = "".join(sum_up(times[name, who]) for who in columns)
+            print(f"{name:<12}{figures}{count_queries(reader, path):9}")
+        print(f"{'fixed loop':<12}{sum_up(loops)}")
         for path in ("/papers/cs.DC/", "/papers/math.AG/", "/papers/cs/"):
             weigh(visitor, path)
     finally:
