@@ -199,7 +199,7 @@ def _draft(
     """Derive from a paper's source all that is stored with it."""
     counted_prose = (paper.counted_prose or paper.prose) if paper.counted else ""
     manuscript = Manuscript.of(paper)
-    rendition = (ready or {}).get(manuscript) or render(manuscript)
+    rendition = (ready or {}).get(manuscript) or render([manuscript])[manuscript]
     title, abstract, comments, names, document, vector = rendition
     paper.title_html, paper.title_text = title.html, title.text
     paper.abstract_html, paper.abstract_text = abstract.html, abstract.text

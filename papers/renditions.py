@@ -1,6 +1,6 @@
 """All that follows from a paper's text alone. It needs no database, so any process can make it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import NamedTuple, Self
 
@@ -45,18 +45,27 @@ class Rendition(NamedTuple):
 Renditions = Mapping[Manuscript, Rendition]
 
 
-def render(manuscript: Manuscript) -> Rendition:
-    title = typeset_line(manuscript.title, links=False)
-    abstract = typeset(manuscript.abstract)
-    comments = typeset_line(manuscript.comments)
-    names = parse_authors(manuscript.authors)
-    paper = Paper(
-        listed_on=date.min,
-        categories=manuscript.categories,
-        doi=manuscript.doi,
-        title_text=title.text,
-        abstract_text=abstract.text,
-        comments_text=comments.text,
-    )
-    [vector] = build_vectors([paper])
-    return Rendition(title, abstract, comments, names, build_document(paper, names), vector)
+def render(manuscripts: Sequence[Manuscript]) -> Renditions:
+    """A batch is quicker than its papers one by one."""
+    typeset_texts = [
+        (typeset_line(m.title, links=False), typeset(m.abstract), typeset_line(m.comments))
+        for m in manuscripts
+    ]
+    papers = [
+        Paper(
+            listed_on=date.min,
+            categories=manuscript.categories,
+            doi=manuscript.doi,
+            title_text=title.text,
+            abstract_text=abstract.text,
+            comments_text=comments.text,
+        )
+        for manuscript, (title, abstract, comments) in zip(manuscripts, typeset_texts, strict=True)
+    ]
+    renditions = {}
+    for manuscript, texts, paper, vector in zip(
+        manuscripts, typeset_texts, papers, build_vectors(papers), strict=True
+    ):
+        names = parse_authors(manuscript.authors)
+        renditions[manuscript] = Rendition(*texts, names, build_document(paper, names), vector)
+    return renditions

@@ -3,6 +3,7 @@
 It only saves time: whatever the other process does not deliver, `papers.ingest` renders itself.
 """
 
+import gc
 import multiprocessing
 import signal
 from collections.abc import Callable, Iterator
@@ -36,24 +37,18 @@ def render_ahead(
     with ours:
         with theirs:
             process.start()
-        _ask(ours, read(batch))
+        _swap(ours, read(batch))
         while batch is not None:
             following = next(batches, None)
-            manuscripts = read(following) if following is not None else []
-            renditions = _collect(ours)
-            _ask(ours, manuscripts)
-            yield batch, renditions
+            yield batch, _swap(ours, [] if following is None else read(following))
             batch = following
     process.join()
 
 
-def _ask(pipe: Connection, manuscripts: list["Manuscript"]) -> None:
-    with suppress(OSError):
-        pipe.send(manuscripts)
-
-
-def _collect(pipe: Connection) -> "Renditions":
+def _swap(pipe: Connection, manuscripts: list["Manuscript"]) -> "Renditions":
+    """Hand over the next manuscripts, for the renditions of the last."""
     try:
+        pipe.send(manuscripts)
         renditions: Renditions = pipe.recv()
     except (EOFError, OSError):
         return {}
@@ -66,10 +61,12 @@ def _serve(pipe: Connection) -> None:
     django.setup()
     from papers.renditions import render  # noqa: PLC0415
 
+    gc.freeze()  # Or the collector would keep walking all of Django.
+    renditions: Renditions = {}
     with suppress(EOFError, OSError):
         while True:
-            renditions = {}
-            for manuscript in pipe.recv():
-                with suppress(Exception):  # The import meets it again, and names the paper.
-                    renditions[manuscript] = render(manuscript)
+            manuscripts = pipe.recv()
             pipe.send(renditions)
+            renditions = {}
+            with suppress(Exception):  # The import meets it again, and names the paper.
+                renditions = render(manuscripts)

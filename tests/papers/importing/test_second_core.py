@@ -23,9 +23,9 @@ PAPERS = BATCH * (BATCHES_ALONE + 3)
 @pytest.fixture
 def rendered_here(monkeypatch):
     monkeypatch.setattr("papers.importing.papers.BATCH", BATCH)
-    titles, render = [], ingest.render
-    monkeypatch.setattr(ingest, "render", lambda text: titles.append(text.title) or render(text))
-    return titles
+    manuscripts, render = [], ingest.render
+    monkeypatch.setattr(ingest, "render", lambda texts: manuscripts.extend(texts) or render(texts))
+    return manuscripts
 
 
 def long_file(count=PAPERS):
