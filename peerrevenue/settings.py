@@ -221,7 +221,7 @@ ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_DEFAULT_HTTP_PROTOCOL = urlsplit(SITE_URL).scheme
 # A lab of 200 behind one address can all try twice in a minute. `key` is an e-mail address.
 ACCOUNT_RATE_LIMITS = {
-    "signup": "400/m/ip",
+    "signup": "400/h/ip",  # By the hour, since each sends a mail to an unproven address.
     "login": "400/m/ip",
     "login_failed": "200/m/ip,5/300s/key",
     "reset_password": "400/m/ip,5/m/key",

@@ -35,14 +35,15 @@ def render_ahead(
     ours, theirs = context.Pipe()
     process = context.Process(target=_serve, args=[theirs], daemon=True)
     with ours:
-        with theirs:
+        with theirs, suppress(OSError):
             process.start()
         _swap(ours, read(batch))
         while batch is not None:
             following = next(batches, None)
             yield batch, _swap(ours, [] if following is None else read(following))
             batch = following
-    process.join()
+    if process.pid:
+        process.join()
 
 
 def _swap(pipe: Connection, manuscripts: list["Manuscript"]) -> "Renditions":

@@ -45,6 +45,7 @@ def rebuild_index(advance: Callable[[int], object] = lambda papers: None) -> int
         total, last = total + len(batch), batch[-1].pk
         advance(len(batch))
     Stamp.objects.update_or_create(name=STAMP, defaults={"value": _edition()})
+    Stamp.objects.renew(Stamp.EDITION)  # Drops whatever was found in half an index.
     return total
 
 

@@ -40,6 +40,13 @@ def test_a_lab_behind_one_address_can_all_sign_up_in_a_minute(client, time_machi
     assert User.objects.count() == 200
 
 
+def test_sign_ups_are_counted_by_the_hour(client, time_machine):
+    start = timezone.now()
+    for minutes, status in [*[(0, 200)] * 400, (59, 429), (61, 200)]:
+        time_machine.move_to(start + timedelta(minutes=minutes), tick=False)
+        assert client.post("/accounts/signup/").status_code == status
+
+
 def test_one_network_address_gets_200_wrong_passwords_a_minute(client, user, time_machine):
     time_machine.move_to(timezone.now(), tick=False)
     for n in range(200):

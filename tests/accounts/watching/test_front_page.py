@@ -12,6 +12,8 @@ from accounts.watching import reading
 from papers.curation import amend_papers
 from papers.ingest import store_papers
 from papers.models import Term
+from papers.search.backends import current_backend
+from papers.search.index import rebuild_index
 from papers.terms import count_new_terms
 from tests.accounts.watching.helpers import ids, mute, shown, watch, watched
 from tests.factories import MONDAY, make_listing, make_paper, make_record, make_user
@@ -169,6 +171,15 @@ def test_the_newest_day_follows_new_papers_new_words_and_curators(reader, user):
 
     amend_papers([second.pk], hidden=True)
     assert shown(reader.get("/")) == ids(first)
+
+
+def test_a_watched_search_comes_back_once_the_index_is_rebuilt(reader, user):
+    paper = make_paper(abstract="A quokka appears.")
+    watch(user, "search", "quokka")
+    current_backend().clear()
+    assert shown(reader.get("/")) == []
+    rebuild_index()
+    assert shown(reader.get("/")) == ids(paper)
 
 
 def test_readers_who_share_the_newest_day_see_only_their_own(reader, user):

@@ -68,6 +68,15 @@ def test_no_paper_is_lost_if_the_second_process_dies(rendered_here):
     assert len(rendered_here) > BATCH * BATCHES_ALONE
 
 
+def test_no_paper_is_lost_if_the_second_process_cannot_start(rendered_here, monkeypatch):
+    def refuse(process):
+        raise BlockingIOError
+
+    monkeypatch.setattr(multiprocessing.get_context("spawn").Process, "start", refuse)
+
+    assert import_papers(BytesIO(long_file())).added == len(rendered_here) == PAPERS
+
+
 def test_killing_an_import_leaves_no_process_behind(tmp_path):
     with subprocess.Popen(
         [*PROGRAM, "import_papers", "-"],
