@@ -1,1 +1,5 @@
 """Readers, and all that belongs to them."""
+
+from papers.lib import renamed
+
+renamed.install()

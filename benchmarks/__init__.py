@@ -1,4 +1,4 @@
-"""Measurements, each run as `python -m benchmarks.NAME`. docs/performance.md has the results."""
+"""Run each as `python -m benchmarks.NAME`. The results are in docs/operators/performance.md."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""A corpus is JSON lines, gzipped or not, in the shape that docs/importing.md describes."""
+"""Read a corpus: JSON lines, gzipped or not, as docs/curators/importing.md describes them."""
 
 import gzip
 import json

@@ -33,17 +33,17 @@ from django.db import connection
 from django.test import override_settings
 from django.utils import timezone
 
-from accounts.digests.choosing import News, load_readers
+from accounts.digests.choosing import UnsentPapers, load_readers
 from accounts.digests.sending import Report, send_due_digests
 from accounts.models import Digest, Subscription, User, Watch
 from benchmarks.throwaway import throwaway_database
-from markets.settlement import settle_due
-from papers.counting import count_listing
+from markets.lifecycle.settlement import settle_due
+from papers.arxiv.records import Record
 from papers.importing.paper_files import Found, read_papers
-from papers.ingest import store_papers
 from papers.models import Authorship, Backfill, DaySource, Filing, Mention
-from papers.records import Record
-from papers.terms import count_new_terms
+from papers.storing.counting import count_listing
+from papers.storing.ingest import store_papers
+from papers.storing.term_history import count_new_terms
 
 chance = random.Random(1)
 
@@ -134,7 +134,7 @@ def draw(population: list[tuple[str, str]], wanted: int) -> dict[str, str]:
 def record_the_past() -> None:
     """What sending the news so far would have left behind, without the mail."""
     now = timezone.now()
-    news, ids = News(now), list(User.objects.values_list("pk", flat=True))
+    news, ids = UnsentPapers(now), list(User.objects.values_list("pk", flat=True))
     for start in range(0, len(ids), 100):
         users = User.objects.filter(pk__in=ids[start : start + 100])
         readers = load_readers([Subscription(user=user) for user in users])

@@ -13,7 +13,7 @@ import time
 from collections.abc import Iterator
 from xml.etree.ElementTree import fromstring
 
-from papers.names import compatible, parse_authors, parse_name
+from papers.text.names import compatible, parse_authors, parse_name
 from papers.typesetting import MAX_LENGTH, typeset, typeset_line
 
 if sys.platform == "linux":

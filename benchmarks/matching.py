@@ -17,7 +17,7 @@ from pathlib import Path
 from django.utils.text import slugify
 
 from benchmarks.corpus import read_corpus
-from papers.matching import Matcher, Word, prose
+from papers.text.matching import Matcher, Word, prose
 from papers.typesetting import typeset
 
 

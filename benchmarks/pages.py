@@ -21,11 +21,11 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
+from accounts.identity.users import delete_account
 from accounts.models import User
-from accounts.users import delete_account
 from accounts.watching.changes import add_watch
 from accounts.watching.targets import find_target
-from markets.board import live_stocks
+from markets.status.prices import live_stocks
 from papers.models import Paper
 
 HEADERS = {"Host": "localhost", "Accept-Encoding": "gzip"}

@@ -4,7 +4,7 @@
 
 An author's earlier papers stand for a library, and the listing that holds their latest is ranked.
 No method sees a name. It takes any file that `import_papers` takes, needs no database, and needs
-the `benchmarks` dependency group. docs/recommendations.md has the results.
+the `benchmarks` dependency group. docs/readers/recommendations.md has the results.
 """
 
 import argparse
@@ -26,14 +26,14 @@ from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer, 
 from sklearn.svm import LinearSVC
 
 from papers import typesetting
+from papers.arxiv.records import Record
 from papers.importing.paper_files import Found, read_papers
 from papers.importing.problems import BadFileError
-from papers.names import fold, parse_authors
-from papers.records import Record
 from papers.similarity.features import Text, make_vectors
 from papers.similarity.index import Index
 from papers.similarity.pool import POOL_SIZE
 from papers.similarity.ranking import MAX_LIKED, rank_papers, score_papers
+from papers.text.names import fold, parse_authors
 
 SEED = 1
 RESAMPLES = 2000

@@ -19,16 +19,16 @@ from django.utils import timezone
 
 from accounts.models import User
 from benchmarks.throwaway import throwaway_database
-from markets.arithmetic import GRANT
 from markets.audit import audit
-from markets.board import top_movers
-from markets.deals import Holding, trade
-from markets.ledger import Posting, post, posting_for
+from markets.lifecycle.settlement import settle_due
 from markets.models import Order, Position, Stock, Trader, Transfer
-from markets.orders import place_order
-from markets.seasons import standings
-from markets.settlement import settle_due
-from papers.calendar import listing_days, next_listing_day
+from markets.pricing.arithmetic import GRANT
+from markets.pricing.holdings import Holding, trade
+from markets.reports.seasons import standings
+from markets.status.prices import top_movers
+from markets.trading.ledger import Posting, post, posting_for
+from markets.trading.orders import place_order
+from papers.arxiv.calendar import listing_days, next_listing_day
 from papers.models import Backfill, Listing, Term, TermCount
 
 PAPERS = 1000

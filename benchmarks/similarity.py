@@ -25,9 +25,9 @@ from accounts.models import User
 from accounts.recommending.ordering import order_by_taste
 from accounts.watching.changes import add_watch
 from accounts.watching.grouping import group_papers
+from accounts.watching.paper_index import PaperIndex
 from accounts.watching.targets import find_target
 from accounts.watching.watchlists import load_watchlist
-from accounts.watching.windows import Window
 from benchmarks.search import cpu_seconds
 from papers.models import Paper
 from papers.similarity.neighbours import rank_similar
@@ -68,7 +68,7 @@ def time_reader(client: Client, saved: list[int], each: int) -> None:
     report(f"For you, {len(saved)} saved", [page] * each)
     report("  with its cards cached", [page] * each, cached=True)
     pool = current_pool()
-    groups = group_papers(Window.of_days(pool.days[0], pool.days[0]), load_watchlist(user))
+    groups = group_papers(PaperIndex.of_days(pool.days[0], pool.days[0]), load_watchlist(user))
     report("  ordering a digest", [partial(order_by_taste, user, groups, pool)] * each)
 
 

@@ -14,7 +14,7 @@ from html import unescape
 from pathlib import Path
 
 from benchmarks.corpus import read_corpus
-from papers.names import parse_authors
+from papers.text.names import parse_authors
 from papers.typesetting import Typeset, typeset, typeset_line
 
 TARGET = 0.999

@@ -1,1 +1,5 @@
 """The play-money market in words."""
+
+from papers.lib import renamed
+
+renamed.install()

@@ -12,9 +12,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 
-from markets import surveillance
-from markets.curation import halt_word, reopen_word, retire_word
-from markets.errors import MarketError
+from markets.lifecycle.curation import halt_word, reopen_word, retire_word
 from markets.models import (
     Entry,
     Order,
@@ -27,6 +25,8 @@ from markets.models import (
     Trader,
     Transfer,
 )
+from markets.pricing.errors import MarketError
+from markets.reports import surveillance
 
 Row = TypeVar("Row", bound=Model)
 

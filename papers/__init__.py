@@ -1,1 +1,5 @@
 """Papers, their categories, authors and words, and how they get here from arXiv."""
+
+from papers.lib import renamed
+
+renamed.install()

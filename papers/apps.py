@@ -7,7 +7,9 @@ class PapersConfig(AppConfig):
     name = "papers"
 
     def ready(self) -> None:
-        post_migrate.connect(import_string("papers.shipped.add_shipped_data"), sender=self)
+        post_migrate.connect(
+            import_string("papers.storing.initial_data.add_shipped_data"), sender=self
+        )
         post_migrate.connect(import_string("papers.search.refresh_index"), sender=self)
         refresh_vectors = import_string("papers.similarity.storage.refresh_vectors")
         post_migrate.connect(refresh_vectors, sender=self)

@@ -1,7 +1,6 @@
 from django.urls import path
 
-from papers import feeds, sitemaps
-from papers.views import authors, listings, papers, search, status
+from papers.views import authors, feeds, listings, papers, search, sitemaps, status
 
 urlpatterns = [
     path("papers/", listings.listing, name="all-papers"),

@@ -11,9 +11,8 @@ from peerrevenue.cli import load_settings, plain_errors
 with plain_errors():
     load_settings()
 
-app = Celery("peerrevenue", task_cls="peerrevenue.queues:Sweep")
+app = Celery("peerrevenue", task_cls="peerrevenue.ops.queues:Sweep")
 app.config_from_object("django.conf:settings", namespace="CELERY")
-app.autodiscover_tasks()
 
 
 def every(seconds: int, task: str) -> dict[str, object]:

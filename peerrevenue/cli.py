@@ -11,7 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 from django.db import DatabaseError
 
-from peerrevenue.database import prepare_database
+from peerrevenue.ops.database import prepare_database
 
 OUR_APPS = {"peerrevenue", "accounts", "markets", "papers"}
 TAKE_ANY_DATABASE = {"backup", "restore", "move_to_postgresql", "sendtestemail"}

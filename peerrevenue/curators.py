@@ -6,7 +6,7 @@ from django.apps import apps
 from django.contrib.auth.management import create_permissions
 from django.contrib.auth.models import Group, Permission
 
-from peerrevenue.database import is_migrated
+from peerrevenue.ops.database import is_migrated
 
 GROUP = "Curators"
 

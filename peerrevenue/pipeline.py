@@ -2,12 +2,12 @@
 
 from threading import Event
 
-from markets.settlement import settle_due
-from papers import calendar
+from markets.lifecycle.settlement import settle_due
+from papers.arxiv import calendar
 from papers.fetching.errors import StoppedError
 from papers.fetching.run import Progress
 from papers.fetching.sweep import Outcome, fetch_due
-from papers.terms import count_new_terms
+from papers.storing.term_history import count_new_terms
 
 
 def _silence(line: str) -> None:

@@ -1,4 +1,4 @@
-"""Settings, from the environment. docs/configuration.md describes each variable."""
+"""Settings, from the environment. docs/operators/configuration.md describes each variable."""
 
 from email.utils import parseaddr
 from pathlib import Path
@@ -11,7 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
 from peerrevenue import environment as env
-from peerrevenue.release import fingerprint
+from peerrevenue.ops.release import fingerprint
 
 django_stubs_ext.monkeypatch()  # Lets annotations subscript classes such as ModelAdmin.
 
@@ -57,9 +57,9 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "peerrevenue.logs.log_requests",
+    "peerrevenue.ops.logs.log_requests",
     "peerrevenue.middleware.head.drop_head_bodies",
-    "peerrevenue.health.answer_probes",
+    "peerrevenue.ops.health.answer_probes",
     "peerrevenue.middleware.proxies.read_proxy_headers",
     "peerrevenue.middleware.proxies.shield_probes",
     "django.middleware.security.SecurityMiddleware",
@@ -67,7 +67,7 @@ MIDDLEWARE = [
     "peerrevenue.middleware.static.StaticFilesMiddleware",
     "csp.middleware.CSPMiddleware",
     "peerrevenue.middleware.limits.limit_requests",
-    "papers.middleware.read_stamps_once",
+    "papers.middleware.read_cache_versions_once",
     "peerrevenue.middleware.caching.keep_listings",
     "peerrevenue.middleware.caching.label_for_caches",
     "django.middleware.gzip.GZipMiddleware",
@@ -99,7 +99,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "peerrevenue.context.site",
+                "peerrevenue.context_processors.site",
             ],
         },
     },
@@ -140,7 +140,7 @@ CACHES: dict[str, dict[str, Any]] = {
 if REDIS_URL:
     _code = [PACKAGE_DIR.parent / app for app in ("peerrevenue", "accounts", "markets", "papers")]
     CACHES["default"] = {
-        "BACKEND": "peerrevenue.cache.ResilientRedisCache",
+        "BACKEND": "peerrevenue.ops.cache.ResilientRedisCache",
         "LOCATION": REDIS_URL,
         # Redis outlives a release, and new code must not meet what the old cached.
         "KEY_PREFIX": fingerprint(_code, "*.py") + fingerprint([_templates]) + STATIC_URL,
@@ -158,7 +158,12 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {
 CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1, "interval_start": 0}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # It keeps no file: the database says what is due.
-CELERY_IMPORTS = ["peerrevenue.workers"]
+CELERY_IMPORTS = [
+    "accounts.digests.tasks",
+    "accounts.library.tasks",
+    "peerrevenue.tasks",
+    "peerrevenue.ops.workers",
+]
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "threads"
 CELERY_WORKER_CONCURRENCY = 4  # A long back-fill takes one thread, and must hold up no digest.
@@ -173,7 +178,7 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1 if REDIS_URL else 0
 
 _mail: dict[str, Any] = {} if DEMO else env.read("EMAIL_URL", env.mail_server, {})
 SENDS_MAIL = bool(_mail)
-EMAIL_BACKEND = _mail.get("EMAIL_BACKEND", "peerrevenue.mail.FolderBackend")
+EMAIL_BACKEND = _mail.get("EMAIL_BACKEND", "peerrevenue.ops.mail.FolderBackend")
 EMAIL_FILE_PATH = DATA_DIR / "mail"
 EMAIL_HOST = _mail.get("EMAIL_HOST", "")
 EMAIL_HOST_USER = _mail.get("EMAIL_HOST_USER") or ""
@@ -206,7 +211,7 @@ SESSION_COOKIE_AGE = 90 * 24 * 3600
 if DEMO:  # Browsers share cookies between ports, and the demo may run beside the real site.
     SESSION_COOKIE_NAME = "demo_sessionid"
 
-ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
+ACCOUNT_ADAPTER = "accounts.identity.adapter.AccountAdapter"
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
@@ -228,13 +233,13 @@ ACCOUNT_RATE_LIMITS = {
     "reset_password_from_key": "400/m/ip",
 }
 ACCOUNT_FORMS = {
-    "login": "accounts.forms.entrance.SignInForm",
-    "signup": "accounts.forms.entrance.SignUpForm",
-    "reset_password": "accounts.forms.entrance.ForgottenPasswordForm",
-    "reset_password_from_key": "accounts.forms.entrance.ResetPasswordForm",
-    "add_email": "accounts.forms.credentials.ChangeAddressForm",
-    "change_password": "accounts.forms.credentials.ChangePasswordForm",
-    "set_password": "accounts.forms.credentials.FirstPasswordForm",
+    "login": "accounts.identity.forms.sign_in.SignInForm",
+    "signup": "accounts.identity.forms.sign_in.SignUpForm",
+    "reset_password": "accounts.identity.forms.sign_in.ForgottenPasswordForm",
+    "reset_password_from_key": "accounts.identity.forms.sign_in.ResetPasswordForm",
+    "add_email": "accounts.identity.forms.credentials.ChangeAddressForm",
+    "change_password": "accounts.identity.forms.credentials.ChangePasswordForm",
+    "set_password": "accounts.identity.forms.credentials.FirstPasswordForm",
 }
 
 # Security
@@ -291,15 +296,15 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {
         "line": {
-            "class": "peerrevenue.logs.RedactingFormatter",
+            "class": "peerrevenue.ops.logs.RedactingFormatter",
             "format": "{asctime} {levelname} {name}: {message}",
             "style": "{",
         },
     },
-    "filters": {"unknown_host": {"()": "peerrevenue.logs.UnknownHostFilter"}},
+    "filters": {"unknown_host": {"()": "peerrevenue.ops.logs.UnknownHostFilter"}},
     "handlers": {
         "console": {"class": "logging.StreamHandler", "formatter": "line"},
-        "mail": {"class": "peerrevenue.logs.ErrorMailHandler", "formatter": "line"},
+        "mail": {"class": "peerrevenue.ops.logs.ErrorMailHandler", "formatter": "line"},
         "plain": {"class": "logging.StreamHandler", "stream": "ext://sys.stdout"},
     },
     "root": {"handlers": ["console", "mail"] if ADMIN_EMAIL else ["console"], "level": "WARNING"},

@@ -4,7 +4,8 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 
 from peerrevenue.api import api
-from peerrevenue.views import activity, demo, errors, front, rising
+from peerrevenue.proposals import views as rising
+from peerrevenue.views import activity, demo, errors, front
 
 urlpatterns = [
     path("", front.front_page, name="front"),

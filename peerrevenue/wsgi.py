@@ -3,7 +3,7 @@ from django.db import connections
 from django.urls import get_resolver
 
 from peerrevenue.cli import plain_errors, set_up
-from peerrevenue.database import prepare_database
+from peerrevenue.ops.database import prepare_database
 
 with plain_errors():
     set_up()

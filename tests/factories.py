@@ -6,12 +6,12 @@ from itertools import count
 from allauth.account.models import EmailAddress
 from django.utils import timezone
 
+from accounts.identity.tokens import issue_token
 from accounts.models import User
-from accounts.tokens import issue_token
-from papers.counting import count_listing
-from papers.ingest import store_papers
+from papers.arxiv.records import Record
 from papers.models import Backfill, DaySource, Paper
-from papers.records import Record
+from papers.storing.counting import count_listing
+from papers.storing.ingest import store_papers
 
 MONDAY = date(2026, 3, 2)
 PASSWORD = "correct horse battery"

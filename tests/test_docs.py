@@ -6,7 +6,7 @@ from django.utils.text import slugify
 
 from tests.commands import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -23,11 +23,11 @@ def test_the_files_commands_and_benchmarks_that_a_page_names_exist(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_headings_that_a_page_links_to_exist(page):
-    for name, anchor in re.findall(r"\]\(([\w/-]+\.md)#([^)]+)", page.read_text()):
+    for name, anchor in re.findall(r"\]\(([\w./-]+\.md)#([^)]+)", page.read_text()):
         headings = re.findall(r"^#+ (.*)", (page.parent / name).read_text(), re.MULTILINE)
         assert anchor in map(slugify, headings)
 
 
 def test_the_readme_leads_to_every_page():
-    linked = set(re.findall(r"\(docs/([\w-]+\.md)", PAGES[0].read_text()))
+    linked = set(re.findall(r"\(docs/\w+/([\w-]+\.md)", PAGES[0].read_text()))
     assert linked == {page.name for page in PAGES[1:]}

@@ -1,1 +1,7 @@
-from accounts.admin import digests, dismissals, library, profile, watches  # noqa: F401
+"""Register each feature's admin pages. Django finds them by importing this package."""
+
+import accounts.digests.admin
+import accounts.identity.admin
+import accounts.library.admin
+import accounts.recommending.admin
+import accounts.watching.admin  # noqa: F401

@@ -1,1 +1,1 @@
-"""E-mail digests. docs/digests.md explains why none is lost or sent twice."""
+"""E-mail digests. docs/readers/digests.md explains why none is lost or sent twice."""

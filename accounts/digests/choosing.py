@@ -10,8 +10,8 @@ from functools import cached_property
 from accounts.models import Digest, Subscription, User
 from accounts.recommending.ordering import order_by_taste
 from accounts.watching.grouping import Group, group_papers
+from accounts.watching.paper_index import PaperIndex
 from accounts.watching.watchlists import Watchlist, load_watchlists
-from accounts.watching.windows import Window
 from papers.similarity.pool import Pool, current_pool
 
 # A paper can come to match after it has arrived, by a late cross-list. So each digest looks
@@ -19,7 +19,7 @@ from papers.similarity.pool import Pool, current_pool
 LOOK_BACK = timedelta(days=7)
 # A paper is stamped before it is committed, though never by this much.
 COMMIT_LAG = timedelta(minutes=10)
-# Readers share the shortest of these windows that they fit. One further behind gets their own.
+# Readers share the shortest of these spans that they fit. One further behind gets their own.
 SPANS = (timedelta(days=11), timedelta(days=16), timedelta(days=32))
 
 
@@ -72,19 +72,19 @@ def load_sent(readers: Sequence[Reader]) -> dict[int, set[int]]:
     return sent
 
 
-class News:
+class UnsentPapers:
     """The papers that had arrived by some moment, loaded once for any number of readers."""
 
     def __init__(self, until: datetime, *, shared: bool = True) -> None:
         self.until = until
         self._spans = SPANS if shared else ()
-        self._windows: dict[timedelta, Window] = {}
+        self._indexes: dict[timedelta, PaperIndex] = {}
 
     def find_unsent(self, reader: Reader, sent: set[int]) -> list[Group]:
         after = reader.looks_after
-        window = self._window_for(reader, after)
+        index = self._index_for(reader, after)
         groups = group_papers(
-            window, reader.watchlist, arrived_after=after, since_watched=True, skip=sent
+            index, reader.watchlist, arrived_after=after, since_watched=True, skip=sent
         )
         # What comes first keeps its abstract longest, and what comes last is the first to be cut.
         return order_by_taste(reader.user, groups, self._pool) if groups else []
@@ -93,10 +93,10 @@ class News:
     def _pool(self) -> Pool:
         return current_pool()
 
-    def _window_for(self, reader: Reader, after: datetime) -> Window:
+    def _index_for(self, reader: Reader, after: datetime) -> PaperIndex:
         span = next((span for span in self._spans if self.until - span <= after), None)
         if span is None:
-            return Window.of_arrivals(after, self.until, only=reader.watchlist)
-        if span not in self._windows:
-            self._windows[span] = Window.of_arrivals(self.until - span, self.until)
-        return self._windows[span]
+            return PaperIndex.of_arrivals(after, self.until, only=reader.watchlist)
+        if span not in self._indexes:
+            self._indexes[span] = PaperIndex.of_arrivals(self.until - span, self.until)
+        return self._indexes[span]

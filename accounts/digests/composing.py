@@ -17,8 +17,8 @@ from accounts.digests.moves import Move
 from accounts.digests.subscriptions import unsubscribe_path
 from accounts.models import Frequency
 from accounts.watching.grouping import Group
-from accounts.watching.windows import Listed
-from papers.calendar import spell_day
+from accounts.watching.paper_index import Listed
+from papers.arxiv.calendar import spell_day
 
 # In bytes, for the whole message. Gmail clips at about 102,000, and relays add headers.
 MAX_SIZE = 98_000

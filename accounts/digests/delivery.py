@@ -25,7 +25,7 @@ class MaybeSentError(Exception):
     """The server was given the whole mail, or may have been, and did not answer."""
 
 
-class Courier:
+class SmtpConnection:
     """Sends any number of mails over one connection, which it opens when it must.
 
     It speaks SMTP step by step, since `sendmail` does not tell how far it got.

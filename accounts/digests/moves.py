@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from accounts.digests.choosing import Reader
 from accounts.models import Frequency, Kind
-from markets.board import live_stocks
-from markets.figures import show_price, show_shares, show_signed
 from markets.models import Position, Stock
+from markets.pricing.formatting import show_price, show_shares, show_signed
+from markets.status.prices import live_stocks
 
 
 class Move(NamedTuple):

@@ -3,7 +3,7 @@
 from django.db.models import Max
 from django.utils import timezone
 
-from accounts.digests.choosing import News, Reader, load_readers, load_sent
+from accounts.digests.choosing import Reader, UnsentPapers, load_readers, load_sent
 from accounts.digests.composing import compose_digest
 from accounts.digests.entries import Entries
 from accounts.digests.mail import Mail
@@ -12,8 +12,8 @@ from accounts.digests.subscriptions import find_subscription
 from accounts.models import Frequency, User
 from accounts.recommending.ordering import order_by_taste
 from accounts.watching.grouping import Group, group_papers
-from accounts.watching.windows import Window
-from papers.calendar import DAY
+from accounts.watching.paper_index import PaperIndex
+from papers.arxiv.calendar import DAY
 from papers.models import Paper
 from papers.similarity.pool import current_pool
 
@@ -25,7 +25,7 @@ def preview_digest(user: User) -> Mail | None:
     [reader] = load_readers([find_subscription(user)])
     groups: list[Group] = []
     if reader.subscription.frequency != Frequency.OFF:
-        news = News(timezone.now(), shared=False)
+        news = UnsentPapers(timezone.now(), shared=False)
         groups = news.find_unsent(reader, load_sent([reader])[user.pk])
     line = "A preview of your next digest, as it stands."
     if not groups:
@@ -41,7 +41,7 @@ def _choose_sample(reader: Reader) -> list[Group]:
     last = Paper.objects.aggregate(day=Max("listed_on"))["day"]
     usual = 7 if reader.subscription.frequency == Frequency.WEEKLY else 1
     for days in (usual, SAMPLE_DAYS) if last else ():
-        window = Window.of_days(last - DAY * (days - 1), last, only=reader.watchlist)
-        if groups := group_papers(window, reader.watchlist):
+        index = PaperIndex.of_days(last - DAY * (days - 1), last, only=reader.watchlist)
+        if groups := group_papers(index, reader.watchlist):
             return order_by_taste(reader.user, groups, current_pool())
     return []

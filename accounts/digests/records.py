@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from accounts.digests.choosing import COMMIT_LAG, Reader
 from accounts.digests.entries import one_line
-from accounts.digests.schedule import Edition, next_slot
+from accounts.digests.schedule import DigestRun, next_slot
 from accounts.digests.subscriptions import NO_TROUBLE
 from accounts.models import Digest, Subscription, Trouble
 
@@ -22,7 +22,7 @@ BACK_OFF = {
 
 
 @transaction.atomic
-def claim(reader: Reader, edition: Edition, until: datetime, digest: Digest | None) -> bool:
+def claim(reader: Reader, edition: DigestRun, until: datetime, digest: Digest | None) -> bool:
     """Move a reader on, and save their digest if they have one.
 
     False if their subscription has changed since it was read: another sender has got there

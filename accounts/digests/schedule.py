@@ -9,12 +9,12 @@ from django.conf import settings
 from django.db.models import Exists, F, Max, Min, OuterRef, Q, QuerySet
 
 from accounts.models import Frequency, Subscription, Trouble, User, Watch
-from markets.hours import unsettled_days
-from papers import calendar
-from papers.counting import missing_days
+from markets.status.hours import unsettled_days
+from papers.arxiv import calendar
 from papers.fetching.schedule import latest_ready_day
 from papers.fetching.state import current_activity
 from papers.models import Listing, Paper
+from papers.storing.counting import missing_days
 
 WEEKLY_HOUR = 8  # For a weekly reader who has named none.
 # From a listing's first papers, at 22:35 in New York, to past 06:00, when one source suffices.
@@ -23,14 +23,14 @@ WAIT_FOR_PRICES = timedelta(minutes=5)
 
 
 @dataclass(frozen=True)
-class Edition:
+class DigestRun:
     """The state of the news."""
 
     ready_at: datetime | None  # When the newest listing was counted, or given up on.
     delay: str  # Why digests should wait, as a sentence. Empty if they need not.
 
 
-def current_edition(now: datetime) -> Edition:
+def current_edition(now: datetime) -> DigestRun:
     counted_at = Listing.objects.to_settle().aggregate(at=Max("counted_at"))["at"]
     incomplete = Listing.objects.filter(status=Listing.Status.INCOMPLETE)
     news = Paper.objects.filter(listed_on__in=list(incomplete.values_list("day", flat=True)))
@@ -45,7 +45,7 @@ def current_edition(now: datetime) -> Edition:
         delay = "New papers are being fetched."
     elif counted_at and now < counted_at + WAIT_FOR_PRICES and unsettled_days().exists():
         delay = "The newest listing is about to settle."
-    return Edition(max(passed, default=None), delay)
+    return DigestRun(max(passed, default=None), delay)
 
 
 def _is_catching_up(now: datetime) -> bool:
@@ -97,7 +97,7 @@ def subscribed_readers() -> QuerySet[User]:
     return watchers.exclude(subscription__frequency=Frequency.OFF)
 
 
-def due_readers(edition: Edition, now: datetime, *, retry: bool = False) -> QuerySet[User]:
+def due_readers(edition: DigestRun, now: datetime, *, retry: bool = False) -> QuerySet[User]:
     """With `retry`, a failure that may have passed is not waited out."""
     scheduled = Q(subscription__due_at__lte=now)
     if edition.ready_at:

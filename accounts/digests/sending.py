@@ -12,9 +12,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.digests import records, schedule
-from accounts.digests.choosing import News, Reader, load_readers, load_sent
+from accounts.digests.choosing import Reader, UnsentPapers, load_readers, load_sent
 from accounts.digests.composing import compose_digest
-from accounts.digests.delivery import Courier, MaybeSentError, NotSentError
+from accounts.digests.delivery import MaybeSentError, NotSentError, SmtpConnection
 from accounts.digests.entries import Entries
 from accounts.digests.mail import Mail
 from accounts.digests.moves import list_moves, load_holdings, load_stocks
@@ -117,13 +117,13 @@ class _Draft:
 class _Sweep:
     """What the digests of one sweep share."""
 
-    def __init__(self, edition: schedule.Edition, until: datetime, report: Report) -> None:
+    def __init__(self, edition: schedule.DigestRun, until: datetime, report: Report) -> None:
         self.edition = edition
         self.report = report
-        self.news = News(until)
+        self.news = UnsentPapers(until)
         self.entries = Entries()
         self.stocks = load_stocks()
-        self.courier = Courier()
+        self.connection = SmtpConnection()
         self.unconfirmed: tuple[Reader, Digest] | None = None
 
     def write(self, reader: Reader, sent: set[int], held: dict[str, Decimal]) -> _Draft:
@@ -151,7 +151,7 @@ class _Sweep:
         with self._recording_errors(reader, digest):
             if not draft.mail:
                 raise NotSentError(Trouble.DEFERRED, digest.error)
-            self.courier.send(draft.mail)
+            self.connection.send(draft.mail)
             self.unconfirmed = reader, digest
 
     def confirm(self) -> None:
@@ -160,12 +160,12 @@ class _Sweep:
             return
         (reader, digest), self.unconfirmed = self.unconfirmed, None
         with self._recording_errors(reader, digest):
-            self.courier.confirm()
+            self.connection.confirm()
             records.record_sent(reader, digest)
             self.report.outcomes[Digest.Status.SENT] += 1
 
     def close(self) -> None:
-        with closing(self.courier):
+        with closing(self.connection):
             self.confirm()
 
     @contextmanager

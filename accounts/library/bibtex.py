@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from accounts.library.citations import Citation
 from accounts.library.latex import html_to_latex, text_to_latex
 from accounts.library.symbols import STAND_INS
-from papers.names import Name
+from papers.text.names import Name
 
 MAX_AUTHORS = 100  # A whole collaboration overflows the buffers of some styles.
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")

@@ -9,7 +9,7 @@ from django.conf import settings
 
 from accounts.models.library import SavedPaperQuerySet
 from papers.models import Paper
-from papers.names import Name, parse_authors
+from papers.text.names import Name, parse_authors
 
 
 @dataclass(frozen=True)

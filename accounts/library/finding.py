@@ -7,8 +7,8 @@ from accounts.library.saving import clean_text, spell_tag
 from accounts.models import User
 from accounts.models.library import SavedPaperQuerySet
 from papers.arxiv.ids import parse_id
+from papers.catalogue.taxonomy import Subject, current_taxonomy
 from papers.models import Filing, Paper
-from papers.taxonomy import Subject, current_taxonomy
 
 MAX_WORDS = 12
 ORDERS = {

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from accounts.library.bibtex import write_bibtex
 from accounts.library.citations import Citation
-from markets.spreadsheets import defuse
+from markets.display.spreadsheets import defuse
 
 CSV_COLUMNS = "id title authors date categories url doi journal tags note saved abstract"
 MAX_CELL_LENGTH = 32_000  # Excel spills anything over 32,767 characters into the next row.

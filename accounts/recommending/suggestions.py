@@ -10,8 +10,8 @@ from django.db.models import QuerySet
 from accounts.models import Kind, User
 from accounts.recommending.tastes import load_taste
 from accounts.watching.grouping import Match, match_watches
+from accounts.watching.paper_index import PaperIndex
 from accounts.watching.watchlists import Watchlist, load_watchlist
-from accounts.watching.windows import Window
 from papers.models import Paper
 from papers.similarity.index import Floats
 from papers.similarity.neighbours import keep_suggestible, load_in_order
@@ -92,10 +92,10 @@ def suggest_papers(user: User, *, tag: str = "", days: int = MAX_DAYS) -> Sugges
 
 def _apply_watchlist(watchlist: Watchlist, first: date, last: date) -> tuple[list[Match], set[int]]:
     """What the watches bring, the weightiest first, and the papers that are muted."""
-    window = Window.of_days(first, last, only=watchlist)
-    matches = sorted(match_watches(window, watchlist), key=lambda m: -WATCH_BONUS[m.watch.kind])
+    index = PaperIndex.of_days(first, last, only=watchlist)
+    matches = sorted(match_watches(index, watchlist), key=lambda m: -WATCH_BONUS[m.watch.kind])
     mutes = (mute for mute in watchlist.mutes if mute.kind != Kind.CATEGORY)
-    muted = set[int]().union(*map(window.find, mutes))
+    muted = set[int]().union(*map(index.find, mutes))
     # As on the front page, no mute hides a watched author's paper.
     return matches, muted.difference(*(match.reasons for match in matches))
 

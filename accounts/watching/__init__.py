@@ -1,1 +1,1 @@
-"""Watches and mutes, and the papers that they bring. docs/watching.md has the rules."""
+"""Watches and mutes, and the papers that they bring. docs/readers/watching.md has the rules."""

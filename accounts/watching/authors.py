@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from django.db.models import Count, QuerySet
 
+from accounts.watching.paper_index import find_relatives, read_name
 from accounts.watching.targets import Target
-from accounts.watching.windows import find_relatives, read_name
 from papers.models import Author, Authorship, Paper
-from papers.names import compatible
+from papers.text.names import compatible
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ from django.template.loader import get_template
 from accounts.models import PrivateFeed, User
 from accounts.models.watches import invent_feed_key
 from accounts.watching.grouping import group_papers
+from accounts.watching.paper_index import PaperIndex
 from accounts.watching.watchlists import load_watchlist
-from accounts.watching.windows import Window
-from papers import calendar
+from papers.arxiv import calendar
+from papers.display.atom import Entry, first_authors
 from papers.models import Paper
-from papers.syndication import Entry, first_authors
 
 DAYS = 7
 MAX_ENTRIES = 1000
@@ -58,10 +58,8 @@ def _choose_papers(user: User) -> dict[int, str]:
     if last is None:
         return {}
     watchlist = load_watchlist(user)
-    window = Window.of_days(last - timedelta(days=DAYS - 1), last, only=watchlist)
-    entries = [
-        (paper, group) for group in group_papers(window, watchlist) for paper in group.papers
-    ]
+    index = PaperIndex.of_days(last - timedelta(days=DAYS - 1), last, only=watchlist)
+    entries = [(paper, group) for group in group_papers(index, watchlist) for paper in group.papers]
     entries.sort(key=lambda entry: entry[0].listed_on, reverse=True)
     return {paper.pk: group.why(paper.pk) for paper, group in entries[:MAX_ENTRIES]}
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from django.core.cache import cache
 
+from papers.catalogue.taxonomy import Subject, Taxonomy, current_taxonomy
 from papers.models import Filing, Listing
-from papers.taxonomy import Subject, Taxonomy, current_taxonomy
 
 SAMPLE_LISTINGS = 5
 CACHE_SECONDS = 3600

@@ -1,4 +1,4 @@
-"""Which of a window's papers a reader gets, under which watch, and why."""
+"""Which of an index's papers a reader gets, under which watch, and why."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Set
@@ -8,8 +8,8 @@ from datetime import datetime
 from django.urls import reverse
 
 from accounts.models import Kind, Watch
+from accounts.watching.paper_index import Listed, PaperIndex
 from accounts.watching.watchlists import Watchlist, categories_in, title_of, url_of
-from accounts.watching.windows import Listed, Window
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Group:
 
 
 def group_papers(
-    window: Window,
+    index: PaperIndex,
     watchlist: Watchlist,
     *,
     arrived_after: datetime | None = None,
@@ -63,31 +63,31 @@ def group_papers(
 
     With `since_watched`, a watch brings only the papers that arrived after it was made.
     """
-    matches = match_watches(window, watchlist)
+    matches = match_watches(index, watchlist)
     among = {pk for match in matches for pk in match.reasons if pk not in skip}
     if arrived_after:
-        among = _arrived(window, among, arrived_after)
+        among = _arrived(index, among, arrived_after)
     if since_watched:
-        matches = [_keep(m, _arrived(window, m.reasons, m.watch.created_at)) for m in matches]
-    return share_out(window, matches, among)
+        matches = [_keep(m, _arrived(index, m.reasons, m.watch.created_at)) for m in matches]
+    return share_out(index, matches, among)
 
 
-def match_watches(window: Window, watchlist: Watchlist) -> list[Match]:
+def match_watches(index: PaperIndex, watchlist: Watchlist) -> list[Match]:
     """What each watch brings once mutes have had their say. A paper may be in several matches."""
     mutes = [mute for mute in watchlist.mutes if mute.kind != Kind.CATEGORY]
-    muted = set().union(*map(window.find, mutes))
+    muted = set().union(*map(index.find, mutes))
     matches = []
     for watch in watchlist.watches:
-        found = window.papers.keys() & window.find_within_scope(watch, watchlist)
+        found = index.papers.keys() & index.find_within_scope(watch, watchlist)
         if not found:
             continue
-        title = title_of(watch, window.taxonomy)
+        title = title_of(watch, index.taxonomy)
         categories: frozenset[str] = frozenset()
         if watch.kind == Kind.AUTHOR:
-            reasons = _name_authors(window, watch, watchlist, found)
+            reasons = _name_authors(index, watch, watchlist, found)
         elif watch.kind == Kind.CATEGORY:
-            categories = categories_in([watch.value], window.taxonomy)
-            kept = found & _without_muted_cross_lists(window, categories, watchlist)
+            categories = categories_in([watch.value], index.taxonomy)
+            kept = found & _without_muted_cross_lists(index, categories, watchlist)
             reasons = dict.fromkeys(kept - muted, f"In {title}")
         elif watch.kind == Kind.WORD:
             reasons = dict.fromkeys(found - muted, f"Mentions {title}")
@@ -97,7 +97,7 @@ def match_watches(window: Window, watchlist: Watchlist) -> list[Match]:
     return matches
 
 
-def share_out(window: Window, matches: list[Match], among: set[int]) -> list[Group]:
+def share_out(index: PaperIndex, matches: list[Match], among: set[int]) -> list[Group]:
     """Give each of some papers to the watch that brings the fewest of them."""
     shares = [(match, ids) for match in matches if (ids := match.reasons.keys() & among)]
     shares.sort(key=lambda share: (len(share[1]), bool(share[0].categories), share[0].watch.pk))
@@ -106,45 +106,45 @@ def share_out(window: Window, matches: list[Match], among: set[int]) -> list[Gro
         if own := ids - taken:
             taken |= own
             others = [other for other, its in shares if other is not match and its & own]
-            groups.append(Group(match, _in_reading_order(window, own, match.categories), others))
+            groups.append(Group(match, _in_reading_order(index, own, match.categories), others))
     return sorted(groups, key=lambda group: len(group.papers))
 
 
 def _name_authors(
-    window: Window, watch: Watch, watchlist: Watchlist, found: set[int]
+    index: PaperIndex, watch: Watch, watchlist: Watchlist, found: set[int]
 ) -> dict[int, str]:
     """No mute hides a watched author's paper, but a muted name is never taken for that author."""
     muted_names = {mute.value for mute in watchlist.mutes if mute.kind == Kind.AUTHOR}
     return {
         byline.paper_id: f"By {byline.name}"
-        for byline in window.find_bylines(watch)
+        for byline in index.find_bylines(watch)
         if byline.paper_id in found and byline.slug not in muted_names
     }
 
 
 def _without_muted_cross_lists(
-    window: Window, categories: frozenset[str], watchlist: Watchlist
+    index: PaperIndex, categories: frozenset[str], watchlist: Watchlist
 ) -> Set[int]:
     # For each category, the narrowest muted subject that holds it: papers must start from there.
     homes: dict[frozenset[str], list[str]] = defaultdict(list)
     subjects = [
-        categories_in([mute.value], window.taxonomy)
+        categories_in([mute.value], index.taxonomy)
         for mute in watchlist.mutes
         if mute.kind == Kind.CATEGORY
     ]
     if not subjects:
-        return window.filed_in(categories)
+        return index.filed_in(categories)
     for code in categories:
         homes[min((s for s in subjects if code in s), key=len, default=frozenset())].append(code)
-    kept = set(window.filed_in(frozenset(homes.pop(frozenset(), []))))
+    kept = set(index.filed_in(frozenset(homes.pop(frozenset(), []))))
     for home, codes in homes.items():
-        filed = window.papers.keys() & window.filed_in(frozenset(codes))
-        kept.update(pk for pk in filed if window.papers[pk].primary_category in home)
+        filed = index.papers.keys() & index.filed_in(frozenset(codes))
+        kept.update(pk for pk in filed if index.papers[pk].primary_category in home)
     return kept
 
 
-def _arrived(window: Window, paper_ids: Collection[int], after: datetime) -> set[int]:
-    return {pk for pk in paper_ids if (at := window.papers[pk].arrived_at) and at > after}
+def _arrived(index: PaperIndex, paper_ids: Collection[int], after: datetime) -> set[int]:
+    return {pk for pk in paper_ids if (at := index.papers[pk].arrived_at) and at > after}
 
 
 def _keep(match: Match, paper_ids: set[int]) -> Match:
@@ -153,11 +153,11 @@ def _keep(match: Match, paper_ids: set[int]) -> Match:
 
 
 def _in_reading_order(
-    window: Window, paper_ids: set[int], categories: frozenset[str]
+    index: PaperIndex, paper_ids: set[int], categories: frozenset[str]
 ) -> list[Listed]:
     """The newest day first and, as on arXiv, each day's cross-lists last."""
     return sorted(
-        (window.papers[pk] for pk in paper_ids),
+        (index.papers[pk] for pk in paper_ids),
         key=lambda paper: (
             -paper.listed_on.toordinal(),
             paper.primary_category not in categories,

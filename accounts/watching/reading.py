@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from accounts.watching.grouping import Group, match_watches, share_out
+from accounts.watching.paper_index import Listed, PaperIndex, shared_index
 from accounts.watching.watchlists import Watchlist
-from accounts.watching.windows import Listed, Window, shared_window
-from papers.calendar import DAY
+from papers.arxiv.calendar import DAY
 from papers.models import Paper
 
 # A group of up to this many papers is shown whole, while there is room.
@@ -81,7 +81,7 @@ def read_group(
     watchlist: Watchlist, day: date, watch_id: int, *, skip: int, size: int, new_since: datetime
 ) -> Page:
     """More of one watch's papers on one day."""
-    days = _read_days(Window.of_days(day, day, only=watchlist), watchlist)
+    days = _read_days(PaperIndex.of_days(day, day, only=watchlist), watchlist)
     for found in days:
         groups = [group for group in found.groups if group.watch.pk == watch_id]
         found.parts = [Part(group, skip, group.papers[skip : skip + size]) for group in groups]
@@ -98,22 +98,22 @@ def _look_back(watchlist: Watchlist, last: date, *, is_newest: bool) -> tuple[li
         first, last = first - span * DAY, first - DAY
         # Nearly every reader starts from the newest day.
         is_shared = is_newest and first == last
-        window = shared_window(last) if is_shared else Window.of_days(first, last, only=watchlist)
-        for day in _read_days(window, watchlist):
+        index = shared_index(last) if is_shared else PaperIndex.of_days(first, last, only=watchlist)
+        for day in _read_days(index, watchlist):
             days.append(day)
             if sum(day.total for day in days) >= ENOUGH:
                 return days, day.day
     return days, first
 
 
-def _read_days(window: Window, watchlist: Watchlist) -> list[Day]:
-    matches = match_watches(window, watchlist)
+def _read_days(index: PaperIndex, watchlist: Watchlist) -> list[Day]:
+    matches = match_watches(index, watchlist)
     ids_by_day = defaultdict(set)
-    for pk in window.papers.keys() & window.find_watched(watchlist):
-        ids_by_day[window.papers[pk].listed_on].add(pk)
+    for pk in index.papers.keys() & index.find_watched(watchlist):
+        ids_by_day[index.papers[pk].listed_on].add(pk)
     days = []
     for day, ids in sorted(ids_by_day.items(), reverse=True):
-        groups = share_out(window, matches, ids)
+        groups = share_out(index, matches, ids)
         # What the watches match but no group has was muted.
         days.append(Day(day, groups, len(ids) - sum(len(group.papers) for group in groups)))
     return days

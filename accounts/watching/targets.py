@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from accounts.models import Kind, Watch
 from accounts.models.watches import MAX_VALUE_LENGTH
+from papers.catalogue.taxonomy import current_taxonomy
+from papers.catalogue.vocabulary import current_vocabulary
 from papers.models import Author
-from papers.names import MAX_NAME_LENGTH, fold, parse_name
 from papers.search import QueryError, clean_query
-from papers.taxonomy import current_taxonomy
-from papers.vocabulary import current_vocabulary
+from papers.text.names import MAX_NAME_LENGTH, fold, parse_name
 
 
 class WatchError(Exception):

@@ -8,7 +8,7 @@ from functools import cached_property
 from django.urls import reverse
 
 from accounts.models import Kind, Mute, Rule, User, Watch
-from papers.taxonomy import Taxonomy
+from papers.catalogue.taxonomy import Taxonomy
 
 
 @dataclass(frozen=True)

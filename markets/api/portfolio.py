@@ -10,7 +10,7 @@ from ninja.pagination import paginate
 
 from markets.api.schemas import PortfolioOut, ResultOut, TransferOut, WorthOut
 from markets.models import Result, Snapshot, Transfer
-from markets.portfolio import (
+from markets.reports.portfolio import (
     Portfolio,
     latest_results,
     transfers_of,

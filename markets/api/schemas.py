@@ -8,9 +8,9 @@ from typing import Annotated, Literal
 from ninja import Field, Schema
 from pydantic import BeforeValidator, ConfigDict, PlainSerializer, WithJsonSchema
 
-from markets.arithmetic import LIMIT_STEP
 from markets.models import Order, Result, Side, Snapshot, Transfer
-from markets.portfolio import Line
+from markets.pricing.arithmetic import LIMIT_STEP
+from markets.reports.portfolio import Line
 
 
 def _as_text(value: object) -> object:

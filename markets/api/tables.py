@@ -11,8 +11,8 @@ from ninja.pagination import paginate
 from markets.api.portfolio import owner
 from markets.api.schemas import OwnStandingOut, SeasonOut, StandingOut, VisibilityIn
 from markets.models import Snapshot
-from markets.seasons import list_seasons, standing_of, standings
-from markets.traders import is_hidden, set_hidden
+from markets.reports.seasons import list_seasons, standing_of, standings
+from markets.trading.traders import is_hidden, set_hidden
 from papers.api.paging import CursorPaging
 
 router = Router(tags=["Leaderboard"])

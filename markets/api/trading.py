@@ -12,11 +12,11 @@ from ninja.pagination import paginate
 from markets.api.portfolio import owner
 from markets.api.schemas import OrderIn, OrderOut, QuoteOut, RefusalOut
 from markets.api.words import find_word
-from markets.errors import InvalidOrderError, KeyReusedError, MarketError
 from markets.models import Order
 from markets.models.orders import MAX_KEY_LENGTH
-from markets.orders import cancel_order, orders_of, place_order
-from markets.quotes import Quote, quote_order
+from markets.pricing.errors import InvalidOrderError, KeyReusedError, MarketError
+from markets.trading.orders import cancel_order, orders_of, place_order
+from markets.trading.quotes import Quote, quote_order
 from papers.api.errors import ApiError, ErrorOut
 from papers.api.paging import CursorPaging
 

@@ -9,11 +9,11 @@ from ninja import Router
 from ninja.pagination import paginate
 
 from markets.api.schemas import HistoryOut, MarketOut, MoversOut, UsageOut, WordDetailOut, WordOut
-from markets.board import latest_stock, live_stocks, why_not_trading
-from markets.hours import Hours, market_hours
 from markets.models import Stock, Tick
-from markets.movers import pick_movers
-from markets.usage import survey_usage
+from markets.reports.movers import pick_movers
+from markets.reports.usage import survey_usage
+from markets.status.hours import Hours, market_hours
+from markets.status.prices import latest_stock, live_stocks, why_not_trading
 from papers.api.paging import CursorPaging
 from papers.models import Term, TermCount
 

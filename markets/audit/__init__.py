@@ -7,12 +7,12 @@ from decimal import Decimal
 
 from django.db import connection, transaction
 
-from markets.arithmetic import GRANT
 from markets.audit.balances import check_balances, check_orders
 from markets.audit.findings import Findings
 from markets.audit.prices import StockAudit
+from markets.lifecycle.snapshots import season_starts
 from markets.models import Settlement, Snapshot, Stock, Trader
-from markets.snapshots import season_starts
+from markets.pricing.arithmetic import GRANT
 
 __all__ = ["Findings", "audit"]
 

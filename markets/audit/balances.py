@@ -7,9 +7,9 @@ from decimal import Decimal
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Sum
 from django.db.models.functions import Abs
 
-from markets.arithmetic import GRANT, ZERO
 from markets.audit.findings import Findings
 from markets.models import Entry, Order, Position, Side, Trader, Transfer
+from markets.pricing.arithmetic import GRANT, ZERO
 
 
 def with_sums(

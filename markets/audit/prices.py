@@ -6,11 +6,11 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
-from markets.arithmetic import ZERO, Count, Curve, pull, replay
 from markets.audit.balances import with_sums
 from markets.audit.findings import Findings
-from markets.deals import Holding, close_at_index, trade
 from markets.models import Settlement, Side, Stock, Tick, Transfer
+from markets.pricing.arithmetic import ZERO, Count, Curve, pull, replay
+from markets.pricing.holdings import Holding, close_at_index, trade
 
 
 class StockAudit:

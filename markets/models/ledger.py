@@ -4,10 +4,10 @@ from typing import Any, NoReturn, TypeVar
 from django.db import models
 from django.utils import timezone
 
-from markets.arithmetic import ZERO
 from markets.fields import CreditsField, PriceField, SharesField
 from markets.models.stocks import Stock
 from markets.models.traders import Trader
+from markets.pricing.arithmetic import ZERO
 
 Row = TypeVar("Row", bound=models.Model)
 

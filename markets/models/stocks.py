@@ -4,8 +4,8 @@ from typing import Self
 from django.db import models
 from django.utils import timezone
 
-from markets.arithmetic import ZERO, Count, Curve
 from markets.fields import CreditsField, PriceField
+from markets.pricing.arithmetic import ZERO, Count, Curve
 from papers.models import Term
 
 

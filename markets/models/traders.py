@@ -1,10 +1,10 @@
 from django.conf import settings
 from django.db import models
 
-from markets.arithmetic import ZERO
-from markets.deals import Holding
 from markets.fields import CreditsField, SharesField
 from markets.models.stocks import Stock
+from markets.pricing.arithmetic import ZERO
+from markets.pricing.holdings import Holding
 
 
 class Trader(models.Model):

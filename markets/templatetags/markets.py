@@ -9,32 +9,32 @@ from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from markets import figures
-from markets.board import stocks_by_slug, top_movers
-from markets.charts import draw_sparkline
+from markets.display.charts import draw_sparkline
 from markets.models import Stock
-from papers.models import Stamp, Term
+from markets.pricing import formatting
+from markets.status.prices import stocks_by_slug, top_movers
+from papers.models import CacheVersion, Term
 
 TICKER_WORDS = 8
 TICKER_SECONDS = 30
 ROW_SECONDS = 3600
 
 register = template.Library()
-register.filter("price", figures.show_price)
-register.filter("roughly", figures.show_roughly)
-register.filter("credits", figures.show_credits)
-register.filter("shares", figures.show_shares)
-register.filter("signed", figures.show_signed)
+register.filter("price", formatting.show_price)
+register.filter("roughly", formatting.show_roughly)
+register.filter("credits", formatting.show_credits)
+register.filter("shares", formatting.show_shares)
+register.filter("signed", formatting.show_signed)
 
 
 @register.filter
 def change(percent: Decimal) -> SafeString:
-    return _colour(f"{figures.show_signed(percent, 1)}%")
+    return _colour(f"{formatting.show_signed(percent, 1)}%")
 
 
 @register.filter
 def gain(amount: Decimal) -> SafeString:
-    return _colour(figures.show_signed(amount))
+    return _colour(formatting.show_signed(amount))
 
 
 @register.filter
@@ -52,7 +52,7 @@ def sparkline(stock: Stock) -> SafeString:
 @register.simple_tag
 def ticker() -> SafeString:
     """Trades reach it within `TICKER_SECONDS`, and a settlement at once."""
-    key = f"ticker:{Stamp.objects.recall(Stamp.EDITION)}"
+    key = f"ticker:{CacheVersion.objects.recall(CacheVersion.CONTENT)}"
     if (html := cache.get(key)) is None:
         movers = top_movers(TICKER_WORDS)
         html = render_to_string("markets/_movers.html", {"movers": movers}) if movers else ""
@@ -96,5 +96,5 @@ def _row_key(stock: Stock) -> str:
 
 
 def _colour(figure: str) -> SafeString:
-    direction = {"+": "rise", figures.MINUS: "fall"}.get(figure[0], "flat")
+    direction = {"+": "rise", formatting.MINUS: "fall"}.get(figure[0], "flat")
     return format_html('<span class="{}">{}</span>', direction, figure)

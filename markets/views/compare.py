@@ -9,14 +9,14 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from markets.board import top_movers
-from markets.charts import Series, draw_chart
-from markets.comparison import MAX_WORDS, Measure, compare_words
-from markets.forms import CompareQuery
-from markets.spreadsheets import csv_response
-from markets.trends import Period
+from markets.display.charts import Series, draw_chart
+from markets.display.spreadsheets import csv_response
+from markets.reports.comparison import MAX_WORDS, Measure, compare_words
+from markets.reports.trends import Period
+from markets.status.prices import top_movers
+from markets.views.forms import CompareQuery
+from papers.catalogue.vocabulary import current_vocabulary
 from papers.models import Term
-from papers.vocabulary import current_vocabulary
 
 
 @require_safe

@@ -8,9 +8,9 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from markets.forms import SeasonQuery
-from markets.seasons import list_seasons, standing_of, standings
-from markets.traders import is_hidden, set_hidden
+from markets.reports.seasons import list_seasons, standing_of, standings
+from markets.trading.traders import is_hidden, set_hidden
+from markets.views.forms import SeasonQuery
 
 ROWS_PER_PAGE = 50
 

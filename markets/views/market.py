@@ -10,14 +10,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from markets.arithmetic import GRANT
-from markets.forms import MarketQuery
-from markets.hours import market_hours
 from markets.models import Stock
-from markets.movers import pick_movers
+from markets.pricing.arithmetic import GRANT
+from markets.reports.movers import pick_movers
+from markets.status.hours import market_hours
+from markets.views.forms import MarketQuery
+from papers.catalogue.vocabulary import current_vocabulary
 from papers.models import Term
 from papers.models.categories import Group
-from papers.vocabulary import current_vocabulary
 
 WORDS_PER_PAGE = 500
 

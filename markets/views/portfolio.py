@@ -13,18 +13,24 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from markets.arithmetic import GRANT, LIMIT_STEP
-from markets.board import top_movers
-from markets.charts import Chart, Series, draw_chart
-from markets.deals import Holding
-from markets.errors import MarketError
-from markets.hours import market_hours
+from markets.display.charts import Chart, Series, draw_chart
+from markets.display.spreadsheets import csv_response
 from markets.models import Order, Snapshot
-from markets.orders import cancel_order, orders_of
-from markets.portfolio import Line, latest_results, transfers_of, value_portfolio, worth_history
-from markets.quotes import Ticket, quote_ticket
-from markets.spreadsheets import csv_response
-from markets.trends import MAX_LISTINGS
+from markets.pricing.arithmetic import GRANT, LIMIT_STEP
+from markets.pricing.errors import MarketError
+from markets.pricing.holdings import Holding
+from markets.reports.portfolio import (
+    Line,
+    latest_results,
+    transfers_of,
+    value_portfolio,
+    worth_history,
+)
+from markets.reports.trends import MAX_LISTINGS
+from markets.status.hours import market_hours
+from markets.status.prices import top_movers
+from markets.trading.orders import cancel_order, orders_of
+from markets.trading.quotes import Ticket, quote_ticket
 
 TRANSFERS_PER_PAGE = 25
 RECENT_ORDERS = 20

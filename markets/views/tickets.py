@@ -13,16 +13,16 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
-from markets.arithmetic import GRANT
-from markets.board import latest_stock, why_not_trading
-from markets.errors import MarketError
-from markets.figures import show_credits, show_price, show_shares
-from markets.forms import TicketForm
-from markets.hours import market_hours
 from markets.models import Order, Side, Stock, Trader, Transfer
-from markets.orders import place_order
-from markets.portfolio import value_position
-from markets.quotes import quote_order
+from markets.pricing.arithmetic import GRANT
+from markets.pricing.errors import MarketError
+from markets.pricing.formatting import show_credits, show_price, show_shares
+from markets.reports.portfolio import value_position
+from markets.status.hours import market_hours
+from markets.status.prices import latest_stock, why_not_trading
+from markets.trading.orders import place_order
+from markets.trading.quotes import quote_order
+from markets.views.forms import TicketForm
 from papers.models import Term
 
 

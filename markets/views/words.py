@@ -9,12 +9,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from markets.board import latest_stock
-from markets.charts import Chart, Series, draw_chart
-from markets.forms import WordQuery
+from markets.display.charts import Chart, Series, draw_chart
 from markets.models import Stock
-from markets.trends import Period, Point, read_trend
-from markets.usage import counted_mentions, papers_of, recent_mentions, survey_usage
+from markets.reports.trends import Period, Point, read_trend
+from markets.reports.usage import counted_mentions, papers_of, recent_mentions, survey_usage
+from markets.status.prices import latest_stock
+from markets.views.forms import WordQuery
 from markets.views.tickets import find_term, ticket_context
 from papers.models import Term, TermCount
 

@@ -10,16 +10,16 @@ from papers.arxiv.ids import parse_id
 from papers.models import (
     Author,
     Authorship,
+    CacheVersion,
     Category,
     Filing,
     Mention,
-    Stamp,
     Term,
     TermCount,
     Vector,
 )
 from papers.models.rising import PhraseCount
-from papers.names import parse_authors
+from papers.text.names import parse_authors
 
 
 @admin.register(Category)
@@ -104,6 +104,6 @@ class PhraseCountAdmin(FetchersAdmin[PhraseCount]):
         return super().get_queryset(request).defer("packed")
 
 
-@admin.register(Stamp)
-class StampAdmin(FetchersAdmin[Stamp]):
+@admin.register(CacheVersion)
+class CacheVersionAdmin(FetchersAdmin[CacheVersion]):
     list_display = ["name", "value"]

@@ -7,10 +7,10 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from papers import calendar
 from papers.admin.fetching import FetchersAdmin
-from papers.counting import mark_none
+from papers.arxiv import calendar
 from papers.models import Backfill, Listing
+from papers.storing.counting import mark_none
 
 BY_CURATOR = "A curator marked it as having no listing."
 

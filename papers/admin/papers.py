@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from papers.admin.large import LargeTableAdmin
 from papers.arxiv.ids import parse_id
-from papers.curation import MAX_PAPERS, amend_papers
+from papers.curating.papers import MAX_PAPERS, amend_papers
 from papers.models import Paper
 from papers.search import QueryError, matching_ids
 

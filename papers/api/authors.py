@@ -3,7 +3,7 @@
 from django.http import Http404, HttpRequest
 from ninja import Field, Router, Schema
 
-from papers.authors import MAX_TEAM, Profile, find_author
+from papers.catalogue.authors import MAX_TEAM, Profile, find_author
 
 router = Router(tags=["Papers"], auth=None)
 

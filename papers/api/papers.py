@@ -14,12 +14,12 @@ from papers.api.errors import ApiError, ErrorOut
 from papers.api.schemas import PaperOut, for_api
 from papers.api.searching import SearchPaging, start_search
 from papers.arxiv.ids import parse_id
-from papers.authors import find_author
+from papers.catalogue.authors import find_author
+from papers.catalogue.selectors import select_papers
+from papers.catalogue.taxonomy import current_taxonomy
+from papers.catalogue.vocabulary import current_vocabulary
 from papers.models import Paper
 from papers.search import MAX_LENGTH, Results
-from papers.selecting import select_papers
-from papers.taxonomy import current_taxonomy
-from papers.vocabulary import current_vocabulary
 
 router = Router(tags=["Papers"], auth=None)
 

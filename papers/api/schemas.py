@@ -7,8 +7,8 @@ from django.conf import settings
 from django.db.models import Prefetch, QuerySet
 from ninja import Field, Schema
 
-from papers.matching import Matcher, Word
 from papers.models import Authorship, Mention, Paper, Term
+from papers.text.matching import Matcher, Word
 
 
 def for_api(papers: QuerySet[Paper]) -> QuerySet[Paper]:

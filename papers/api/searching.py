@@ -8,10 +8,10 @@ from django.db.models import QuerySet
 from papers.api.errors import ApiError
 from papers.api.paging import CursorPaging
 from papers.api.schemas import for_api
+from papers.catalogue.taxonomy import Subject
 from papers.models import Paper
 from papers.search import Results, find_pasted_paper, parse_query
 from papers.search.query import Term
-from papers.taxonomy import Subject
 
 MAX_DEPTH = 50_000
 

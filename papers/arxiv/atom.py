@@ -11,8 +11,8 @@ import feedparser
 
 from papers.arxiv.checks import BadReplyError, OddRecordError, check_record, mend_xml, require_id
 from papers.arxiv.ids import estimate_day, is_new_form
+from papers.arxiv.records import Record
 from papers.models import DaySource
-from papers.records import Record
 
 # A feed of this many entries has silently dropped others, new papers first.
 CAP = 2000

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from papers.arxiv.ids import parse_id
-from papers.records import Record
+from papers.arxiv.records import Record
 
 # In characters. arXiv allows an abstract 1,920; a list of 3,000 authors with their affiliations
 # runs to about 150,000.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import date, datetime
 
-from papers import calendar
+from papers.arxiv import calendar
 
 _MONTH = r"\d\d(?:0[1-9]|1[0-2])"
 _ID = re.compile(

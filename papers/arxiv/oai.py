@@ -7,8 +7,8 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 from papers.arxiv.checks import BadReplyError, OddRecordError, check_record, mend_xml, require_id
 from papers.arxiv.dates import parse_moment
 from papers.arxiv.ids import estimate_day
+from papers.arxiv.records import Record
 from papers.models import DaySource
-from papers.records import Record
 
 OAI = "{http://www.openarchives.org/OAI/2.0/}"
 RAW = "{http://arxiv.org/OAI/arXivRaw/}"

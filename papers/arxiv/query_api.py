@@ -5,9 +5,9 @@ from xml.etree.ElementTree import Element
 from papers.arxiv.checks import BadReplyError, check_record, require_id
 from papers.arxiv.dates import parse_moment
 from papers.arxiv.ids import estimate_day
+from papers.arxiv.records import Record
 from papers.arxiv.saved_feeds import ARXIV, ATOM, text_of
 from papers.models import DaySource
-from papers.records import Record
 
 OPENSEARCH = "{http://a9.com/-/spec/opensearch/1.1/}"
 

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from papers.arxiv.atom import Entry, Feed, parse_entry
 from papers.arxiv.dates import parse_moment
 from papers.arxiv.ids import count_gaps, is_new_form
-from papers.records import Record
+from papers.arxiv.records import Record
 
 ATOM = "{http://www.w3.org/2005/Atom}"
 ARXIV = "{http://arxiv.org/schemas/atom}"

@@ -7,8 +7,8 @@ from datetime import date, datetime
 from papers.arxiv.checks import OddRecordError, check_record, require_id
 from papers.arxiv.dates import parse_moment
 from papers.arxiv.ids import estimate_day
+from papers.arxiv.records import Record
 from papers.models import DaySource
-from papers.records import Record
 
 # JSON can spell characters that no database will store.
 _UNSTORABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")

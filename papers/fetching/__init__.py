@@ -1,1 +1,1 @@
-"""Fetching arXiv's listings. `sweep.fetch_due` is the way in; docs/fetching.md has the rules."""
+"""Fetch arXiv's listings. Start at `sweep.fetch_due`; docs/operators/fetching.md has the rules."""

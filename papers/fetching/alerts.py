@@ -7,10 +7,10 @@ from datetime import date, datetime
 from django.conf import settings
 from django.core.mail import mail_admins
 
-from papers import calendar
-from papers.counting import missing_days
+from papers.arxiv import calendar
 from papers.fetching.completeness import ONE_SOURCE_SUFFICES, Verdict
 from papers.models import Listing
+from papers.storing.counting import missing_days
 
 logger = logging.getLogger(__name__)
 

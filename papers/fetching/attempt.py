@@ -6,8 +6,7 @@ from datetime import date, timedelta
 
 from django.utils import timezone
 
-from papers import calendar
-from papers.counting import undecided_days
+from papers.arxiv import calendar
 from papers.fetching import schedule
 from papers.fetching.backfill import end_backfills, unfinished_backfills
 from papers.fetching.client import LONGEST_PAUSE
@@ -23,6 +22,7 @@ from papers.fetching.feeds import read_feeds
 from papers.fetching.harvest import NoRecordsError, harvest, harvest_newest
 from papers.fetching.run import Run
 from papers.models import Backfill, Listing, Source
+from papers.storing.counting import undecided_days
 
 
 class Attempt:

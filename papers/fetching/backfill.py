@@ -6,9 +6,9 @@ from django.db import transaction
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 
-from papers import calendar
-from papers.counting import news_begins, undecided_days
+from papers.arxiv import calendar
 from papers.models import Backfill, FetchState, Listing, Paper
+from papers.storing.counting import news_begins, undecided_days
 
 DEFAULT_DAYS = 30
 MAX_DAYS = 3650

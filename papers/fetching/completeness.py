@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
 
-from papers import calendar
+from papers.arxiv import calendar
 from papers.arxiv.checks import FEW_ODD
 from papers.arxiv.ids import count_gaps, is_new_form
-from papers.counting import count_listing, mark_none, news_begins
-from papers.fetching.blocks import Blocks
 from papers.fetching.feeds import FeedReading
+from papers.fetching.id_ranges import Blocks
 from papers.fetching.run import Run
 from papers.models import Block, Listing, Paper, SetAside
+from papers.storing.counting import count_listing, mark_none, news_begins
 
 Status = Listing.Status
 

@@ -4,13 +4,13 @@ from collections import deque
 from dataclasses import dataclass, field
 from datetime import date
 
-from papers import calendar
+from papers.arxiv import calendar
 from papers.arxiv.atom import Feed
+from papers.catalogue.taxonomy import current_taxonomy
 from papers.fetching import filing
-from papers.fetching.blocks import Blocks
+from papers.fetching.id_ranges import Blocks
 from papers.fetching.run import Run
 from papers.models import DaySource, Source
-from papers.taxonomy import current_taxonomy
 
 # All of arXiv, in parts that stay under the cap on most days.
 GROUPS = (

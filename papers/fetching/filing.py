@@ -7,13 +7,14 @@ from datetime import date
 from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
-from papers import calendar, ingest
+from papers.arxiv import calendar
 from papers.arxiv.checks import OddRecordError
-from papers.counting import news_begins
-from papers.fetching.blocks import Blocks
+from papers.arxiv.records import Record
+from papers.fetching.id_ranges import Blocks
 from papers.fetching.run import Run
 from papers.models import Block, DaySource, Paper, SetAside, Source
-from papers.records import Record
+from papers.storing import ingest
+from papers.storing.counting import news_begins
 
 # How far into a block's end to look for its latest submission, past any held in moderation.
 EDGE = 20

@@ -5,7 +5,7 @@ from datetime import date
 
 from django.utils import timezone
 
-from papers import calendar
+from papers.arxiv import calendar
 from papers.arxiv.oai import Page
 from papers.fetching import filing
 from papers.fetching.errors import ArxivError

@@ -5,15 +5,15 @@ from contextlib import closing
 from dataclasses import replace
 from datetime import date
 
-from papers import calendar
+from papers.arxiv import calendar
 from papers.arxiv.checks import OddRecordError
 from papers.arxiv.oai import Item
 from papers.fetching import alerts, filing
-from papers.fetching.blocks import Blocks
 from papers.fetching.client import Client
 from papers.fetching.errors import ArxivError, ForbiddenError
-from papers.ingest import store_papers
+from papers.fetching.id_ranges import Blocks
 from papers.models import FetchState, Paper, Source
+from papers.storing.ingest import store_papers
 
 # In seconds, for the turn and the reply together.
 LONGEST_WAIT = 15

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from datetime import date
 from threading import Event
 
-from papers.fetching.blocks import Blocks
 from papers.fetching.client import Client
 from papers.fetching.errors import StoppedError
+from papers.fetching.id_ranges import Blocks
 from papers.fetching.lease import Turn
 from papers.models import Fetch, FetchState
 

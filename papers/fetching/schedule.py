@@ -4,10 +4,10 @@ from datetime import date, datetime, time, timedelta
 
 from django.db.models import Max, Min
 
-from papers import calendar
-from papers.counting import CATCH_UP
+from papers.arxiv import calendar
 from papers.fetching.completeness import GIVE_UP, ONE_SOURCE_SUFFICES
 from papers.models import FetchState, Listing
+from papers.storing.counting import CATCH_UP
 
 # New York time. arXiv's cache keeps a reply that was asked for too soon, hence the spare minutes.
 OAI_READY = time(22, 35)

@@ -10,9 +10,9 @@ from django.db import transaction
 from django.db.models import Max, Min
 from django.utils import timezone
 
-from papers import calendar
-from papers.counting import count_listing, history_ends, missing_days
+from papers.arxiv import calendar
 from papers.models import Backfill, FetchState, Listing
+from papers.storing.counting import count_listing, history_ends, missing_days
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,13 @@ from xml.etree.ElementTree import Element
 from papers.arxiv import atom, oai
 from papers.arxiv.checks import BadReplyError, OddRecordError
 from papers.arxiv.query_api import OPENSEARCH, parse_result
+from papers.arxiv.records import Record
 from papers.arxiv.saved_feeds import ARXIV, ATOM, date_entries, parse_atom_entry, parse_rss_item
 from papers.arxiv.snapshot import parse_object
 from papers.importing.decoding import peek, read_text
 from papers.importing.json_values import read_values
 from papers.importing.problems import BadFileError, Refusal
 from papers.importing.xml_elements import read_elements
-from papers.records import Record
 
 FORMATS = "Atom, RSS, a query API reply, OAI-PMH or JSON lines"
 

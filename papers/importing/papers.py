@@ -9,10 +9,10 @@ from typing import IO
 from papers.importing.listings import Days, count_days, mark_incomplete
 from papers.importing.paper_files import Found, read_papers
 from papers.importing.problems import BadFileError, Refusal
-from papers.importing.second_core import render_ahead
-from papers.ingest import BATCH, manuscript_of, store_papers
+from papers.importing.worker_process import render_ahead
 from papers.models import DaySource, Paper
-from papers.renditions import Manuscript, Renditions
+from papers.storing.derived import DerivedBySource, SourceText
+from papers.storing.ingest import BATCH, source_text_of, store_papers
 
 
 @dataclass
@@ -49,11 +49,11 @@ def import_papers(
     return run.finish()
 
 
-def _new_manuscripts(batch: Sequence[Found | Refusal]) -> list[Manuscript]:
+def _new_manuscripts(batch: Sequence[Found | Refusal]) -> list[SourceText]:
     records = [item.record for item in batch if isinstance(item, Found)]
     papers = Paper.objects.filter(arxiv_id__in=[record.arxiv_id for record in records])
     held = set(papers.values_list("arxiv_id", flat=True))
-    return [manuscript_of(record) for record in records if record.arxiv_id not in held]
+    return [source_text_of(record) for record in records if record.arxiv_id not in held]
 
 
 class _Import:
@@ -73,7 +73,7 @@ class _Import:
         except OSError as error:
             self.outcome.error = f"it cannot be read ({error.strerror})"
 
-    def store(self, batch: Sequence[Found | Refusal], ready: Renditions) -> None:
+    def store(self, batch: Sequence[Found | Refusal], ready: DerivedBySource) -> None:
         days = Days.now()
         refusals = [item for item in batch if isinstance(item, Refusal)]
         found = [item for item in batch if isinstance(item, Found)]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 
-from papers.definitions import Definition, identify, tidy, validate_word
+from papers.catalogue.term_validation import Definition, identify, tidy, validate_word
 from papers.importing.decoding import detect_encoding, read_bytes
 from papers.importing.problems import BadFileError, Refusal
 from papers.models.categories import Group

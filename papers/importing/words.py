@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from django.db import transaction
 
-from papers.definitions import choose_slug, identify
+from papers.catalogue.term_validation import choose_slug, identify
 from papers.importing.problems import Refusal
 from papers.importing.word_files import WordRow
-from papers.models import Stamp, Term
+from papers.models import CacheVersion, Term
 
 # Why a term's forms cannot change, or nothing if they can. Called inside the transaction.
 ChangeRule = Callable[[Term], str]
@@ -29,7 +29,7 @@ def store_words(rows: Sequence[WordRow], why_frozen: ChangeRule) -> WordTally:
     An empty cell changes nothing, so a plain list never strips a word of its forms.
     """
     # Two imports take turns, so that they cannot choose the same slug.
-    Stamp.objects.select_for_update().filter(name=Term.STAMP).first()
+    CacheVersion.objects.select_for_update().filter(name=Term.VERSION_NAME).first()
     stored = list(Term.objects.order_by("-pk"))
     terms = {identify(term.name): term for term in stored}
     slugs = {term.slug for term in stored}
@@ -52,7 +52,7 @@ def store_words(rows: Sequence[WordRow], why_frozen: ChangeRule) -> WordTally:
             tally.updated += 1
     tally.added = len(new)
     if Term.objects.bulk_create([term for term in new if term.pk is None], batch_size=500):
-        Stamp.objects.renew(Term.STAMP)
+        CacheVersion.objects.renew(Term.VERSION_NAME)
     return tally
 
 

@@ -1,10 +1,10 @@
 from papers.models.authors import Author, Authorship
+from papers.models.cache_versions import CacheVersion
 from papers.models.categories import Category, Filing
 from papers.models.fetching import Block, Fetch, FetchState, Lease, SetAside, Source
 from papers.models.listings import Backfill, Listing
 from papers.models.papers import DaySource, Paper
 from papers.models.rising import PhraseCount, Proposal, RisingWord
-from papers.models.stamps import Stamp
 from papers.models.terms import Mention, Term, TermCount
 from papers.models.vectors import Vector
 
@@ -13,6 +13,7 @@ __all__ = [
     "Authorship",
     "Backfill",
     "Block",
+    "CacheVersion",
     "Category",
     "DaySource",
     "Fetch",
@@ -27,7 +28,6 @@ __all__ = [
     "RisingWord",
     "SetAside",
     "Source",
-    "Stamp",
     "Term",
     "TermCount",
     "Vector",

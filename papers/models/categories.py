@@ -1,6 +1,6 @@
 from django.db import models
 
-from papers.models.stamps import Stamped
+from papers.models.cache_versions import Versioned
 
 
 class Group(models.TextChoices):
@@ -16,8 +16,8 @@ class Group(models.TextChoices):
     ECON = "econ", "Economics"
 
 
-class Category(Stamped):
-    STAMP = "taxonomy"
+class Category(Versioned):
+    VERSION_NAME = "taxonomy"
 
     code = models.CharField(max_length=40, primary_key=True)
     name = models.CharField(max_length=100, help_text="The short name that readers see.")

@@ -1,4 +1,4 @@
-"""What the fetcher remembers between attempts. docs/fetching.md explains how it is used."""
+"""What the fetcher remembers between attempts. See docs/operators/fetching.md."""
 
 from typing import ClassVar
 

@@ -5,8 +5,8 @@ from typing import Self
 from django.db import models
 from django.urls import reverse
 
-from papers.matching import prose
 from papers.models.categories import Filing
+from papers.text.matching import prose
 
 
 class DaySource(models.IntegerChoices):
@@ -38,7 +38,7 @@ class PaperQuerySet(models.QuerySet["Paper"]):
 
 
 class Paper(models.Model):
-    """The latest version of a paper. Only `papers.ingest` writes its text."""
+    """The latest version of a paper. Only `papers.storing.ingest` writes its text."""
 
     arxiv_id = models.CharField("arXiv id", max_length=32, unique=True)
     version = models.PositiveSmallIntegerField(default=1)

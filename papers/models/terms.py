@@ -1,15 +1,15 @@
 from django.db import models
 from django.urls import reverse
 
-from papers.matching import Word
+from papers.models.cache_versions import Versioned
 from papers.models.categories import Group
-from papers.models.stamps import Stamped
+from papers.text.matching import Word
 
 
-class Term(Stamped):
+class Term(Versioned):
     """A word or phrase that is highlighted and counted. Readers see "word"."""
 
-    STAMP = "vocabulary"
+    VERSION_NAME = "vocabulary"
 
     slug = models.SlugField(max_length=100, unique=True, allow_unicode=True)
     name = models.CharField("word", max_length=100)

@@ -1,1 +1,1 @@
-"""Words and two-word phrases whose use has risen beyond chance. See docs/rising-words.md."""
+"""Find the phrases whose use has risen beyond chance. See docs/readers/rising-words.md."""

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from papers.definitions import identify
+from papers.catalogue.term_validation import identify
 from papers.rising.detection import Rise
 from papers.rising.phrases import hash_key, read_uses
 from papers.rising.tallies import Sample

@@ -7,13 +7,13 @@ from threading import Event
 from django.db import transaction
 from django.db.models import F, QuerySet
 
-from papers.matching import prose
-from papers.models import Listing, Paper, PhraseCount, Proposal, RisingWord, Stamp
-from papers.proposals import close_answered_proposals, terms_by_key
+from papers.catalogue.taxonomy import current_taxonomy
+from papers.curating.proposals import close_answered_proposals, terms_by_key
+from papers.models import CacheVersion, Listing, Paper, PhraseCount, Proposal, RisingWord
 from papers.rising.detection import find_rises
 from papers.rising.naming import Finding, name_rises
 from papers.rising.tallies import Sample, Tally
-from papers.taxonomy import current_taxonomy
+from papers.text.matching import prose
 
 LISTINGS = 50
 MAX_PAPERS_A_LISTING = 4000
@@ -51,7 +51,7 @@ def update_rising_words(
     findings = [finding for finding in findings if finding.key not in unwanted][:MAX_WORDS]
     words = [_describe(finding, rank, days[0]) for rank, finding in enumerate(findings, 1)]
     with transaction.atomic():
-        Stamp.objects.renew("rising")  # Makes two workers take turns.
+        CacheVersion.objects.renew("rising")  # Makes two workers take turns.
         RisingWord.objects.all().delete()
         RisingWord.objects.bulk_create(words)
         _queue_for_curators(words, days[0])

@@ -1,4 +1,4 @@
-"""Full-text search over titles, abstracts, authors and comments. docs/search.md has the rules.
+"""Search titles, abstracts, authors and comments. docs/readers/search.md has the rules.
 
 We cut text into tokens ourselves, so that SQLite and PostgreSQL find exactly the same papers.
 """

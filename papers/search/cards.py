@@ -11,12 +11,12 @@ from django.db.models import Q, QuerySet
 from django.utils.html import escape, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
-from papers.bylines import AUTHORS_IN_BYLINE, Authors, load_authors
-from papers.cards import CLAMPED_FROM, RENDERED_FIELDS, Card, make_card, render_card
+from papers.catalogue.taxonomy import Taxonomy, current_taxonomy
+from papers.display.bylines import AUTHORS_IN_BYLINE, Authors, load_authors
+from papers.display.cards import CLAMPED_FROM, RENDERED_FIELDS, Card, make_card, render_card
 from papers.models import Authorship, Paper
 from papers.search.marking import Marker
 from papers.search.query import Query
-from papers.taxonomy import Taxonomy, current_taxonomy
 
 NOTED_FIELDS = ("listed_on", "day_source", "comments_html")
 NAMES_IN_NOTE = 3

@@ -11,8 +11,8 @@ from itertools import combinations
 from typing import NamedTuple
 
 from papers.models import Paper
-from papers.names import Name, parse_authors
 from papers.search.tokens import MAX_TOKEN_LENGTH, tokenise
+from papers.text.names import Name, parse_authors
 
 SOURCE_FIELDS = (
     "listed_on",

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from papers.names import parse_name
+from papers.catalogue.taxonomy import current_taxonomy
 from papers.search import documents
 from papers.search.query import Query, Term
 from papers.search.tokens import tokenise
-from papers.taxonomy import current_taxonomy
+from papers.text.names import parse_name
 
 # Left out of a search that has other words, unless quoted.
 COMMON_WORDS = frozenset(

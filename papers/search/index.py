@@ -5,14 +5,14 @@ from typing import Any
 
 from django.db import connection, transaction
 
-from papers.models import Paper, Stamp
+from papers.models import CacheVersion, Paper
 from papers.search.backends import current_backend
 from papers.search.documents import SOURCE_FIELDS, Document, build_document
 
 VERSION = 1
 """Raise this whenever a paper would get other tokens, so that `migrate` rebuilds the index."""
 
-STAMP = "search"
+VERSION_NAME = "search"
 BATCH = 200
 
 
@@ -32,7 +32,7 @@ def index_documents(documents: Sequence[Document]) -> None:
 def rebuild_index(advance: Callable[[int], object] = lambda papers: None) -> int:
     """Index every paper afresh, in short transactions, and return how many there are."""
     with transaction.atomic():
-        Stamp.objects.filter(name=STAMP).delete()
+        CacheVersion.objects.filter(name=VERSION_NAME).delete()
         current_backend().clear()
     papers = Paper.objects.select_for_update().only(*SOURCE_FIELDS).order_by("pk")
     total = last = 0
@@ -44,17 +44,17 @@ def rebuild_index(advance: Callable[[int], object] = lambda papers: None) -> int
             break
         total, last = total + len(batch), batch[-1].pk
         advance(len(batch))
-    Stamp.objects.update_or_create(name=STAMP, defaults={"value": _edition()})
-    Stamp.objects.renew(Stamp.EDITION)  # Drops whatever was found in half an index.
+    CacheVersion.objects.update_or_create(name=VERSION_NAME, defaults={"value": _index_version()})
+    CacheVersion.objects.renew(CacheVersion.CONTENT)  # Drops whatever was found in half an index.
     return total
 
 
 def refresh_index(**kwargs: Any) -> None:
     """Rebuild an index that is unfinished, or was made by other rules or for another database."""
     has_tables = "papers_search" in connection.introspection.table_names()
-    if has_tables and Stamp.objects.read(STAMP) != _edition():
+    if has_tables and CacheVersion.objects.read(VERSION_NAME) != _index_version():
         rebuild_index()
 
 
-def _edition() -> str:
+def _index_version() -> str:
     return f"{connection.vendor[:6]}-{VERSION}"

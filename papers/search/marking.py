@@ -9,10 +9,10 @@ from itertools import accumulate, chain, compress, count
 
 from django.utils.safestring import SafeString, mark_safe
 
-from papers.names import parse_name
 from papers.search.expressions import spellings, telling_clauses
 from papers.search.query import Query
 from papers.search.tokens import tokenise
+from papers.text.names import parse_name
 
 EXCERPT_WORDS = 36
 WORDS_BEFORE = 14  # How far an excerpt goes back, to start where its sentence does.

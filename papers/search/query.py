@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from typing import Literal
 
+from papers.catalogue.taxonomy import current_taxonomy
 from papers.search.tokens import tokenise
-from papers.taxonomy import current_taxonomy
 from papers.typesetting import typeset_line
 
 MAX_LENGTH = 500

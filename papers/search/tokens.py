@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from itertools import chain
 
-from papers.names import fold
+from papers.text.names import fold
 
 MAX_TOKEN_LENGTH = 40
 

@@ -6,12 +6,12 @@ from typing import Any
 
 from django.db import connection, transaction
 
-from papers.bulk import insert_rows
-from papers.models import Paper, Stamp
+from papers.lib.bulk import insert_rows
+from papers.models import CacheVersion, Paper
 from papers.models.vectors import Vector
 from papers.similarity.features import VERSION, Text, make_vectors
 
-STAMP = "vectors"
+VERSION_NAME = "vectors"
 BATCH = 200
 
 
@@ -38,7 +38,7 @@ def load_vectors(paper_ids: Collection[int]) -> dict[int, bytes]:
 def refresh_vectors(**kwargs: Any) -> None:
     """Make every vector afresh, in short transactions, unless today's rules made them all."""
     has_table = Vector._meta.db_table in connection.introspection.table_names()
-    if not has_table or Stamp.objects.read(STAMP) == str(VERSION):
+    if not has_table or CacheVersion.objects.read(VERSION_NAME) == str(VERSION):
         return
     fields = ("listed_on", "categories", "title_text", "abstract_text")
     papers = Paper.objects.select_for_update().only(*fields).order_by("pk")
@@ -50,4 +50,4 @@ def refresh_vectors(**kwargs: Any) -> None:
                 break
             store_vectors(batch)
         last = batch[-1].pk
-    Stamp.objects.update_or_create(name=STAMP, defaults={"value": str(VERSION)})
+    CacheVersion.objects.update_or_create(name=VERSION_NAME, defaults={"value": str(VERSION)})

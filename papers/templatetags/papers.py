@@ -6,10 +6,10 @@ from django.template import Context
 from django.utils import timezone
 from django.utils.safestring import SafeString
 
-from papers.calendar import spell_day
-from papers.cards import Texts, build_cards, highlight_abstract
+from papers.arxiv.calendar import spell_day
+from papers.catalogue.vocabulary import current_vocabulary
+from papers.display.cards import Texts, build_cards, highlight_abstract
 from papers.models import Paper
-from papers.vocabulary import current_vocabulary
 
 register = template.Library()
 

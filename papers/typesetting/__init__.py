@@ -1,6 +1,6 @@
 """Turn the TeX of titles, abstracts and comments into safe HTML and plain Unicode.
 
-Nothing here raises on its input or needs Django. docs/typesetting.md has the rules.
+Nothing here raises on its input or needs Django. docs/developers/typesetting.md has the rules.
 """
 
 from papers.typesetting.prose import Reader

@@ -1,0 +1,1 @@
+"""The pages, feeds and sitemaps about papers."""

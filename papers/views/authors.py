@@ -5,8 +5,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from papers.authors import MAX_TEAM, SUMMARISED_PAPERS, Profile, find_author
-from papers.browsing import PAGE
+from papers.catalogue.authors import MAX_TEAM, SUMMARISED_PAPERS, Profile, find_author
+from papers.display.paging import PAGE
 from papers.models import Paper
 
 

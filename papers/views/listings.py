@@ -10,11 +10,11 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from papers import calendar
-from papers.browsing import PAGE, Position, Shelf
-from papers.cards import Texts
-from papers.models import Paper, Stamp
-from papers.taxonomy import current_taxonomy
+from papers.arxiv import calendar
+from papers.catalogue.taxonomy import current_taxonomy
+from papers.display.cards import Texts
+from papers.display.paging import PAGE, ListingPager, Position
+from papers.models import CacheVersion, Paper
 from papers.views.queries import DayField, read_query
 
 TITLES_PAGE = 200
@@ -41,7 +41,7 @@ def listing(request: HttpRequest, code: str = "") -> HttpResponse:
 
     query = read_query(ListingQuery(request.GET))
     categories = frozenset().union(*(subject.categories for subject in subjects))
-    page = Shelf(categories, cross_lists=not query["cross"]).page(
+    page = ListingPager(categories, cross_lists=not query["cross"]).page(
         Position(query["day"] or query["until"] or date.max, query["skip"] or 0),
         size=TITLES_PAGE if query["view"] else PAGE,
         one_day=bool(query["day"]),
@@ -60,7 +60,7 @@ def listing(request: HttpRequest, code: str = "") -> HttpResponse:
         "page": page,
         "texts": Texts(paper for day in page.days for paper in day.papers),
         "taxonomy_version": taxonomy.version,
-        "edition": Stamp.objects.recall(Stamp.EDITION),
+        "content_version": CacheVersion.objects.recall(CacheVersion.CONTENT),
         "feed_url": reverse("listing-feed", args=[code]) if code else reverse("all-papers-feed"),
         "awaits_papers": not page.days and not Paper.objects.exists(),
         "older_url": _url_of(page.older, request),

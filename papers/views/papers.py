@@ -6,13 +6,13 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from papers.arxiv.ids import parse_id
-from papers.bylines import load_authors
+from papers.catalogue.taxonomy import current_taxonomy
+from papers.catalogue.vocabulary import current_vocabulary
+from papers.display.bylines import load_authors
 from papers.fetching.errors import ArxivError
 from papers.fetching.lookup import fetch_paper
+from papers.lib.rate_limits import RateLimit
 from papers.models import Paper
-from papers.rate_limits import RateLimit
-from papers.taxonomy import current_taxonomy
-from papers.vocabulary import current_vocabulary
 
 LOOK_UPS = RateLimit("look-up", count=60, seconds=3600)
 

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
-from papers import calendar
+from papers.arxiv import calendar
 from papers.arxiv.ids import parse_id
 from papers.search import (
     MAX_LENGTH,

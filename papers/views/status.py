@@ -11,10 +11,10 @@ from django.utils import timezone
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from papers import calendar
-from papers.counting import missing_days
+from papers.arxiv import calendar
 from papers.fetching.state import current_activity
 from papers.models import Fetch, Listing, Paper, SetAside
+from papers.storing.counting import missing_days
 
 LISTINGS = 30
 SET_ASIDE = 10

@@ -2,7 +2,8 @@
 
 from django.contrib import admin
 
-from peerrevenue.admin import log, proposals, words  # noqa: F401
+import peerrevenue.proposals.admin  # noqa: F401
+from peerrevenue.admin import log, words  # noqa: F401
 
 admin.site.site_header = "Peer Revenue"
 admin.site.site_title = "Peer Revenue admin"

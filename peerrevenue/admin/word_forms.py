@@ -6,9 +6,9 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 
-from markets.curation import MAX_NOTE_LENGTH
-from markets.redefining import why_forms_are_frozen
-from papers.definitions import identify, validate_word
+from markets.lifecycle.curation import MAX_NOTE_LENGTH
+from markets.lifecycle.redefining import why_forms_are_frozen
+from papers.catalogue.term_validation import identify, validate_word
 from papers.importing.problems import BadFileError
 from papers.importing.word_files import MAX_BYTES, WordFile, read_words
 from papers.models import Term

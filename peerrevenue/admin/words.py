@@ -16,17 +16,17 @@ from django.urls import URLPattern, path
 from django.utils.decorators import method_decorator
 from django.views.decorators.http import require_POST
 
-from markets.board import latest_stock, why_not_trading
-from markets.curation import halt_word, reopen_word, retire_word
-from markets.errors import MarketError
+from markets.lifecycle.curation import halt_word, reopen_word, retire_word
+from markets.lifecycle.opening import open_word
+from markets.lifecycle.redefining import why_forms_are_frozen
 from markets.models import Stock
-from markets.opening import open_word
-from markets.redefining import why_forms_are_frozen
+from markets.pricing.errors import MarketError
+from markets.status.prices import latest_stock, why_not_trading
+from papers.curating.previews import preview_term, preview_word
+from papers.curating.proposals import add_term, close_answered_proposals
 from papers.importing.word_files import WordFile
 from papers.importing.words import WordTally, store_words
 from papers.models import Term
-from papers.previews import preview_term, preview_word
-from papers.proposals import add_term, close_answered_proposals
 from peerrevenue.admin.word_forms import TermForm, TradingForm, UploadForm
 
 MAX_REFUSALS_SHOWN = 100

@@ -1,11 +1,15 @@
 """The API's root. Each app brings its routers, and this package makes them behave as one."""
 
 import markets.api
-from accounts.api import digests, for_you, library, profile, reading, watches
-from accounts.api.auth import TokenAuth
+from accounts.digests import api as digests
+from accounts.identity.api_auth import TokenAuth
+from accounts.library import api as library
+from accounts.profile import api as profile
+from accounts.recommending import api as for_you
+from accounts.watching.api import reading, watches
 from papers.api import routes
-from peerrevenue.api import rising
 from peerrevenue.api.root import Api
+from peerrevenue.proposals import api as rising
 
 api = Api(
     title="Peer Revenue",

@@ -6,13 +6,13 @@ from datetime import date, time, timedelta
 from django.db.models import Max
 from django.utils import timezone
 
-from markets.settlement import settle_due
-from papers import calendar
-from papers.counting import count_listing
-from papers.ingest import store_papers
+from markets.lifecycle.settlement import settle_due
+from papers.arxiv import calendar
+from papers.arxiv.records import Record
 from papers.models import Backfill, DaySource, Listing
-from papers.records import Record
-from papers.terms import count_new_terms
+from papers.storing.counting import count_listing
+from papers.storing.ingest import store_papers
+from papers.storing.term_history import count_new_terms
 from peerrevenue.demo.generator import invent_listing
 from peerrevenue.demo.traders import let_traders_trade
 

@@ -6,14 +6,14 @@ from random import Random
 
 from django.utils.crypto import salted_hmac
 
+from accounts.identity.users import trust_address
 from accounts.models import User
-from accounts.users import trust_address
 from accounts.watching.changes import add_watch
 from accounts.watching.targets import find_target
-from markets.board import live_stocks
 from markets.models import Side, Stock
-from markets.orders import place_order
-from markets.portfolio import value_portfolio
+from markets.reports.portfolio import value_portfolio
+from markets.status.prices import live_stocks
+from markets.trading.orders import place_order
 
 VISITOR = "demo-visitor"
 VISITOR_WATCHES = [("category", "cs.DC"), ("category", "math.AG"), ("word", "qubit")]

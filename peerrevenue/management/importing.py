@@ -8,7 +8,7 @@ from typing import IO
 from django.core.management.base import BaseCommand
 
 from papers.importing.problems import BadFileError, Refusal
-from papers.terms import count_new_terms
+from papers.storing.term_history import count_new_terms
 from peerrevenue.management.progress import show_count
 from peerrevenue.pipeline import settle
 

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 
-from peerrevenue.backups import tables
 from peerrevenue.management.progress import show_count
+from peerrevenue.ops.backups import tables
 
 
 @contextmanager

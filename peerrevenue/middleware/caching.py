@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.cache import get_conditional_response, patch_cache_control, patch_vary_headers
 
 from papers.fetching.state import current_activity
-from papers.models import Stamp
+from papers.models import CacheVersion
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -44,8 +44,8 @@ def keep_listings(get_response: View) -> View:
         is_listing = request.path == "/" or request.path.startswith("/papers/")
         if not (is_listing and _is_visitor(request)) or "HX-Request" in request.headers:
             return get_response(request)
-        stamps = sorted(Stamp.objects.read_all().items())
-        asked = (request.build_absolute_uri(), request.headers.get("Accept-Encoding"), stamps)
+        versions = sorted(CacheVersion.objects.read_all().items())
+        asked = (request.build_absolute_uri(), request.headers.get("Accept-Encoding"), versions)
         key = f"page:{hashlib.sha256(repr(asked).encode()).hexdigest()}"
         if (kept := cache.get(key)) is not None:
             return get_conditional_response(request, kept.get("ETag"), response=kept) or kept

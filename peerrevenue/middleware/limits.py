@@ -1,12 +1,12 @@
-"""The limits that hold for every request. docs/limits.md lists the rest."""
+"""The limits that hold for every request. docs/operators/limits.md lists the rest."""
 
 from ipaddress import IPv6Network
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
+from papers.lib.rate_limits import RateLimit
 from papers.middleware import View
-from papers.rate_limits import RateLimit
 from peerrevenue.middleware.proxies import parse_address
 from peerrevenue.views.errors import explain
 

@@ -6,8 +6,8 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
-from accounts.detour import go_back
-from papers.calendar import spell_day
+from accounts.identity.pending_actions import go_back
+from papers.arxiv.calendar import spell_day
 from peerrevenue.demo import listings
 
 

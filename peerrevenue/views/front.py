@@ -3,8 +3,8 @@
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from accounts.views.fields import offer_fields
-from accounts.views.your_papers import your_papers
+from accounts.watching.views.fields import offer_fields
+from accounts.watching.views.your_papers import your_papers
 from accounts.watching.watchlists import load_watchlist
 from papers.views.listings import listing
 

@@ -1,9 +1,9 @@
 """A reader who has one of everything, each marked with the word "secret"."""
 
+from accounts.identity.tokens import issue_token
 from accounts.library.importing import start_import
 from accounts.library.references import Reference
 from accounts.library.saving import save_paper
-from accounts.tokens import issue_token
 from tests.accounts.watching.helpers import mute, watch
 from tests.factories import make_paper, make_user
 from tests.markets.helpers import open_agent, order

@@ -1,8 +1,8 @@
 import pytest
 from django.core.management import CommandError, call_command
 
+from accounts.identity.tokens import find_token
 from accounts.models import User
-from accounts.tokens import find_token
 from tests.accounts.entrance import is_signed_in, sign_in
 
 pytestmark = pytest.mark.django_db

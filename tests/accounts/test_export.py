@@ -3,8 +3,8 @@ import json
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts.export import export_account
 from accounts.models import User
+from accounts.profile.export import export_account
 from tests.accounts.belongings import make_owner
 from tests.factories import bearer
 
@@ -18,7 +18,7 @@ def test_the_export_reads_every_table_that_points_at_a_user(db):
     models = {field.related_model for field in fields if field.auto_created and field.is_relation}
     left_out = [model._meta.label for model in models if f'"{model._meta.db_table}"' not in sql]
     assert len(models) > 8
-    assert left_out == [], "Add these to accounts/export.py."
+    assert left_out == [], "Add these to accounts/profile/export.py."
 
 
 def test_the_export_has_a_readers_things_and_none_of_their_keys(client, db):

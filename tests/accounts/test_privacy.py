@@ -8,7 +8,7 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver
 from django.utils.regex_helper import normalize
 
-from accounts.export import export_account
+from accounts.profile.export import export_account
 from markets.models import Order
 from peerrevenue.api import api
 from tests.accounts.belongings import make_owner

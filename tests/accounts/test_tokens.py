@@ -4,8 +4,8 @@ from datetime import timedelta
 from django.test import Client
 from django.utils import timezone
 
+from accounts.identity.tokens import MAX_TOKENS, issue_token
 from accounts.models import ApiToken
-from accounts.tokens import MAX_TOKENS, issue_token
 from tests.factories import bearer
 from tests.pages import text_of
 

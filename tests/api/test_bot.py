@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from accounts.tokens import issue_token
-from markets.orders import orders_of
-from markets.portfolio import value_portfolio
+from accounts.identity.tokens import issue_token
+from markets.reports.portfolio import value_portfolio
+from markets.trading.orders import orders_of
 from tests.markets.helpers import count, open_agent, order, settle
 
 ROOT = Path(__file__).parents[2]
@@ -50,4 +50,4 @@ def test_the_bot_passes_on_the_reason_for_a_failure(run):
 
 
 def test_the_docs_show_the_bot_as_it_is():
-    assert BOT.read_text() in (ROOT / "docs" / "api.md").read_text()
+    assert BOT.read_text() in (ROOT / "docs/developers/api.md").read_text()

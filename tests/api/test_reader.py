@@ -1,5 +1,5 @@
 from accounts.library.saving import save_paper
-from papers.calendar import DAY
+from papers.arxiv.calendar import DAY
 from tests.accounts.watching.helpers import mute, watch
 from tests.factories import MONDAY, make_paper
 

@@ -6,8 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from accounts.identity.tokens import find_token, issue_token
 from accounts.library.saving import save_paper
-from accounts.tokens import find_token, issue_token
 from peerrevenue.api import api
 from peerrevenue.api.schema import list_operations
 from tests.accounts.watching.helpers import watch

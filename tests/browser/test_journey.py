@@ -7,7 +7,7 @@ import pytest
 from django.core.management import call_command
 from playwright.sync_api import expect
 
-from papers import calendar
+from papers.arxiv import calendar
 
 pytestmark = pytest.mark.browser
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from papers.ingest import store_papers
+from papers.storing.ingest import store_papers
 from tests.factories import make_record
 
 pytestmark = pytest.mark.browser

@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from markets.portfolio import value_portfolio
-from markets.settlement import settle_due
+from markets.lifecycle.settlement import settle_due
+from markets.reports.portfolio import value_portfolio
 from tests.factories import MONDAY, PASSWORD, make_listing, make_paper
 from tests.markets.helpers import FRIDAY_BEFORE
 

@@ -3,9 +3,9 @@ from threading import Event
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from papers.matching import Matcher, Word, prose
 from papers.models import Term
-from papers.terms import Sieve, count_new_terms
+from papers.storing.term_history import Sieve, count_new_terms
+from papers.text.matching import Matcher, Word, prose
 from peerrevenue import pipeline
 from tests.factories import MONDAY, make_listing
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from accounts.models import Digest
 from markets.models import Trader
-from papers.curation import amend_papers
+from papers.curating.papers import amend_papers
 from papers.models.rising import Proposal
 from peerrevenue.curators import GROUP, keep_curator_group
 from tests.accounts.belongings import make_owner

@@ -2,8 +2,8 @@ import pytest
 from django.template import Context, Template
 
 from papers.admin import large, papers
-from papers.ingest import store_papers
 from papers.models import Paper
+from papers.storing.ingest import store_papers
 from tests.curation.helpers import act, logged, told
 from tests.factories import make_paper, make_record
 from tests.pages import papers_on

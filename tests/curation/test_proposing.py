@@ -1,11 +1,11 @@
 import pytest
 from django.test import Client
 
-from accounts.export import export_account
-from accounts.users import delete_account
+from accounts.identity.users import delete_account
+from accounts.profile.export import export_account
 from papers.models import Proposal
-from peerrevenue import nominations
-from peerrevenue.nominations import propose_word
+from peerrevenue.proposals import nominations
+from peerrevenue.proposals.nominations import propose_word
 from tests.factories import bearer, make_user
 from tests.pages import text_of
 

@@ -4,12 +4,12 @@ from threading import Event
 import pytest
 from django.core.management import call_command
 
-from papers import calendar
-from papers.counting import count_listing
-from papers.ingest import store_papers
+from papers.arxiv import calendar
 from papers.models import Paper, PhraseCount, Proposal, RisingWord, Term
 from papers.rising import sweep
 from papers.rising.sweep import update_rising_words
+from papers.storing.counting import count_listing
+from papers.storing.ingest import store_papers
 from peerrevenue import tasks
 from tests.curation.helpers import act, logged
 from tests.factories import MONDAY, make_record

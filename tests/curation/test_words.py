@@ -4,10 +4,10 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from markets.models import Stock
-from papers import previews
-from papers.matching import Word
+from papers.catalogue.vocabulary import current_vocabulary
+from papers.curating import previews
 from papers.models import Term
-from papers.vocabulary import current_vocabulary
+from papers.text.matching import Word
 from peerrevenue import pipeline
 from tests.curation.helpers import act, logged, told
 from tests.factories import MONDAY, make_listing, make_paper, make_user

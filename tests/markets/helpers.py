@@ -6,10 +6,10 @@ from uuid import uuid4
 from django.utils import timezone
 
 from markets.audit import audit
+from markets.lifecycle.settlement import settle_due
 from markets.models import Stock
-from markets.orders import place_order
-from markets.settlement import settle_due
-from papers import calendar
+from markets.trading.orders import place_order
+from papers.arxiv import calendar
 from papers.models import Backfill, Listing, Term, TermCount
 from tests.factories import MONDAY
 

@@ -3,11 +3,11 @@ import json
 import pytest
 from django.db.models import Sum
 
-from markets.errors import MarketError
-from markets.export import export_market_data
+from markets.lifecycle.settlement import settle_due
 from markets.models import Entry, Order, Position, Snapshot, Trader
-from markets.settlement import settle_due
-from markets.traders import close_account
+from markets.pricing.errors import MarketError
+from markets.reports.export import export_market_data
+from markets.trading.traders import close_account
 from tests.factories import make_user
 from tests.markets.helpers import assert_books_agree, count, open_agent, order, settle, stock
 

@@ -4,7 +4,7 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Permission
 
 from markets.models import Stock, Trader
-from markets.portfolio import value_portfolio
+from markets.reports.portfolio import value_portfolio
 from tests.factories import make_user
 from tests.markets.helpers import assert_books_agree, order, settle, stock
 

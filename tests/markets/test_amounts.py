@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from markets.amounts import MAX_AMOUNT, parse_amount
-from markets.errors import InvalidOrderError
+from markets.pricing.amounts import MAX_AMOUNT, parse_amount
+from markets.pricing.errors import InvalidOrderError
 
 
 @pytest.mark.parametrize(

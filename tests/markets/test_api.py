@@ -2,7 +2,7 @@ from uuid import uuid4
 
 import pytest
 
-from markets.curation import retire_word
+from markets.lifecycle.curation import retire_word
 from markets.models import Order
 from tests.factories import bearer, make_user
 from tests.markets.helpers import count, open_agent, order, settle, word

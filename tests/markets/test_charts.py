@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from markets.charts import Series, choose_levels, draw_chart, draw_sparkline
-from markets.figures import show_price, show_signed
+from markets.display.charts import Series, choose_levels, draw_chart, draw_sparkline
+from markets.pricing.formatting import show_price, show_signed
 
 
 def days(count):

@@ -2,15 +2,15 @@ from decimal import Decimal
 
 import pytest
 
-from markets.curation import halt_word, reopen_word, retire_word
-from markets.errors import MarketError
+from markets.lifecycle.curation import halt_word, reopen_word, retire_word
+from markets.lifecycle.opening import open_word
+from markets.lifecycle.settlement import settle_due
 from markets.models import Stock
-from markets.opening import open_word
-from markets.portfolio import value_portfolio
-from markets.settlement import settle_due
-from markets.surveillance import opposite_traders
+from markets.pricing.errors import MarketError
+from markets.reports.portfolio import value_portfolio
+from markets.reports.surveillance import opposite_traders
 from papers.models import Term
-from papers.terms import count_new_terms
+from papers.storing.term_history import count_new_terms
 from tests.factories import MONDAY, make_listing, make_user
 from tests.markets.helpers import (
     FRIDAY_BEFORE,

@@ -3,14 +3,14 @@ from decimal import Decimal
 
 import pytest
 
-from markets import orders
-from markets.errors import MarketError
-from markets.hours import market_hours
+from markets.lifecycle.settlement import settle_due
 from markets.models import Order
-from markets.orders import cancel_order
-from markets.portfolio import value_portfolio
-from markets.settlement import settle_due
-from papers.calendar import eastern
+from markets.pricing.errors import MarketError
+from markets.reports.portfolio import value_portfolio
+from markets.status.hours import market_hours
+from markets.trading import orders
+from markets.trading.orders import cancel_order
+from papers.arxiv.calendar import eastern
 from papers.models import Listing
 from tests.factories import MONDAY, make_user
 from tests.markets.helpers import assert_books_agree, count, order, settle, stock

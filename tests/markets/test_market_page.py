@@ -2,8 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from markets.board import top_movers
-from markets.curation import halt_word
+from markets.lifecycle.curation import halt_word
+from markets.status.prices import top_movers
 from tests.markets.helpers import FRIDAY_BEFORE, count, open_agent, order, settle, word
 from tests.markets.pages import text
 

@@ -4,15 +4,15 @@ from decimal import Decimal
 import pytest
 from django.utils import timezone
 
-from markets.arithmetic import Count, replay
-from markets.board import why_not_trading
-from markets.errors import MarketError
+from markets.lifecycle.opening import open_word
+from markets.lifecycle.settlement import settle_due
 from markets.models import Stock
-from markets.opening import open_word
-from markets.settlement import settle_due
-from papers.calendar import listing_days
+from markets.pricing.arithmetic import Count, replay
+from markets.pricing.errors import MarketError
+from markets.status.prices import why_not_trading
+from papers.arxiv.calendar import listing_days
 from papers.models import Backfill, Listing, Term, TermCount
-from papers.terms import count_new_terms
+from papers.storing.term_history import count_new_terms
 from tests.factories import MONDAY, make_listing
 from tests.markets.helpers import (
     FRIDAY_BEFORE,

@@ -3,11 +3,11 @@ from decimal import Decimal
 import pytest
 from django.contrib.auth.models import AnonymousUser
 
-from markets.errors import InvalidOrderError, KeyReusedError
 from markets.models import Entry, Order, Trader, Transfer
-from markets.orders import place_order
-from markets.portfolio import value_portfolio, value_position
-from markets.quotes import quote_order
+from markets.pricing.errors import InvalidOrderError, KeyReusedError
+from markets.reports.portfolio import value_portfolio, value_position
+from markets.trading.orders import place_order
+from markets.trading.quotes import quote_order
 from tests.factories import make_user
 from tests.markets.helpers import assert_books_agree, open_agent, order, settle, stock, word
 

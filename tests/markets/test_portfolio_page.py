@@ -2,10 +2,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from markets.curation import halt_word
+from markets.lifecycle.curation import halt_word
+from markets.lifecycle.settlement import settle_due
 from markets.models import Order
-from markets.portfolio import value_portfolio
-from markets.settlement import settle_due
+from markets.reports.portfolio import value_portfolio
 from tests.factories import make_user
 from tests.markets.helpers import count, open_agent, order, settle, word
 from tests.markets.pages import csv_rows, find_form, press, text

@@ -8,10 +8,10 @@ from django.db.models import Sum
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from markets.arithmetic import GRANT, Count, Curve, pull
-from markets.deals import Holding, close_at_index
 from markets.models import Entry, Side, Trader
-from markets.quotes import Ticket, quote_ticket
+from markets.pricing.arithmetic import GRANT, Count, Curve, pull
+from markets.pricing.holdings import Holding, close_at_index
+from markets.trading.quotes import Ticket, quote_ticket
 from papers.models import Term
 from tests.factories import make_user
 from tests.markets.helpers import assert_books_agree, open_agent, order, settle

@@ -9,13 +9,13 @@ import pytest
 from django.db import connection
 
 from markets.audit import audit
-from markets.curation import retire_word
-from markets.errors import MarketError
+from markets.lifecycle.curation import retire_word
+from markets.lifecycle.settlement import settle_due
 from markets.models import Order, Position, Transfer
-from markets.orders import cancel_order, run_queue
-from markets.portfolio import value_portfolio
-from markets.settlement import settle_due
-from markets.traders import close_account
+from markets.pricing.errors import MarketError
+from markets.reports.portfolio import value_portfolio
+from markets.trading.orders import cancel_order, run_queue
+from markets.trading.traders import close_account
 from papers.models import Listing
 from tests.factories import MONDAY, make_user
 from tests.markets.helpers import assert_books_agree, count, open_agent, order, stock, word

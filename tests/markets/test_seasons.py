@@ -1,9 +1,9 @@
 from datetime import date
 
 from markets.models import Trader
-from markets.portfolio import value_portfolio
-from markets.seasons import list_seasons, standing_of, standings
-from markets.traders import set_hidden
+from markets.reports.portfolio import value_portfolio
+from markets.reports.seasons import list_seasons, standing_of, standings
+from markets.trading.traders import set_hidden
 from tests.factories import make_user
 from tests.markets.helpers import assert_books_agree, order, settle
 

@@ -6,15 +6,15 @@ import time_machine
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
-from markets import snapshots
-from markets.board import stocks_by_slug, top_movers
-from markets.curation import retire_word
-from markets.hours import market_hours
+from markets.lifecycle import snapshots
+from markets.lifecycle.curation import retire_word
+from markets.lifecycle.opening import open_word
+from markets.lifecycle.settlement import settle_due
 from markets.models import Order, Position, Result, Snapshot, Stock, Trader
-from markets.opening import open_word
-from markets.portfolio import latest_results, transfers_of, value_portfolio, worth_history
-from markets.settlement import settle_due
-from papers.calendar import expected_at
+from markets.reports.portfolio import latest_results, transfers_of, value_portfolio, worth_history
+from markets.status.hours import market_hours
+from markets.status.prices import stocks_by_slug, top_movers
+from papers.arxiv.calendar import expected_at
 from papers.models import Listing, Term
 from tests.factories import MONDAY, make_user
 from tests.markets.helpers import assert_books_agree, count, open_agent, order, settle, stock

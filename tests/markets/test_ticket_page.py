@@ -4,9 +4,9 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from django.test import Client
 
-from markets.curation import halt_word
+from markets.lifecycle.curation import halt_word
 from markets.models import Order
-from markets.portfolio import value_portfolio
+from markets.reports.portfolio import value_portfolio
 from tests.factories import make_user
 from tests.markets.helpers import count, order, word
 from tests.markets.pages import find_form, press, text

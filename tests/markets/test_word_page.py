@@ -2,9 +2,9 @@ from datetime import timedelta
 
 import pytest
 
-from markets import usage
-from markets.curation import retire_word
-from markets.settlement import settle_due
+from markets.lifecycle.curation import retire_word
+from markets.lifecycle.settlement import settle_due
+from markets.reports import usage
 from papers.models import Paper
 from tests.factories import MONDAY, make_listing, make_paper
 from tests.markets.helpers import FRIDAY_BEFORE, open_agent, order, settle, word

@@ -1,9 +1,9 @@
-"""The example in docs/market.md, figure by figure."""
+"""The example in docs/readers/market.md, figure by figure."""
 
 from decimal import Decimal
 
-from markets.arithmetic import Count, Curve, pull, pull_weight
-from markets.portfolio import latest_results, value_portfolio
+from markets.pricing.arithmetic import Count, Curve, pull, pull_weight
+from markets.reports.portfolio import latest_results, value_portfolio
 from tests.factories import make_user
 from tests.markets.helpers import order, settle, stock
 

@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from django.utils.text import slugify
 
-from papers.matching import Matcher, Word
+from papers.text.matching import Matcher, Word
 
 ROWS = list(csv.DictReader((files("papers") / "data/words.csv").read_text("utf-8").splitlines()))
 WORDS = [

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from papers import selecting
+from papers.catalogue import selectors
 from papers.models import DaySource, Listing, Paper
 from tests.factories import MONDAY, make_listing, make_paper
 
@@ -56,9 +56,9 @@ def test_what_is_not_there_is_a_404_in_the_one_shape(client, path):
     assert (response.status_code, response.json()["code"]) == (404, "not_found")
 
 
-@pytest.mark.parametrize("few", [0, selecting.FEW])
+@pytest.mark.parametrize("few", [0, selectors.FEW])
 def test_filters_combine_and_page_newest_first(client, monkeypatch, few):
-    monkeypatch.setattr(selecting, "FEW", few)
+    monkeypatch.setattr(selectors, "FEW", few)
     a = make_paper(abstract="An agent.", categories=("cs.DC", "cs.OS")).arxiv_id
     b = make_paper(abstract="Agents.", categories=("math.IT",), listed_on=TUESDAY).arxiv_id
     c = make_paper(authors="Cy Toy", categories=("cs.OS",)).arxiv_id

@@ -4,11 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from papers import calendar
-from papers.arxiv import atom, oai
+from papers.arxiv import atom, calendar, oai
 from papers.arxiv.checks import BadReplyError
 from papers.arxiv.ids import count_gaps, estimate_day, parse_id
-from papers.fetching.blocks import Blocks
+from papers.fetching.id_ranges import Blocks
 from papers.models import DaySource
 from tests.arxiv_server import Entry, atom_entry, atom_feed, new_york, oai_record, oai_reply
 

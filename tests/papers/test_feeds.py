@@ -3,8 +3,8 @@ from datetime import timedelta
 import feedparser
 import pytest
 
-from papers import feeds
 from papers.models import Paper
+from papers.views import feeds
 from tests.factories import MONDAY, make_listing, make_paper
 
 pytestmark = pytest.mark.django_db

@@ -3,11 +3,11 @@ from datetime import timedelta
 
 import pytest
 
-from papers import ingest
-from papers.counting import count_listing
-from papers.ingest import retypeset, store_papers
 from papers.models import Author, Category, DaySource, Listing, Mention, Paper, Term
-from papers.terms import count_new_terms
+from papers.storing import ingest
+from papers.storing.counting import count_listing
+from papers.storing.ingest import retypeset, store_papers
+from papers.storing.term_history import count_new_terms
 from tests.factories import MONDAY, make_paper, make_record
 
 pytestmark = pytest.mark.django_db

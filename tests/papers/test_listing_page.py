@@ -6,10 +6,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from papers.counting import count_listing
-from papers.curation import amend_papers
-from papers.ingest import store_papers
+from papers.curating.papers import amend_papers
 from papers.models import Category, DaySource, Term
+from papers.storing.counting import count_listing
+from papers.storing.ingest import store_papers
 from tests.factories import MONDAY, make_paper, make_record
 from tests.pages import link, papers_on, text_of
 

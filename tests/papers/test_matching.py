@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from papers.matching import Matcher, Span, Word, prose
+from papers.text.matching import Matcher, Span, Word, prose
 
 WORDS = [
     Word("agent", ("agent", "agents")),

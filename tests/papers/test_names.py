@@ -1,6 +1,6 @@
 import pytest
 
-from papers.names import compatible, fold, parse_authors, parse_name
+from papers.text.names import compatible, fold, parse_authors, parse_name
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ from datetime import UTC, date, datetime
 
 import pytest
 
+from papers.lib.rate_limits import RateLimit
 from papers.models import Listing, Paper
-from papers.rate_limits import RateLimit
 from papers.views import papers as views
 from tests.factories import MONDAY, make_paper
 from tests.pages import text_of

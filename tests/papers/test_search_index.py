@@ -6,10 +6,10 @@ import pytest
 from django.core.management import call_command
 from django.db import connection
 
-from papers.ingest import retypeset
 from papers.models import DaySource, Paper
 from papers.search import index, index_papers, matching_ids, refresh_index
 from papers.search.backends import current_backend
+from papers.storing.ingest import retypeset
 from tests.factories import MONDAY, make_listing, make_paper
 
 pytestmark = pytest.mark.django_db

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from papers.ingest import store_papers
 from papers.models import Paper
 from papers.search import QueryError, Results, clean_query, matching_ids, parse_query
 from papers.search.marking import Marker
+from papers.storing.ingest import store_papers
 from papers.typesetting import typeset
 from tests.factories import make_paper, make_record
 

@@ -1,6 +1,6 @@
 import pytest
 
-from papers.matching import Matcher, Word
+from papers.text.matching import Matcher, Word
 from tests.papers.shipped_words import MATCHER, ROWS, WORDS
 
 

@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 import pytest
 from django.conf import settings
 
-from papers import sitemaps
 from papers.models import Paper
+from papers.views import sitemaps
 from tests.factories import make_paper
 
 pytestmark = pytest.mark.django_db

@@ -1,6 +1,6 @@
 import pytest
 
-from markets.settlement import settle_due
+from markets.lifecycle.settlement import settle_due
 from tests.factories import MONDAY, bearer, make_listing, make_paper
 from tests.pages import papers_on, text_of
 

@@ -7,7 +7,7 @@ def find(pattern, *paths):
     return {name for path in paths for name in re.findall(pattern, path.read_text(), re.M)}
 
 
-DOCUMENTED = find(r"^\| `([A-Z_]+)` \|", ROOT / "docs/configuration.md")
+DOCUMENTED = find(r"^\| `([A-Z_]+)` \|", ROOT / "docs/operators/configuration.md")
 
 
 def test_the_docs_name_exactly_the_variables_that_are_read():
@@ -18,7 +18,7 @@ def test_the_docs_name_exactly_the_variables_that_are_read():
 def test_the_docs_give_the_defaults_that_are_plain_values():
     settings = ROOT / "peerrevenue/settings.py"
     defaults = find(r'env\.read\("(\w+)", env\.\w+, ([\d_.]+|True|False|"http.*")\)', settings)
-    documented = dict(find(r"^\| `(\w+)` \| `(\S+)` \|", ROOT / "docs/configuration.md"))
+    documented = dict(find(r"^\| `(\w+)` \| `(\S+)` \|", ROOT / "docs/operators/configuration.md"))
     assert len(defaults) > 10
     for name, code in defaults:
         plain = code.strip('"').replace("_", "").removesuffix(".0")

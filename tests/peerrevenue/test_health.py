@@ -6,8 +6,8 @@ from django.db import OperationalError, connection
 from django.utils import timezone
 
 from papers.models import Backfill, Listing
-from peerrevenue import health, workers
 from peerrevenue.celery import app
+from peerrevenue.ops import health, workers
 
 pytestmark = pytest.mark.django_db
 

@@ -6,9 +6,9 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from markets.models import Settlement, Stock, Tick
-from papers.counting import history_ends, mark_none, missing_days
 from papers.importing import papers as importing
 from papers.models import Backfill, Listing, Paper, TermCount
+from papers.storing.counting import history_ends, mark_none, missing_days
 from tests.factories import MONDAY, make_listing, make_paper
 from tests.papers.importing.files import harvested, lines, paper
 

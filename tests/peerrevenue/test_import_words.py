@@ -3,10 +3,10 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from markets.curation import retire_word
+from markets.lifecycle.curation import retire_word
+from markets.lifecycle.settlement import settle_due
 from markets.models import Stock
-from markets.orders import place_order
-from markets.settlement import settle_due
+from markets.trading.orders import place_order
 from papers.models import Term
 from tests.factories import MONDAY, make_listing
 

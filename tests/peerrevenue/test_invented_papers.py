@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from math_core import LatexToMathML
 
-from papers.matching import Matcher, Word
+from papers.text.matching import Matcher, Word
 from peerrevenue.demo.generator import invent_listing
 from peerrevenue.demo.grammar import Dealer, Writer, capitalise
 from peerrevenue.demo.topics import load_topics

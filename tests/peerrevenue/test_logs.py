@@ -4,7 +4,7 @@ import threading
 import pytest
 from django.urls import get_resolver, path, reverse
 
-from peerrevenue.logs import ErrorMailHandler, RedactingFormatter, redact
+from peerrevenue.ops.logs import ErrorMailHandler, RedactingFormatter, redact
 from tests.commands import run_command
 
 SECRET = "Zq7-hunter2_hunter2hunter2"

@@ -3,8 +3,9 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 
-from papers import retypesetting, typesetting
+from papers import typesetting
 from papers.models import Paper
+from papers.storing import retypesetting
 from tests.factories import make_paper
 
 pytestmark = pytest.mark.django_db

@@ -3,7 +3,7 @@ import gzip
 import pytest
 from django.templatetags.static import static
 
-from peerrevenue.release import fingerprint
+from peerrevenue.ops.release import fingerprint
 from tests.commands import ROOT
 
 pytestmark = pytest.mark.django_db

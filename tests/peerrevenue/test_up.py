@@ -6,7 +6,7 @@ import httpx
 import pytest
 from django.utils import timezone
 
-from papers import calendar
+from papers.arxiv import calendar
 from tests.commands import run_command, running_site
 
 

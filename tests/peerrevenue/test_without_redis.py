@@ -3,7 +3,7 @@ import socket
 import pytest
 from django.core.cache import cache
 
-from papers.rate_limits import RateLimit
+from papers.lib.rate_limits import RateLimit
 from tests.factories import make_paper
 
 pytestmark = pytest.mark.django_db
@@ -15,7 +15,7 @@ def silent_redis(settings):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         settings.CACHES = {
             "default": {
-                "BACKEND": "peerrevenue.cache.ResilientRedisCache",
+                "BACKEND": "peerrevenue.ops.cache.ResilientRedisCache",
                 "LOCATION": f"redis://127.0.0.1:{listener.getsockname()[1]}/0",
                 "OPTIONS": {"socket_timeout": 0.05},
             }

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import httpx
 
-from papers import calendar
+from papers.arxiv import calendar
 from tests.arxiv_server import Arxiv, new_york
 from tests.commands import PROGRAM, ROOT
 from tests.services.servers import Process, free_port

@@ -11,15 +11,15 @@ from django.core.management import call_command
 from django.db import connection
 from django.test import Client
 
+from accounts.identity.tokens import issue_token
+from accounts.identity.users import trust_address
 from accounts.models import User
-from accounts.tokens import issue_token
-from accounts.users import trust_address
 from accounts.watching.changes import add_watch
 from accounts.watching.targets import find_target
-from markets.settlement import settle_due
-from papers import calendar
-from papers.models import Stamp
-from peerrevenue.backups.archive import write_backup
+from markets.lifecycle.settlement import settle_due
+from papers.arxiv import calendar
+from papers.models import CacheVersion
+from peerrevenue.ops.backups.archive import write_backup
 from tests.factories import MONDAY, bearer, make_listing, make_paper, make_user
 from tests.markets.helpers import order
 
@@ -42,7 +42,7 @@ def fill():
 def describe():
     """A digest of each table, by way of the models and not of the code that copies them."""
     tables = {}
-    for model in set(apps.get_models(include_auto_created=True)) - {Stamp}:
+    for model in set(apps.get_models(include_auto_created=True)) - {CacheVersion}:
         rows = [
             json.dumps(row, default=spell, sort_keys=True) for row in model._base_manager.values()
         ]

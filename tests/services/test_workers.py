@@ -1,7 +1,7 @@
 from celery import Celery
 from django.conf import settings
 
-from peerrevenue.queues import Sweep
+from peerrevenue.ops.queues import Sweep
 from tests.services.deployment import Deployment
 from tests.services.servers import free_port, wait_until
 

@@ -3,8 +3,8 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from accounts.identity.tokens import issue_token
 from accounts.models import User
-from accounts.tokens import issue_token
 
 
 class Command(BaseCommand):

@@ -4,9 +4,9 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.utils import timezone
 
-from peerrevenue.backups.archive import write_backup
 from peerrevenue.management.progress import show_count
 from peerrevenue.management.replacing import copying_errors
+from peerrevenue.ops.backups.archive import write_backup
 
 
 class Command(BaseCommand):

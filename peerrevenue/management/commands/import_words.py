@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from markets.redefining import why_forms_are_frozen
+from markets.lifecycle.redefining import why_forms_are_frozen
 from papers.importing.problems import BadFileError
 from papers.importing.word_files import MAX_BYTES, read_words
 from papers.importing.words import store_words

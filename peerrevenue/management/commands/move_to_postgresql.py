@@ -7,8 +7,8 @@ from django.conf import settings
 from django.core.management import CommandError, CommandParser
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 
-from peerrevenue.backups.tables import take_snapshot
 from peerrevenue.management.replacing import ReplacingCommand, copying_errors
+from peerrevenue.ops.backups.tables import take_snapshot
 
 
 class Command(ReplacingCommand):

@@ -4,8 +4,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management import CommandParser
 
-from peerrevenue.backups.archive import open_backup
 from peerrevenue.management.replacing import ReplacingCommand, copying_errors
+from peerrevenue.ops.backups.archive import open_backup
 
 
 class Command(ReplacingCommand):

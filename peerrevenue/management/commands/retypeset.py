@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from papers.retypesetting import outdate_all, outdated_papers, retypeset_outdated
+from papers.storing.retypesetting import outdate_all, outdated_papers, retypeset_outdated
 from peerrevenue.management.progress import show_count
 
 

@@ -11,9 +11,10 @@ from django.conf import settings
 from django.core.management import BaseCommand
 
 from accounts.models import User
-from peerrevenue import environment, server
+from peerrevenue import environment
 from peerrevenue.demo import listings
 from peerrevenue.demo.traders import prepare_visitor
+from peerrevenue.ops import server
 
 
 class Command(BaseCommand):

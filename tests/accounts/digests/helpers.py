@@ -4,9 +4,9 @@ from datetime import timedelta
 from django.utils import timezone
 
 from accounts.models import Watch
-from markets.settlement import settle_due
-from papers.counting import count_listing
-from papers.ingest import store_papers
+from markets.lifecycle.settlement import settle_due
+from papers.storing.counting import count_listing
+from papers.storing.ingest import store_papers
 from tests.accounts.watching import helpers
 from tests.factories import MONDAY, make_record, make_user
 

@@ -9,9 +9,9 @@ from django.test.utils import CaptureQueriesContext
 from accounts.digests.sending import send_due_digests
 from accounts.digests.subscriptions import change_subscription
 from accounts.models import Digest
-from papers.counting import count_listing
-from papers.ingest import store_papers
 from papers.models import Paper
+from papers.storing.counting import count_listing
+from papers.storing.ingest import store_papers
 from tests.accounts.digests.helpers import (
     TUESDAY,
     WEDNESDAY,
@@ -151,7 +151,10 @@ def test_only_active_readers_with_verified_addresses_get_mail(user, smtp):
 
 
 def test_without_a_mail_server_every_address_counts_and_mail_is_filed(user, settings, tmp_path):
-    settings.EMAIL_BACKEND, settings.EMAIL_FILE_PATH = "peerrevenue.mail.FolderBackend", tmp_path
+    settings.EMAIL_BACKEND, settings.EMAIL_FILE_PATH = (
+        "peerrevenue.ops.mail.FolderBackend",
+        tmp_path,
+    )
     EmailAddress.objects.update(verified=False)
     [paper] = publish()
     send_due_digests()

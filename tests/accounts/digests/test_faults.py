@@ -11,12 +11,11 @@ from celery.worker import state
 from django.core.management import CommandError, call_command
 from django.db import connection
 
-from accounts.digests import delivery, sending
+from accounts.digests import delivery, sending, tasks
 from accounts.digests.sending import send_due_digests
 from accounts.digests.subscriptions import change_subscription
+from accounts.identity.users import trust_address
 from accounts.models import Digest, Subscription
-from accounts.tasks import digests as tasks
-from accounts.users import trust_address
 from tests.accounts.digests.helpers import TUESDAY, mailed, publish, subscriber
 
 FIRST, SECOND, THIRD = EVERYONE = [f"{name}@example.org" for name in ("a", "b", "c")]

@@ -10,8 +10,8 @@ from django.core.mail import BadHeaderError
 from accounts.digests import composing
 from accounts.digests.mail import Message
 from accounts.digests.sending import send_due_digests
-from accounts.users import update_profile
-from papers.ingest import store_papers
+from accounts.identity.users import update_profile
+from papers.storing.ingest import store_papers
 from tests.accounts.digests.helpers import (
     arrive,
     count,

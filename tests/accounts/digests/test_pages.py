@@ -6,8 +6,8 @@ from django.test import Client
 
 from accounts.digests.sending import send_due_digests
 from accounts.digests.subscriptions import change_subscription, find_subscription, unsubscribe_path
-from accounts.export import export_account
 from accounts.models import Digest
+from accounts.profile.export import export_account
 from tests.accounts.digests.helpers import TUESDAY, arrive, html_of, publish, subscriber, text_of
 from tests.factories import bearer, make_user
 

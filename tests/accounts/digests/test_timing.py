@@ -7,10 +7,10 @@ import pytest
 from accounts.digests.schedule import next_slot
 from accounts.digests.sending import send_due_digests
 from accounts.digests.subscriptions import change_subscription
+from accounts.identity.users import update_profile
 from accounts.models import Subscription
-from accounts.users import update_profile
-from papers.counting import count_listing
 from papers.models import Backfill
+from papers.storing.counting import count_listing
 from tests.accounts.digests.helpers import TUESDAY, WEDNESDAY, arrive, count, mailed, publish
 from tests.factories import MONDAY
 

@@ -5,8 +5,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from accounts.library.saving import save_paper
+from accounts.library.tasks import continue_imports
 from accounts.models import ImportItem, LibraryImport
-from accounts.tasks.library import continue_imports
 from papers.models import Paper
 from tests.arxiv_server import Arxiv
 from tests.factories import MONDAY, make_paper

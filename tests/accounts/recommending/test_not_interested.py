@@ -1,5 +1,5 @@
-from accounts.export import export_account
 from accounts.library.saving import save_paper
+from accounts.profile.export import export_account
 from accounts.recommending import dismissals
 from tests.accounts.recommending.helpers import save, suggested
 from tests.factories import bearer, make_user

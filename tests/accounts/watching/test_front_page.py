@@ -9,12 +9,12 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from accounts.watching import reading
-from papers.curation import amend_papers
-from papers.ingest import store_papers
+from papers.curating.papers import amend_papers
 from papers.models import Term
 from papers.search.backends import current_backend
 from papers.search.index import rebuild_index
-from papers.terms import count_new_terms
+from papers.storing.ingest import store_papers
+from papers.storing.term_history import count_new_terms
 from tests.accounts.watching.helpers import ids, mute, shown, watch, watched
 from tests.factories import MONDAY, make_listing, make_paper, make_record, make_user
 

@@ -4,8 +4,8 @@ import pytest
 from django.utils import timezone
 
 from accounts.watching.grouping import group_papers
+from accounts.watching.paper_index import PaperIndex
 from accounts.watching.watchlists import load_watchlist, load_watchlists
-from accounts.watching.windows import Window
 from papers.models import Paper, Term
 from tests.accounts.watching.helpers import ids, mute, watch
 from tests.factories import MONDAY, make_paper, make_user
@@ -21,8 +21,10 @@ def groups(request, user):
 
     def load(**options):
         watchlist = load_watchlist(user)
-        window = Window.of_days(MONDAY, MONDAY, only=watchlist if request.param == "own" else None)
-        return group_papers(window, watchlist, **options)
+        index = PaperIndex.of_days(
+            MONDAY, MONDAY, only=watchlist if request.param == "own" else None
+        )
+        return group_papers(index, watchlist, **options)
 
     return load
 
@@ -158,17 +160,17 @@ def test_papers_already_seen_can_be_left_out(user, groups):
     assert outline(found) == [("Distributed Computing", ids(second))]
 
 
-def test_one_window_serves_many_readers_without_a_query(django_assert_num_queries):
+def test_one_index_serves_many_readers_without_a_query(django_assert_num_queries):
     start = timezone.now()
     late = make_paper(news=True, abstract=AGENT, listed_on=MONDAY - timedelta(days=40))
     make_paper(news=False, abstract=AGENT)
     users = [make_user() for _ in range(3)]
     watch(users[0], "word", "agent")
     watch(users[1], "author", "B. Quux", initials=True)
-    window = Window.of_arrivals(start, timezone.now())
+    index = PaperIndex.of_arrivals(start, timezone.now())
     with django_assert_num_queries(2):
         watchlists = load_watchlists([user.pk for user in users])
-        found = [outline(group_papers(window, watchlists[user.pk])) for user in users]
+        found = [outline(group_papers(index, watchlists[user.pk])) for user in users]
     assert found == [[("“agent”", ids(late))], [("B. Quux", ids(late))], []]
 
 
@@ -188,10 +190,10 @@ def test_a_search_that_many_readers_watch_runs_once(django_assert_num_queries):
     start = timezone.now()
     paper = make_paper(news=True, abstract="Zebrafish swim.")
     first, second = (load_watchlist(watch(make_user(), "search", "swim").user) for _ in range(2))
-    window = Window.of_arrivals(start, timezone.now())
-    group_papers(window, first)
+    index = PaperIndex.of_arrivals(start, timezone.now())
+    group_papers(index, first)
     with django_assert_num_queries(0):
-        assert outline(group_papers(window, second)) == [("Search: swim", ids(paper))]
+        assert outline(group_papers(index, second)) == [("Search: swim", ids(paper))]
 
 
 def test_a_name_matches_however_its_family_name_is_split(user, groups):

@@ -1,13 +1,13 @@
 import pytest
 
-from papers.models import Stamp, Term
+from papers.models import CacheVersion, Term
 from tests.papers.fetching.story import Site
 
 
 @pytest.fixture
 def fresh_site(db, arxiv, time_machine):
     Term.objects.exclude(slug="agent").delete()  # Counting 300 words would slow every test.
-    Stamp.objects.renew(Term.STAMP)
+    CacheVersion.objects.renew(Term.VERSION_NAME)
     return Site(arxiv, time_machine)
 
 

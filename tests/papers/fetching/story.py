@@ -3,7 +3,7 @@
 from collections import defaultdict
 from datetime import date, timedelta
 
-from papers import calendar
+from papers.arxiv import calendar
 from papers.models import Listing, Paper
 from peerrevenue.pipeline import advance
 from tests.arxiv_server import new_york

@@ -3,8 +3,8 @@ from threading import Event
 
 import pytest
 
-from papers.counting import history_ends, missing_days
 from papers.models import DaySource, Listing, Paper
+from papers.storing.counting import history_ends, missing_days
 from peerrevenue.pipeline import advance
 from tests.arxiv_server import new_york
 from tests.factories import make_listing

@@ -1,8 +1,8 @@
 import pytest
 
-from papers.counting import mark_none, missing_days
-from papers.fetching.blocks import Blocks
+from papers.fetching.id_ranges import Blocks
 from papers.models import Listing, Paper, SetAside
+from papers.storing.counting import mark_none, missing_days
 from tests.papers.fetching.story import FRI, MON, NEXT_MON, SAT, THU, TUE, WED
 
 
@@ -246,7 +246,7 @@ def test_an_odd_record_is_set_aside_and_the_rest_are_counted(site, arxiv):
 def test_a_paper_that_breaks_the_typesetter_is_set_aside(site, arxiv, monkeypatch):
     _, cursed, _ = arxiv.publish(WED, [{}, {"authors": "Cursed"}, {}])
     monkeypatch.setattr(
-        "papers.renditions.parse_authors", lambda text: [][: 1 // (text != "Cursed")]
+        "papers.storing.derived.parse_authors", lambda text: [][: 1 // (text != "Cursed")]
     )
 
     site.at(WED, 1).sweep()

@@ -5,10 +5,10 @@ from itertools import pairwise
 import pytest
 from django.utils import timezone
 
-from papers.counting import history_ends
 from papers.fetching.state import current_activity
 from papers.fetching.sweep import fetch_soon
 from papers.models import Listing
+from papers.storing.counting import history_ends
 from tests.papers.fetching.story import FRI, MON, THU, WED
 
 FAULTS = ["503", "429", "406", "404", "html", "blank", "cut", "drop", "empty", "stale"]

@@ -5,11 +5,11 @@ from threading import Event
 import pytest
 from django.utils import timezone
 
-from papers import calendar
-from papers.counting import missing_days
+from papers.arxiv import calendar
 from papers.fetching.state import current_activity
 from papers.fetching.sweep import fetch_due
 from papers.models import Listing, Paper
+from papers.storing.counting import missing_days
 from tests.arxiv_server import new_york
 from tests.papers.fetching.story import MON, SAT, THU, TUE, WED
 
@@ -191,7 +191,7 @@ def test_a_mail_that_could_not_be_sent_is_tried_again(site, arxiv, monkeypatch, 
 
 
 def test_a_fault_of_our_own_backs_off_too(site, arxiv, monkeypatch):
-    monkeypatch.setattr("papers.ingest.store_papers", None)
+    monkeypatch.setattr("papers.storing.ingest.store_papers", None)
     arxiv.publish(WED)
 
     with pytest.raises(TypeError):

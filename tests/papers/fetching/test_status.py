@@ -4,9 +4,9 @@ import pytest
 from django.contrib.admin.models import LogEntry
 from django.core.management import CommandError, call_command
 
-from papers.counting import missing_days
 from papers.fetching.state import current_activity
 from papers.models import Listing
+from papers.storing.counting import missing_days
 from tests.factories import make_user
 from tests.papers.fetching.story import SAT, THU, TUE, WED
 

@@ -14,7 +14,7 @@ from threading import Event
 import pytest
 from django.db import connection
 
-from papers import calendar
+from papers.arxiv import calendar
 from papers.fetching import lease
 from papers.fetching.errors import StoppedError
 from papers.fetching.lookup import fetch_paper

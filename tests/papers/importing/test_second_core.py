@@ -6,11 +6,11 @@ from io import BytesIO
 
 import pytest
 
-from papers import ingest
 from papers.importing.papers import import_papers
-from papers.importing.second_core import BATCHES_ALONE
+from papers.importing.worker_process import BATCHES_ALONE
 from papers.models import Authorship, Paper, Vector
 from papers.search import matching_ids
+from papers.storing import ingest
 from tests.commands import PROGRAM, environment
 from tests.papers.importing.files import lines, paper
 
@@ -23,9 +23,9 @@ PAPERS = BATCH * (BATCHES_ALONE + 3)
 @pytest.fixture
 def rendered_here(monkeypatch):
     monkeypatch.setattr("papers.importing.papers.BATCH", BATCH)
-    manuscripts, render = [], ingest.render
-    monkeypatch.setattr(ingest, "render", lambda texts: manuscripts.extend(texts) or render(texts))
-    return manuscripts
+    source_texts, render = [], ingest.render
+    monkeypatch.setattr(ingest, "render", lambda texts: source_texts.extend(texts) or render(texts))
+    return source_texts
 
 
 def long_file(count=PAPERS):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from papers.definitions import Definition, choose_slug, validate_word
+from papers.catalogue.term_validation import Definition, choose_slug, validate_word
 from papers.importing.problems import BadFileError
 from papers.importing.word_files import read_words
 

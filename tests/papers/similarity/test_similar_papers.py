@@ -5,7 +5,7 @@ from django.core.cache import cache
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from papers.models import Paper, Stamp
+from papers.models import CacheVersion, Paper
 from papers.models.vectors import Vector
 from papers.similarity import pool, storage
 from papers.similarity.neighbours import REACH
@@ -70,7 +70,7 @@ def test_migrating_makes_vectors_that_are_missing_or_out_of_date(client):
     paper, other = paper_on("bees"), paper_on("bees")
     Vector.objects.all().delete()
     assert similar(client, paper) == []
-    Stamp.objects.renew(storage.STAMP)
+    CacheVersion.objects.renew(storage.VERSION_NAME)
     storage.refresh_vectors()
     assert similar(client, paper) == ids(other)
 

@@ -1,1 +1,0 @@
-"""What belongs to a reader, in the API."""

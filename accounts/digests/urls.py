@@ -1,0 +1,9 @@
+from django.urls import path
+
+from accounts.digests import views
+
+urlpatterns = [
+    path("accounts/digest/", views.digest_settings, name="digest-settings"),
+    path("accounts/digest/preview/", views.preview, name="digest-preview"),
+    path("accounts/unsubscribe/<str:token>/", views.unsubscribe, name="unsubscribe"),
+]

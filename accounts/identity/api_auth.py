@@ -1,0 +1,22 @@
+from django.conf import settings
+from django.http import HttpRequest
+from ninja.security import HttpBearer
+
+from accounts.identity.tokens import find_token
+from accounts.models import ApiToken
+from papers.api.errors import RateLimitedError
+from papers.lib.rate_limits import RateLimit
+
+
+class TokenAuth(HttpBearer):
+    """Makes the token's owner `request.user`, so that routes need know nothing of tokens."""
+
+    def authenticate(self, request: HttpRequest, token: str) -> ApiToken | None:
+        found = find_token(token.strip())
+        if found is None:
+            return None
+        limit = RateLimit("api", settings.API_REQUESTS_PER_MINUTE, 60)
+        if wait := limit.spend(found.pk):
+            raise RateLimitedError(f"A token may make {limit.count:,} requests a minute.", wait)
+        request.user = found.user
+        return found

@@ -1,0 +1,1 @@
+"""allauth's forms, in our words and with our rules."""

@@ -1,0 +1,85 @@
+"""Buttons that a visitor can press before signing in, and that take effect once they have.
+
+A visitor's pages carry no CSRF token, so that they can be cached and shared. Their press changes
+nothing but their session, where it waits for them to sign in or sign up.
+"""
+
+import time
+from collections.abc import Callable, Mapping
+from functools import partial, wraps
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import BadRequest, PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.csrf import csrf_exempt, csrf_protect
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
+
+from accounts.models import User
+
+SESSION_KEY = "detour"
+MAX_CHARACTERS = 4000
+# Long enough to verify an address. An older press is forgotten, and may be someone else's.
+MAX_WAIT_SECONDS = 24 * 3600
+
+Action = Callable[[HttpRequest, User, Mapping[str, str]], HttpResponse]
+_actions: dict[str, Action] = {}
+
+
+def survives_sign_in(name: str) -> Callable[[Action], Callable[[HttpRequest], HttpResponse]]:
+    """Make a POST view of `action(request, user, data)`. `name` is stored, so never change it."""
+    return partial(_make_view, name)
+
+
+def _make_view(name: str, action: Action) -> Callable[[HttpRequest], HttpResponse]:
+    _actions[name] = action
+
+    @csrf_exempt
+    @require_POST
+    @wraps(action)
+    def view(request: HttpRequest) -> HttpResponse:
+        data = request.POST.dict()
+        if (user := request.user).is_authenticated:
+            return csrf_protect(lambda request: action(request, user, data))(request)
+        if not _comes_from_our_page(request):
+            raise PermissionDenied("That button works only on this site’s own pages.")
+        if len(str(data)) > MAX_CHARACTERS:
+            raise BadRequest("That is too much to keep while you sign in. Sign in first.")
+        request.session[SESSION_KEY] = {"action": name, "data": data, "at": time.time()}
+        sign_in = reverse("account_login", query={"next": reverse("resume")})
+        if "HX-Request" in request.headers:
+            return HttpResponseClientRedirect(sign_in)
+        return redirect(sign_in)
+
+    return view
+
+
+@login_required
+def resume(request: HttpRequest) -> HttpResponse:
+    waiting = request.session.pop(SESSION_KEY, {})
+    action = _actions.get(waiting.get("action"))
+    if action is None or not request.user.is_authenticated:
+        return redirect("front")
+    if time.time() - waiting.get("at", 0) > MAX_WAIT_SECONDS:
+        return redirect("front")
+    return action(request, request.user, waiting["data"])
+
+
+def go_back(request: HttpRequest, data: Mapping[str, str]) -> HttpResponse:
+    """Return to the page that a form names as `next`."""
+    url = data.get("next", "")
+    is_ours = url.startswith("/") and url_has_allowed_host_and_scheme(url, None)
+    return redirect(url if is_ours else "front")
+
+
+def _comes_from_our_page(request: HttpRequest) -> bool:
+    if site := request.headers.get("Sec-Fetch-Site"):
+        return site == "same-origin"
+    # Browsers send that header only to HTTPS and loopback addresses, but an origin everywhere.
+    origin = request.headers.get("Origin")
+    ours = (settings.SITE_URL, f"http://{request.get_host()}", f"https://{request.get_host()}")
+    return origin is None or origin in ours

@@ -1,0 +1,1 @@
+"""What every feature's views, API routes and admin pages share."""

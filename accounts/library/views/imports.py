@@ -1,0 +1,49 @@
+"""Importing into the library, and following an import's progress."""
+
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.vary import vary_on_headers
+
+from accounts.lib.views import private
+from accounts.library import importing
+from accounts.library.forms import ImportForm
+from accounts.library.references import MAX_BYTES, MAX_REFERENCES
+from accounts.models import User
+
+
+@private
+def start(request: HttpRequest, user: User) -> HttpResponse:
+    form = ImportForm(request.POST or None, request.FILES or None)
+    if form.is_valid():
+        data = form.cleaned_data
+        try:
+            batch = importing.start_import(user, data["references"], data["source"], data["tags"])
+        except ValidationError as error:
+            form.add_error(None, error)
+        else:
+            return redirect(batch)
+    context = {
+        "form": form,
+        "imports": user.imports.order_by("-pk")[:10],
+        "max_references": MAX_REFERENCES,
+        "max_megabytes": MAX_BYTES // 10**6,
+        "max_fetches": importing.MAX_FETCHES_A_DAY,
+    }
+    return render(request, "accounts/library/import.html", context)
+
+
+@vary_on_headers("HX-Request")
+@private
+def report(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    batch = get_object_or_404(user.imports, pk=pk)
+    if "stop" in request.POST:
+        importing.stop_import(batch)
+        return redirect(batch)
+    context = {
+        "batch": batch,
+        "progress": importing.measure_progress(batch),
+        "problems": importing.list_problems(batch),
+    }
+    name = "_report" if "HX-Request" in request.headers else "report"
+    return render(request, f"accounts/library/{name}.html", context)

@@ -1,0 +1,1 @@
+"""A reader's settings pages, and the export of all their data."""

@@ -1,0 +1,1 @@
+"""Watches, mutes and the papers that they bring, in the API."""

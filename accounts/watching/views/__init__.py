@@ -1,0 +1,1 @@
+"""The watchlist's pages and buttons, and a reader's front page."""

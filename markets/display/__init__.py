@@ -1,0 +1,1 @@
+"""Lay out charts and write CSV files."""

@@ -1,0 +1,1 @@
+"""Open, settle, halt and retire the words that trade."""

@@ -1,0 +1,1 @@
+"""The market's rules and number formats. Nothing here needs a database."""

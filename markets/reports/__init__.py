@@ -1,0 +1,1 @@
+"""Read-only summaries: portfolios, leaderboards and a word's past."""

@@ -1,0 +1,48 @@
+"""The tables: each calendar month's, and the all-time one. They stand as of the latest listing."""
+
+from datetime import date
+
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.db.models import ExpressionWrapper, F, Max, QuerySet, Value, Window
+from django.db.models.functions import Rank, RowNumber
+
+from markets.fields import CreditsField
+from markets.models import Settlement, Snapshot
+from markets.pricing.arithmetic import GRANT
+
+
+def list_seasons() -> list[date]:
+    """The first day of each month that has had a settlement, newest first."""
+    return list(Settlement.objects.exclude(finished_at=None).dates("day", "month", order="DESC"))
+
+
+def standings(season: date | None = None) -> QuerySet[Snapshot]:
+    """The table of the month that this day is in, or with None the all-time table, best first.
+
+    Each row has `gain`, `rank` (shared by ties) and `row` (not). Filtering the result would rank
+    only what is left, so look a user up with `standing_of`.
+    """
+    settlements = Settlement.objects.exclude(finished_at=None)
+    if season:
+        settlements = settlements.filter(day__year=season.year, day__month=season.month)
+    last_day = settlements.aggregate(day=Max("day"))["day"] or date.min
+    gain = F("season_gain") if season else F("worth") - Value(GRANT, CreditsField())
+    shown = Snapshot.objects.filter(
+        day=last_day, trader__hidden=False, trader__excluded=False, trader__user__is_active=True
+    )
+    return (
+        shown.select_related("trader__user")
+        .annotate(gain=ExpressionWrapper(gain, CreditsField()))
+        .annotate(
+            rank=Window(Rank(), order_by="-gain"),
+            row=Window(RowNumber(), order_by=["-gain", "trader_id"]),
+        )
+        .order_by("row")
+    )
+
+
+def standing_of(user: AbstractBaseUser, season: date | None = None) -> Snapshot | None:
+    """The user's row of that table, if they are in it."""
+    # A condition on a window is applied after the ranking, where a plain one would come before.
+    owner = Window(Max("trader__user"), partition_by="pk")
+    return standings(season).annotate(owner=owner).filter(owner=user.pk).first()

@@ -1,0 +1,98 @@
+"""Where a word is used: in which papers and fields, and beside which other words."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+from django.core.cache import cache
+from django.db.models import Count, QuerySet, Sum
+
+from papers.catalogue.taxonomy import Subject, current_taxonomy
+from papers.catalogue.vocabulary import current_vocabulary
+from papers.models import Listing, Mention, Paper, Term, TermCount
+
+# Only a word's latest papers are surveyed, so the work does not grow with the archive.
+SURVEYED_PAPERS = 1000
+BASELINE_LISTINGS = 20
+SHOWN = 8
+CACHE_SECONDS = 3600
+
+
+class Field(NamedTuple):
+    subject: Subject
+    percent: float
+
+
+class Companion(NamedTuple):
+    term: Term
+    percent: float
+
+
+@dataclass(frozen=True)
+class Usage:
+    """Each percentage is of the `papers` surveyed."""
+
+    papers: int
+    fields: list[Field]
+    companions: list[Companion]
+
+
+def recent_mentions(term: Term) -> QuerySet[Mention]:
+    """Newest first, in the text that readers see."""
+    mentions = Mention.objects.filter(term=term, in_current_text=True, paper__hidden=False)
+    return mentions.order_by("-listed_on", "-paper_id")
+
+
+def counted_mentions(term: Term, day: date) -> QuerySet[Mention]:
+    """Those behind a listing's count, less any that a curator has hidden."""
+    mentions = Mention.objects.filter(term=term, listed_on=day, in_counted_text=True)
+    return mentions.filter(paper__counted=True, paper__hidden=False).order_by("-paper_id")
+
+
+def papers_of(mentions: Iterable[Mention]) -> list[Paper]:
+    ids = [mention.paper_id for mention in mentions]
+    papers = Paper.objects.for_cards().in_bulk(ids)
+    return [papers[pk] for pk in ids]
+
+
+def survey_usage(term: Term) -> Usage:
+    vocabulary, taxonomy = current_vocabulary(), current_taxonomy()
+    newest = recent_mentions(term).values_list("paper", flat=True).first()
+    key = f"usage:{term.pk}:{newest}:{vocabulary.version}"
+    if (survey := cache.get(key)) is None:
+        survey = _survey(term)
+        cache.set(key, survey, CACHE_SECONDS)
+    total, categories, companions = survey
+    return Usage(
+        total,
+        [Field(s, 100 * n / total) for code, n in categories if (s := taxonomy.find(code))],
+        [Companion(t, 100 * n / total) for s, n in companions if (t := vocabulary.terms.get(s))],
+    )
+
+
+def _survey(term: Term) -> tuple[int, list[tuple[str, int]], list[tuple[str, int]]]:
+    ids = list(recent_mentions(term).values_list("paper", flat=True)[:SURVEYED_PAPERS])
+    papers = Paper.objects.filter(pk__in=ids).values_list("primary_category")
+    categories = papers.annotate(n=Count("pk")).order_by("-n", "primary_category_id")[:SHOWN]
+    mentions = Mention.objects.filter(paper__in=ids, in_current_text=True).exclude(term=term)
+    together = dict(mentions.values_list("term__slug").annotate(Count("pk")))
+    return len(ids), list(categories), _rank_companions(together, len(ids))
+
+
+def _rank_companions(together: dict[str, int], total: int) -> list[tuple[str, int]]:
+    """By how far each exceeds its usual share, or the commonest words would head every list."""
+    days = Listing.objects.with_counts().order_by("-day").values("day")[:BASELINE_LISTINGS]
+    counts = TermCount.objects.filter(listing__in=days).values_list("term__slug")
+    usual = {
+        slug: (mentions + 1) / (papers + 1)
+        for slug, mentions, papers in counts.annotate(Sum("mentions"), Sum("papers"))
+    }
+    scores = {
+        slug: n * math.log(n / total / usual[slug])
+        for slug, n in together.items()
+        if n > 1 and slug in usual
+    }
+    best = sorted((slug for slug in scores if scores[slug] > 0), key=lambda s: (-scores[s], s))
+    return sorted(((slug, together[slug]) for slug in best[:SHOWN]), key=lambda row: -row[1])

@@ -1,0 +1,1 @@
+"""Read the market's present state: its prices, and whether it is open."""

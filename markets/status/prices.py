@@ -1,0 +1,70 @@
+"""Prices as pages and the API read them."""
+
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+
+from django.db.models import FloatField, QuerySet
+from django.db.models.functions import Abs, Cast
+
+from markets.models import Stock, Tick
+from markets.pricing.arithmetic import ZERO
+from papers.models import Term
+from papers.storing.counting import history_ends
+
+WEEK = timedelta(days=7)
+MONTH = timedelta(days=30)
+# One paper can move a rarer word by a fifth. That is noise, and would lead every list of movers.
+MOVERS_MIN_INDEX = 1
+
+
+def live_stocks() -> QuerySet[Stock]:
+    """Every open or halted word, with its term."""
+    return Stock.objects.live().select_related("term")
+
+
+def stocks_by_slug(slugs: Iterable[str]) -> dict[str, Stock]:
+    """One query. A word that is not on the market is left out."""
+    return {stock.term.slug: stock for stock in live_stocks().filter(term__slug__in=list(slugs))}
+
+
+def top_movers(count: int) -> list[Stock]:
+    """The open words that have moved most, up or down, since just before the latest listing.
+
+    Among those that have not moved, as none has on a young site, the commonest come first.
+    """
+    now, before, index = (Cast(n, FloatField()) for n in ("price", "price_listing_ago", "index"))
+    trading = Stock.objects.filter(status=Stock.Status.OPEN).select_related("term")
+    common = trading.alias(level=index).filter(level__gte=MOVERS_MIN_INDEX)
+    return list(common.order_by(Abs(now / before - 1).desc(), "-level", "pk")[:count])
+
+
+def latest_stock(term: Term) -> Stock | None:
+    """The word's live stock or, failing that, the last that it had."""
+    return Stock.objects.filter(term=term).order_by("pk").last()
+
+
+def why_not_trading(term: Term) -> str:
+    """A sentence for readers. Empty if the word is trading."""
+    if stock := latest_stock(term):
+        if stock.status == Stock.Status.OPEN:
+            return "" if stock.takes_orders else "This word's past is being counted again."
+        done = "halted trading in" if stock.status == Stock.Status.HALTED else "retired"
+        return f"A curator has {done} this word. {stock.note}".strip()
+    if history_ends() is None:
+        return "Trading starts once the first weeks of papers have been loaded."
+    if term.counted_at is None:
+        return "This word's past is still being counted."
+    if term.opens_itself:
+        return "This word starts trading once a listing has used it."
+    return "This word is counted, but a curator has not opened it for trading."
+
+
+def summarise(stock: Stock, ticks: Sequence[Tick]) -> None:
+    """Set a stock's summary from its ticks, oldest first. A month of them is enough."""
+    month = [tick for tick in ticks if tick.day > stock.day - MONTH]
+    week = [tick for tick in month if tick.day > stock.day - WEEK]
+    stock.price_listing_ago = week[-1].price_before
+    stock.price_week_ago = week[0].price_before
+    stock.price_month_ago = month[0].price_before
+    stock.past_prices = [float(f"{tick.price_before:.5g}") for tick in month]
+    stock.past_volume = sum((tick.volume for tick in week), ZERO)

@@ -1,0 +1,1 @@
+"""Quote, place and fill orders, and post them to the ledger."""

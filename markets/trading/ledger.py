@@ -1,0 +1,71 @@
+"""The one place where credits move. Callers hold the traders' locks, inside a transaction."""
+
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from markets.models import Entry, Position, Stock, Trader, Transfer
+from markets.pricing.arithmetic import ZERO
+from markets.pricing.holdings import Deal, close_at_index
+from markets.trading.rows import insert_row, update_row
+from papers.lib.bulk import insert_rows
+
+BATCH = 500
+
+
+class Posting(NamedTuple):
+    """A transfer, and what it adds to its trader's cash and locks. The house is the other side."""
+
+    transfer: Transfer
+    cash: Decimal
+    lock: Decimal = ZERO
+
+
+def post(postings: Sequence[Posting]) -> None:
+    """Write the transfers and their entries, and bring each trader's cash up to date.
+
+    Postings for one trader must share one `Trader` instance.
+    """
+    entries = []
+    for transfer, cash, lock in postings:
+        transfer.trader.cash += cash
+        transfer.trader.has_traded |= transfer.stock is not None
+        transfer.cash_after = transfer.trader.cash
+        transfer.credits = abs(cash + lock)
+        insert_row(transfer)
+        sides = {Entry.Account.CASH: cash, Entry.Account.LOCK: lock}
+        sides[Entry.Account.HOUSE] = -cash - lock
+        entries += [(transfer.pk, side.value, amount) for side, amount in sides.items() if amount]
+    insert_rows(Entry, ["transfer_id", "account", "amount"], entries)
+    for trader in {posting.transfer.trader for posting in postings}:
+        update_row(trader, "cash", "has_traded")
+
+
+def posting_for(deal: Deal, kind: str, trader: Trader, stock: Stock) -> Posting:
+    transfer = Transfer(
+        trader=trader,
+        kind=kind,
+        stock=stock,
+        shares=deal.shares,
+        price_after=deal.price,
+        day=stock.day,
+    )
+    return Posting(transfer, deal.cash, deal.lock)
+
+
+def close_positions(
+    positions: Sequence[Position], stocks: Iterable[Stock], kind: Transfer.Kind
+) -> list[Posting]:
+    """Close these positions at the index. The caller has locked their stocks."""
+    stock_by_id = {stock.pk: stock for stock in stocks}
+    owners = Trader.objects.select_for_update(no_key=True).order_by("pk")
+    traders = owners.in_bulk({position.trader_id for position in positions})
+    postings = []
+    for position in positions:
+        stock = stock_by_id[position.stock_id]
+        deal = close_at_index(stock.curve, position.holding)
+        postings.append(posting_for(deal, kind, traders[position.trader_id], stock))
+    post(postings)
+    for start in range(0, len(positions), BATCH):
+        Position.objects.filter(pk__in=[p.pk for p in positions[start : start + BATCH]]).delete()
+    return postings

@@ -1,0 +1,1 @@
+"""Look up categories, terms and authors, and select their papers."""

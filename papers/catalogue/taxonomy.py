@@ -1,0 +1,104 @@
+"""arXiv's groups, archives and categories, held in memory."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from django.urls import reverse
+
+from papers.models import CacheVersion, Category
+from papers.models.categories import Group
+
+# Archives that are split into categories. Each of the others is a category itself.
+ARCHIVES = {
+    **dict(Group.choices),
+    "astro-ph": "Astrophysics",
+    "cond-mat": "Condensed Matter",
+    "nlin": "Nonlinear Sciences",
+    "physics": "General and Applied Physics",
+}
+# Physics is the one group of several archives, and one of those has taken its code.
+ALL_PHYSICS = "all-physics"
+MAX_COMBINED = 40
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a reader can open or watch: one category, or a whole archive."""
+
+    code: str
+    name: str
+    group: str
+    categories: frozenset[str]
+    is_archive: bool
+
+    @cached_property
+    def url(self) -> str:
+        return reverse("listing", args=[self.code])
+
+
+class Taxonomy:
+    def __init__(self, categories: Iterable[Category], version: str) -> None:
+        self.version = version
+        self.categories = {category.code: category for category in categories}
+        self._subjects: dict[str, Subject] = {}
+        archives = defaultdict(list)
+        for category in self.categories.values():
+            home = self.categories[self.canonical(category.code)]
+            subject = Subject(home.code, home.name, home.group, frozenset([home.code]), False)
+            self._subjects[category.code.lower()] = subject
+            archives[category.archive].append(category)
+        for code, name in ARCHIVES.items():
+            if members := archives[code]:
+                codes = frozenset(self.canonical(member.code) for member in members)
+                self._subjects[code] = Subject(code, str(name), members[0].group, codes, True)
+        physics = [c.code for c in self.categories.values() if c.group == Group.PHYSICS]
+        self._subjects[ALL_PHYSICS] = Subject(
+            ALL_PHYSICS, "Physics", Group.PHYSICS, frozenset(map(self.canonical, physics)), True
+        )
+
+    def canonical(self, code: str) -> str:
+        """The category that papers marked with this code are filed in."""
+        category = self.categories.get(code)
+        return (category and category.same_as_id) or code
+
+    def name(self, code: str) -> str:
+        category = self.categories.get(self.canonical(code))
+        return category.name if category else code
+
+    def find(self, code: str) -> Subject | None:
+        """The subject with this code or alias, in any letter case."""
+        return self._subjects.get(code.strip().lower())
+
+    def find_all(self, codes: str) -> list[Subject]:
+        """The subjects in "cs.DC+cs.OS", or none at all if any is unknown."""
+        subjects = [self.find(code) for code in codes.replace(" ", "+").split("+")]
+        if len(subjects) > MAX_COMBINED or None in subjects:
+            return []
+        return list(dict.fromkeys(filter(None, subjects)))
+
+    def groups(self) -> list[Subject]:
+        return [self._subjects[ALL_PHYSICS if g == Group.PHYSICS else g] for g in Group.values]
+
+    def subjects_in(self, group: str) -> list[Subject]:
+        """A group's open subjects: archive by archive, each before its categories."""
+        archives: dict[str, list[Subject]] = defaultdict(list)
+        for category in self.categories.values():
+            if category.group == group and category.active:
+                archives[category.archive].append(self._subjects[category.code.lower()])
+        subjects = [subject for subject in self.groups() if subject.group == group]
+        for code, members in archives.items():
+            if code in ARCHIVES:
+                subjects.append(self._subjects[code])
+            subjects += sorted(members, key=lambda subject: subject.name)
+        return list(dict.fromkeys(subjects))
+
+
+def current_taxonomy() -> Taxonomy:
+    return _load_taxonomy(CacheVersion.objects.recall(Category.VERSION_NAME))
+
+
+@lru_cache(maxsize=1)
+def _load_taxonomy(version: str) -> Taxonomy:
+    return Taxonomy(Category.objects.all(), version)

@@ -1,0 +1,1 @@
+"""Render papers for lists and feeds: cards, bylines, paging and Atom."""

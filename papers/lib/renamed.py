@@ -1,0 +1,186 @@
+"""Keep released import paths working after a rename, with a `DeprecationWarning`.
+
+When a module moves, or a name in the public Python API changes, add a row to `RENAMED`.
+"""
+
+import sys
+import warnings
+from collections.abc import Sequence
+from functools import partial
+from importlib import import_module
+from importlib.abc import Loader
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pkgutil import resolve_name
+from types import ModuleType
+
+# Old name: new name. Each is `module`, or `module:attribute`.
+RENAMED = {
+    "accounts.adapter": "accounts.identity.adapter",
+    "accounts.admin.base": "accounts.lib.admin",
+    "accounts.admin.digests": "accounts.digests.admin",
+    "accounts.admin.dismissals": "accounts.recommending.admin",
+    "accounts.admin.library": "accounts.library.admin",
+    "accounts.admin.profile": "accounts.identity.admin",
+    "accounts.admin.watches": "accounts.watching.admin",
+    "accounts.api.auth": "accounts.identity.api_auth",
+    "accounts.api.caller": "accounts.lib.api",
+    "accounts.api.digests": "accounts.digests.api",
+    "accounts.api.for_you": "accounts.recommending.api",
+    "accounts.api.library": "accounts.library.api",
+    "accounts.api.profile": "accounts.profile.api",
+    "accounts.api.reading": "accounts.watching.api.reading",
+    "accounts.api.watches": "accounts.watching.api.watches",
+    "accounts.detour": "accounts.identity.pending_actions",
+    "accounts.export": "accounts.profile.export",
+    "accounts.forms.credentials": "accounts.identity.forms.credentials",
+    "accounts.forms.digests": "accounts.digests.forms",
+    "accounts.forms.entrance": "accounts.identity.forms.sign_in",
+    "accounts.forms.library": "accounts.library.forms",
+    "accounts.forms.profile": "accounts.profile.forms",
+    "accounts.tasks.digests": "accounts.digests.tasks",
+    "accounts.tasks.library": "accounts.library.tasks",
+    "accounts.tokens": "accounts.identity.tokens",
+    "accounts.users": "accounts.identity.users",
+    "accounts.views.digests": "accounts.digests.views",
+    "accounts.views.fields": "accounts.watching.views.fields",
+    "accounts.views.for_you": "accounts.recommending.views",
+    "accounts.views.imports": "accounts.library.views.imports",
+    "accounts.views.library": "accounts.library.views.library",
+    "accounts.views.private": "accounts.lib.views",
+    "accounts.views.private_feed": "accounts.watching.views.private_feed",
+    "accounts.views.profile": "accounts.profile.views",
+    "accounts.views.watch_author": "accounts.watching.views.watch_author",
+    "accounts.views.watch_button": "accounts.watching.views.watch_button",
+    "accounts.views.watchlist": "accounts.watching.views.watchlist",
+    "accounts.views.your_papers": "accounts.watching.views.your_papers",
+    "accounts.watching.windows": "accounts.watching.paper_index",
+    "markets.amounts": "markets.pricing.amounts",
+    "markets.arithmetic": "markets.pricing.arithmetic",
+    "markets.board": "markets.status.prices",
+    "markets.charts": "markets.display.charts",
+    "markets.comparison": "markets.reports.comparison",
+    "markets.curation": "markets.lifecycle.curation",
+    "markets.deals": "markets.pricing.holdings",
+    "markets.errors": "markets.pricing.errors",
+    "markets.export": "markets.reports.export",
+    "markets.figures": "markets.pricing.formatting",
+    "markets.forms": "markets.views.forms",
+    "markets.hours": "markets.status.hours",
+    "markets.ledger": "markets.trading.ledger",
+    "markets.locks": "markets.trading.locks",
+    "markets.movers": "markets.reports.movers",
+    "markets.opening": "markets.lifecycle.opening",
+    "markets.orders": "markets.trading.orders",
+    "markets.portfolio": "markets.reports.portfolio",
+    "markets.quotes": "markets.trading.quotes",
+    "markets.redefining": "markets.lifecycle.redefining",
+    "markets.rows": "markets.trading.rows",
+    "markets.seasons": "markets.reports.seasons",
+    "markets.settlement": "markets.lifecycle.settlement",
+    "markets.snapshots": "markets.lifecycle.snapshots",
+    "markets.spreadsheets": "markets.display.spreadsheets",
+    "markets.surveillance": "markets.reports.surveillance",
+    "markets.traders": "markets.trading.traders",
+    "markets.trends": "markets.reports.trends",
+    "markets.usage": "markets.reports.usage",
+    "papers.authors": "papers.catalogue.authors",
+    "papers.browsing": "papers.display.paging",
+    "papers.bulk": "papers.lib.bulk",
+    "papers.bylines": "papers.display.bylines",
+    "papers.calendar": "papers.arxiv.calendar",
+    "papers.cards": "papers.display.cards",
+    "papers.counting": "papers.storing.counting",
+    "papers.curation": "papers.curating.papers",
+    "papers.definitions": "papers.catalogue.term_validation",
+    "papers.feeds": "papers.views.feeds",
+    "papers.fetching.blocks": "papers.fetching.id_ranges",
+    "papers.importing.second_core": "papers.importing.worker_process",
+    "papers.ingest": "papers.storing.ingest",
+    "papers.links": "papers.storing.relations",
+    "papers.matching": "papers.text.matching",
+    "papers.models.stamps": "papers.models.cache_versions",
+    "papers.models:Stamp": "papers.models:CacheVersion",
+    "papers.names": "papers.text.names",
+    "papers.phrases": "papers.text.phrases",
+    "papers.previews": "papers.curating.previews",
+    "papers.proposals": "papers.curating.proposals",
+    "papers.rate_limits": "papers.lib.rate_limits",
+    "papers.records": "papers.arxiv.records",
+    "papers.renditions": "papers.storing.derived",
+    "papers.retypesetting": "papers.storing.retypesetting",
+    "papers.selecting": "papers.catalogue.selectors",
+    "papers.shipped": "papers.storing.initial_data",
+    "papers.sitemaps": "papers.views.sitemaps",
+    "papers.syndication": "papers.display.atom",
+    "papers.taxonomy": "papers.catalogue.taxonomy",
+    "papers.terms": "papers.storing.term_history",
+    "papers.vocabulary": "papers.catalogue.vocabulary",
+    "peerrevenue.admin.proposals": "peerrevenue.proposals.admin",
+    "peerrevenue.api.rising": "peerrevenue.proposals.api",
+    "peerrevenue.backups": "peerrevenue.ops.backups",
+    "peerrevenue.backups.archive": "peerrevenue.ops.backups.archive",
+    "peerrevenue.backups.tables": "peerrevenue.ops.backups.tables",
+    "peerrevenue.cache": "peerrevenue.ops.cache",
+    "peerrevenue.context": "peerrevenue.context_processors",
+    "peerrevenue.database": "peerrevenue.ops.database",
+    "peerrevenue.health": "peerrevenue.ops.health",
+    "peerrevenue.logs": "peerrevenue.ops.logs",
+    "peerrevenue.mail": "peerrevenue.ops.mail",
+    "peerrevenue.nominations": "peerrevenue.proposals.nominations",
+    "peerrevenue.queues": "peerrevenue.ops.queues",
+    "peerrevenue.release": "peerrevenue.ops.release",
+    "peerrevenue.server": "peerrevenue.ops.server",
+    "peerrevenue.views.rising": "peerrevenue.proposals.views",
+    "peerrevenue.workers": "peerrevenue.ops.workers",
+}
+OLD_PACKAGES = {old.partition(":")[0].rpartition(".")[0] for old in RENAMED}
+MODULES_WITH_OLD_NAMES = {old.partition(":")[0] for old in RENAMED if ":" in old}
+
+
+def install() -> None:
+    """Add the import hook. Each app calls this, since outside code may import any one first."""
+    if RenamedFinder not in sys.meta_path:
+        sys.meta_path.insert(0, RenamedFinder)
+
+
+class RenamedFinder:
+    @staticmethod
+    def find_spec(
+        name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if name in RENAMED:
+            return ModuleSpec(name, MovedModuleLoader())
+        if name in MODULES_WITH_OLD_NAMES and (spec := PathFinder.find_spec(name, path)):
+            spec.loader = OldNamesLoader(name, str(spec.origin))
+            return spec
+        if name in OLD_PACKAGES and not PathFinder.find_spec(name, path):
+            return ModuleSpec(name, None, is_package=True)  # All of its modules have moved.
+        return None
+
+
+class MovedModuleLoader(Loader):
+    """Give the new module itself, so that its models and state exist only once."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        _warn(module.__name__, stacklevel=3)
+        sys.modules[module.__name__] = import_module(RENAMED[module.__name__])
+
+
+class OldNamesLoader(SourceFileLoader):
+    """Load a module as usual, and let it answer to its attributes' old names too."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module)["__getattr__"] = partial(_get_by_old_name, module.__name__)
+        super().exec_module(module)
+
+
+def _get_by_old_name(module: str, attribute: str) -> object:
+    old = f"{module}:{attribute}"
+    if old not in RENAMED:
+        raise AttributeError(f"module {module!r} has no attribute {attribute!r}")
+    _warn(old, stacklevel=3)
+    return resolve_name(RENAMED[old])
+
+
+def _warn(old: str, stacklevel: int) -> None:
+    warnings.warn(f"{old} is now {RENAMED[old]}.", DeprecationWarning, stacklevel=stacklevel)

@@ -1,0 +1,1 @@
+"""Write papers, with everything derived from them, and count their terms."""

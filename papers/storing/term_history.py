@@ -1,0 +1,128 @@
+"""Counting the past of terms that are new, or whose forms have changed."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date
+from html import unescape
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+
+from papers.catalogue.vocabulary import Vocabulary
+from papers.models import CacheVersion, Listing, Mention, Paper, Term
+from papers.storing.counting import freeze_counts
+from papers.text.matching import Word, prose
+
+BATCH = 500
+MAX_CLUES = 50  # With more, looking for each costs as much as matching.
+
+_TAG = re.compile(r"<[^<>]*>")
+
+
+class Sieve:
+    """Rules papers out far more cheaply than the matcher, but never one that it would find."""
+
+    def __init__(self, words: Iterable[Word]) -> None:
+        # Whatever matches a form has the form's longest run of plain letters in it.
+        forms = [form.lower() for word in words for form in word.forms]
+        clues = {max(re.findall("[a-z]*", form), key=len).encode() for form in forms}
+        self._clues = clues if len(clues) <= MAX_CLUES else None
+
+    def may_match(self, html: str) -> bool:
+        if self._clues is None:
+            return True
+        text = unicodedata.normalize("NFKD", unescape(_TAG.sub("", html)))
+        if not text.isascii():
+            text = text.casefold()
+            for stroked, plain in zip("øłđı", "oldi", strict=True):
+                text = text.replace(stroked, plain)
+        letters = text.encode("ascii", "ignore").lower()
+        return any(clue in letters for clue in self._clues)
+
+
+class _Row(NamedTuple):
+    pk: int
+    revision: int
+    listed_on: date
+    title_html: str
+    abstract_html: str
+    counted_prose: str
+
+
+def count_new_terms(progress: Callable[[int], None] = lambda papers: None) -> int:
+    """Find the mentions and counts of every term that lacks them. Return how many terms did.
+
+    Safe to repeat, and to interrupt by raising from `progress`: a term is marked as counted only
+    at the very end.
+    """
+    terms = list(Term.objects.filter(counted_at=None))
+    if not terms:
+        return 0
+    vocabulary = Vocabulary(terms, version="")
+    sieve = Sieve(term.as_word() for term in terms)
+    last_id = scanned = 0
+    while batch := _read_papers(after=last_id):
+        _store_mentions(batch, vocabulary, sieve)
+        last_id, scanned = batch[-1].pk, scanned + len(batch)
+        progress(scanned)
+
+    started = timezone.now()
+    term_ids = [term.pk for term in terms]
+    for day in Listing.objects.with_counts().values_list("day", flat=True):
+        with transaction.atomic():
+            freeze_counts(Listing.objects.select_for_update().get(day=day), term_ids)
+        progress(scanned)
+    with transaction.atomic():
+        for listing in Listing.objects.with_counts().filter(counted_at__gte=started):
+            freeze_counts(listing, term_ids)
+        # A term that was edited meanwhile stays uncounted, for the next run.
+        words = {term.as_word() for term in terms}
+        stored = Term.objects.select_for_update().filter(pk__in=term_ids)
+        done = [term.pk for term in stored if term.as_word() in words]
+        Term.objects.filter(pk__in=done).update(counted_at=timezone.now())
+        CacheVersion.objects.renew(Term.VERSION_NAME)
+    return len(done)
+
+
+def _read_papers(after: int) -> list[_Row]:
+    papers = Paper.objects.filter(pk__gt=after).order_by("pk")
+    return list(map(_Row._make, papers.values_list(*_Row._fields)[:BATCH]))
+
+
+def _store_mentions(papers: Sequence[_Row], vocabulary: Vocabulary, sieve: Sieve) -> None:
+    old = Mention.objects.filter(term__in=vocabulary.terms.values())
+    in_batch = old.filter(paper__in=[paper.pk for paper in papers])
+    had_some = set(in_batch.values_list("paper", flat=True))
+    found = {}
+    for paper in papers:
+        if (mentions := _find_mentions(paper, vocabulary, sieve)) or paper.pk in had_some:
+            found[paper.pk, paper.revision] = mentions
+    if not found:
+        return
+    with transaction.atomic():
+        # A paper that changed meanwhile was matched against the whole vocabulary as it did.
+        stored = Paper.objects.select_for_update().filter(pk__in=[pk for pk, _ in found])
+        unchanged = [
+            key for key in stored.order_by("pk").values_list("pk", "revision") if key in found
+        ]
+        old.filter(paper__in=[pk for pk, _ in unchanged]).delete()
+        Mention.objects.bulk_create(mention for key in unchanged for mention in found[key])
+
+
+def _find_mentions(paper: _Row, vocabulary: Vocabulary, sieve: Sieve) -> list[Mention]:
+    current: set[int] = set()
+    if sieve.may_match(paper.title_html + paper.abstract_html):
+        current = vocabulary.find(f"{prose(paper.title_html)}\n{prose(paper.abstract_html)}")
+    counted = vocabulary.find(paper.counted_prose) if paper.counted_prose else current
+    return [
+        Mention(
+            paper_id=paper.pk,
+            term_id=term_id,
+            listed_on=paper.listed_on,
+            in_current_text=term_id in current,
+            in_counted_text=term_id in counted,
+        )
+        for term_id in current | counted
+    ]

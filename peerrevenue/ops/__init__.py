@@ -1,0 +1,1 @@
+"""Running the site: server, workers, health, logs, caches, mail and backups."""

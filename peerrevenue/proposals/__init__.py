@@ -1,0 +1,1 @@
+"""The page of rising words, and readers' proposals of new ones."""
