@@ -9,6 +9,12 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 
+def pytest_itemcollected(item):
+    """Mark as slow every test that needs a live server, as the browser tests do."""
+    if "live_server" in item.fixturenames or item.get_closest_marker("browser"):
+        item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(autouse=True)
 def _empty_cache():
     cache.clear()

@@ -9,6 +9,8 @@ from django.utils import timezone
 from papers.arxiv import calendar
 from tests.commands import run_command, running_site
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_the_site_answers_while_arxiv_hangs_and_stops_cleanly(tmp_path, arxiv, stop):

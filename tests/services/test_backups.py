@@ -7,6 +7,8 @@ import pytest
 
 from tests.commands import run_command
 
+pytestmark = pytest.mark.slow
+
 
 def succeed(folder, *arguments, **settings):
     result = run_command(folder, *arguments, **settings)

@@ -1,9 +1,12 @@
+import pytest
 from celery import Celery
 from django.conf import settings
 
 from peerrevenue.ops.queues import Sweep
 from tests.services.deployment import Deployment
 from tests.services.servers import free_port, wait_until
+
+pytestmark = pytest.mark.slow
 
 
 def test_beat_and_workers_fetch_a_listing_settle_it_and_mail_it(

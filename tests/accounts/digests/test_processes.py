@@ -12,6 +12,8 @@ NEWS = """
 from accounts.users import create_user
 from peerrevenue.database import prepare_database
 from tests.accounts.digests.helpers import publish, watch
+
+pytestmark = pytest.mark.slow
 prepare_database()
 for name in "ab":
     watch(create_user(f"{name}@example.org", "correct horse battery"), "category", "cs.DC")
