@@ -1,7 +1,7 @@
 import pytest
 
 from tests.markets.helpers import open_agent, settle, word
-from tests.markets.pages import csv_rows, text
+from tests.pages import csv_rows, text_of
 
 
 @pytest.fixture(autouse=True)
@@ -23,7 +23,7 @@ def _words(db):
 )
 def test_words_are_lined_up_by_day(client, show, figures):
     page = client.get("/market/compare/", {"words": "agent,torus,quux", "show": show})
-    assert f"Mon 2 Mar 2026 {figures}" in text(page)
+    assert f"Mon 2 Mar 2026 {figures}" in text_of(page)
 
 
 def test_adding_a_word_by_any_form_gives_an_address_to_share(client):
@@ -32,7 +32,7 @@ def test_adding_a_word_by_any_form_gives_an_address_to_share(client):
 
 
 def test_an_unknown_word_is_named_and_the_rest_are_kept(client):
-    page = text(client.get("/market/compare/?words=agent&add=<zzz>"))
+    page = text_of(client.get("/market/compare/?words=agent&add=<zzz>"))
     assert "We do not follow “<zzz>”" in page
     assert "Mon 2 Mar 2026 52.00" in page
 
@@ -40,7 +40,7 @@ def test_an_unknown_word_is_named_and_the_rest_are_kept(client):
 def test_a_sixth_word_is_refused(client):
     words = ",".join(word(f"w{n}").slug for n in range(6))
     page = client.get("/market/compare/", {"words": words})
-    assert "A chart holds 5 words" in text(page)
+    assert "A chart holds 5 words" in text_of(page)
     assert len(page.context["lines"]) == 5
     assert client.get("/market/compare.csv", {"words": words}).status_code == 400
 

@@ -5,7 +5,7 @@ import pytest
 from markets.views import leaderboard
 from tests.factories import make_user
 from tests.markets.helpers import order, settle
-from tests.markets.pages import press, text
+from tests.pages import press, text_of
 
 pytestmark = pytest.mark.usefixtures("agent")
 
@@ -28,7 +28,7 @@ def test_each_season_stands_beside_all_time(client, user):
     assert tables(client.get("/leaderboard/")) == [[user.handle, "bull"], ["bull", user.handle]]
     march = client.get("/leaderboard/?season=2026-03")
     assert tables(march)[0] == ["bull", user.handle]
-    assert "March 2026 2 traders Rank Trader Gain Worth 1 bull +" in text(march)
+    assert "March 2026 2 traders Rank Trader Gain Worth 1 bull +" in text_of(march)
     assert user.email not in march.text
 
 
@@ -36,7 +36,7 @@ def test_each_season_stands_beside_all_time(client, user):
 def test_a_trader_below_the_page_still_sees_their_rank(reader, user, monkeypatch):
     monkeypatch.setattr(leaderboard, "ROWS_PER_PAGE", 1)
     page = reader.get("/leaderboard/")
-    assert f"2 {user.handle} (you)" in text(page)
+    assert f"2 {user.handle} (you)" in text_of(page)
     assert 'href="?all=2"' in page.text
 
 
@@ -48,7 +48,7 @@ def test_a_trader_can_hide_and_come_back(reader, user):
 
 
 def test_before_any_settlement_it_says_how_to_get_on_it(client):
-    assert "you will be ranked after the next listing" in text(client.get("/leaderboard/"))
+    assert "you will be ranked after the next listing" in text_of(client.get("/leaderboard/"))
 
 
 @pytest.mark.parametrize(("season", "status"), [("1999-01", 404), ("spring", 400)])

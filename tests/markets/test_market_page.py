@@ -5,7 +5,7 @@ import pytest
 from markets.lifecycle.curation import halt_word
 from markets.status.prices import top_movers
 from tests.markets.helpers import FRIDAY_BEFORE, count, open_agent, order, settle, word
-from tests.markets.pages import text
+from tests.pages import text_of
 
 pytestmark = pytest.mark.django_db
 
@@ -25,7 +25,7 @@ def rows(client, query=""):
 
 @pytest.mark.usefixtures("_three_words")
 def test_each_word_has_its_price_changes_and_volume(client):
-    page = text(client.get("/market/"))
+    page = text_of(client.get("/market/"))
     assert "Kähler Mathematics 100.48 +0.5% +0.5% +0.5% 1,200" in page
     assert "Risers Monday 2 March Word Price Change agent 52.00 +4.0% Kähler" in page
     assert "Fallers Monday 2 March Word Price Change torus 8.46 −6.0% Most traded" in page
@@ -41,7 +41,7 @@ def test_words_are_sorted_searched_and_filtered(client):
     assert rows(client, "q=KAHL") == ["kahler"]
     assert rows(client, "q=tori") == ["torus"]
     assert rows(client, "field=math&sort=price") == ["torus", "kahler"]
-    assert "No trading word matches" in text(client.get("/market/?q=zzz"))
+    assert "No trading word matches" in text_of(client.get("/market/?q=zzz"))
 
 
 @pytest.mark.usefixtures("_three_words")
@@ -56,7 +56,7 @@ def test_queries_do_not_grow_with_words(client, django_assert_max_num_queries):
 def test_a_very_rare_word_makes_no_headline(client):
     count(FRIDAY_BEFORE, papers=10_000, history=True, agent=500, quux=1)
     settle(agent=80, quux=3)
-    headlines, _, table = text(client.get("/market/")).partition("Every word")
+    headlines, _, table = text_of(client.get("/market/")).partition("Every word")
     assert "agent 52.00 +4.0%" in headlines
     assert "quux" not in headlines
     assert "quux 0.118 +18.3%" in table
@@ -65,14 +65,14 @@ def test_a_very_rare_word_makes_no_headline(client):
 def test_a_trade_and_a_halt_show_at_once(client, user, agent):
     client.get("/market/")
     order(user, "buy", 20)
-    assert "50.20 +0.4% +0.4% +0.4% 1,002" in text(client.get("/market/"))
+    assert "50.20 +0.4% +0.4% +0.4% 1,002" in text_of(client.get("/market/"))
     halt_word(agent)
-    assert "agent halted Computer Science 50.20" in text(client.get("/market/"))
+    assert "agent halted Computer Science 50.20" in text_of(client.get("/market/"))
 
 
 def test_before_the_opening_the_words_are_still_listed(client):
     word("quux")
-    page = text(client.get("/market/?q=quux"))
+    page = text_of(client.get("/market/?q=quux"))
     assert "No word is trading yet" in page
     assert "Counted, but not trading quux." in page
 
@@ -83,7 +83,7 @@ def test_the_closing_time_is_given_for_the_browser_to_localise(client, settings,
     settle(agent=50)
     settings.ARXIV_FETCH = True
     page = client.get("/market/")
-    assert "The market is open until" in text(page)
+    assert "The market is open until" in text_of(page)
     assert '<time data-local datetime="2026-03-03T01:00:00+00:00">' in page.text
 
 
@@ -91,14 +91,14 @@ def test_the_closing_time_is_given_for_the_browser_to_localise(client, settings,
 def test_a_bad_option_is_named(client, query):
     response = client.get(f"/market/?{query}")
     assert response.status_code == 400
-    assert f"“{query.partition('=')[0]}” in the address is wrong" in text(response)
+    assert f"“{query.partition('=')[0]}” in the address is wrong" in text_of(response)
 
 
 def test_the_example_in_how_it_works_is_what_really_happens(client, user, agent):
     cost = order(user, "buy", 20).credits
     settle(agent=80)
     proceeds = order(user, "sell", 20).credits
-    page = text(client.get("/market/how-it-works/"))
+    page = text_of(client.get("/market/how-it-works/"))
     assert f"20 shares cost you {cost:,.0f}." in page
     assert f"now sell for {proceeds:,.0f}," in page
 
@@ -112,15 +112,15 @@ def test_rare_words_do_not_crowd_the_movers_out_of_the_ticker():
 
 def test_until_a_word_moves_the_ticker_gives_just_prices_with_the_commonest_first(client):
     open_agent(torus=80)
-    assert "torus 80.00 agent 50.00 The word market" in text(client.get("/market/"))
+    assert "torus 80.00 agent 50.00 The word market" in text_of(client.get("/market/"))
     settle(agent=60, torus=80)
-    assert "agent 50.67 +1.3% torus 80.00 The word market" in text(client.get("/market/"))
+    assert "agent 50.67 +1.3% torus 80.00 The word market" in text_of(client.get("/market/"))
 
 
 @pytest.mark.usefixtures("_three_words")
 def test_a_cached_row_follows_trades_and_listings(client, user):
     def board():
-        return text(client.get("/market/?q=agent")).partition("Every word")[2]
+        return text_of(client.get("/market/?q=agent")).partition("Every word")[2]
 
     assert "52.00 +4.0%" in board()
     order(user, "buy", 20)

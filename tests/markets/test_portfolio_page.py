@@ -8,7 +8,7 @@ from markets.models import Order
 from markets.reports.portfolio import value_portfolio
 from tests.factories import make_user
 from tests.markets.helpers import count, open_agent, order, settle, word
-from tests.markets.pages import csv_rows, find_form, press, text
+from tests.pages import csv_rows, find_form, press, text_of
 
 pytestmark = pytest.mark.django_db
 
@@ -19,17 +19,17 @@ def test_a_visitor_is_asked_to_sign_in(client, path):
 
 
 def test_a_newcomer_is_told_what_to_do(reader, agent):
-    assert "You have 10,000.00 credits. Pick a word" in text(reader.get("/portfolio/"))
+    assert "You have 10,000.00 credits. Pick a word" in text_of(reader.get("/portfolio/"))
 
 
 def test_the_latest_listing_is_explained_and_linked_to_its_papers(reader, user, agent):
     order(user, "buy", 20)
     settle(agent=80)
     page = reader.get("/portfolio/")
-    assert "80 of 1,000 papers used agent: +39.65" in text(page)
+    assert "80 of 1,000 papers used agent: +39.65" in text_of(page)
     assert 'href="/words/agent/?day=2026-03-02#papers"' in page.text
-    assert "agent 20 shares 50.10 52.19 1,002.01 1,041.65 +39.64" in text(page)
-    assert "Mon 2 Mar 2026 10,039.64" in text(page)
+    assert "agent 20 shares 50.10 52.19 1,002.01 1,041.65 +39.64" in text_of(page)
+    assert "Mon 2 Mar 2026 10,039.64" in text_of(page)
 
 
 @pytest.mark.parametrize("side", ["buy", "short"])
@@ -37,15 +37,15 @@ def test_one_click_closes_a_position(reader, user, side):
     open_agent(torus=1)
     order(user, side, "1,234.5678", "torus")
     done = press(reader, reader.get("/portfolio/"), "Close")
-    assert "1,234.5678 shares of “torus”" in text(done)
-    assert "You hold no words" in text(done)
+    assert "1,234.5678 shares of “torus”" in text_of(done)
+    assert "You hold no words" in text_of(done)
 
 
 def test_a_stale_page_does_not_close_far_from_what_it_showed(reader, user, agent):
     order(user, "short", 10)
     page = reader.get("/portfolio/")
     settle(agent=200)
-    assert "above your limit" in text(press(reader, page, "Close"))
+    assert "above your limit" in text_of(press(reader, page, "Close"))
     assert value_portfolio(user).positions
 
 
@@ -59,9 +59,9 @@ def test_a_queued_order_can_be_cancelled(reader, user, agent):
     order(user, "buy", 20)
     count(agent=80)
     queued = press(reader, reader.get("/portfolio/"), "Close")
-    assert "Sell agent 20 shares" in text(queued)
+    assert "Sell agent 20 shares" in text_of(queued)
     assert find_form(queued, "Close") is None
-    assert "is cancelled" in text(press(reader, queued, "Cancel"))
+    assert "is cancelled" in text_of(press(reader, queued, "Cancel"))
     assert not Order.objects.queued().exists()
 
 
@@ -70,8 +70,8 @@ def test_an_order_refused_in_the_queue_is_shown_with_its_reason(reader, user, ag
     order(user, "buy", 20)
     page = reader.get("/portfolio/")
     settle_due()
-    assert "above your limit" in text(reader.get("/portfolio/"))
-    assert "already been refused" in text(press(reader, page, "Cancel"))
+    assert "above your limit" in text_of(reader.get("/portfolio/"))
+    assert "already been refused" in text_of(press(reader, page, "Cancel"))
 
 
 def test_nobody_cancels_another_trader_s_order(reader, agent):

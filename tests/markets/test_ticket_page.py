@@ -9,7 +9,7 @@ from markets.models import Order
 from markets.reports.portfolio import value_portfolio
 from tests.factories import make_user
 from tests.markets.helpers import count, order, word
-from tests.markets.pages import find_form, press, text
+from tests.pages import find_form, press, text_of
 
 pytestmark = pytest.mark.usefixtures("agent")
 HTMX = {"headers": {"HX-Request": "true"}}
@@ -21,26 +21,28 @@ def ticket(client, side="buy", amount="20", unit="shares", **more):
 
 def test_an_order_is_quoted_before_it_is_placed(reader, user):
     page = ticket(reader)
-    assert "Shares 20 Average price 50.10 Price impact +0.40%, to 50.20 Cost 1,002.01" in text(page)
+    assert "Shares 20 Average price 50.10 Price impact +0.40%, to 50.20 Cost 1,002.01" in text_of(
+        page
+    )
     assert not Order.objects.exists()
     done = press(reader, page, "Buy for 1,002.01")
-    assert "Bought 20 shares of “agent” for 1,002.01 credits" in text(done)
+    assert "Bought 20 shares of “agent” for 1,002.01 credits" in text_of(done)
     assert value_portfolio(user).cash == Decimal("8997.99")
     assert find_form(done, "Buy") is None
 
 
 def test_a_short_shows_its_lock_and_can_be_covered(reader, user):
     page = ticket(reader, "short", "10")
-    assert "Proceeds 499.50 Locked credits +1,500.00 Your cash −1,000.50" in text(page)
-    assert "You are short 10 shares" in text(press(reader, page, "Short"))
-    assert "Covered 10 shares" in text(press(reader, ticket(reader, "cover", "10"), "Cover"))
+    assert "Proceeds 499.50 Locked credits +1,500.00 Your cash −1,000.50" in text_of(page)
+    assert "You are short 10 shares" in text_of(press(reader, page, "Short"))
+    assert "Covered 10 shares" in text_of(press(reader, ticket(reader, "cover", "10"), "Cover"))
     assert value_portfolio(user).positions == []
 
 
 def test_a_form_sent_twice_is_charged_once(reader, user):
     page = ticket(reader)
     press(reader, page, "Buy")
-    assert "counts once" in text(press(reader, page, "Buy"))
+    assert "counts once" in text_of(press(reader, page, "Buy"))
     assert value_portfolio(user).cash == Decimal("8997.99")
 
 
@@ -49,9 +51,9 @@ def test_a_quote_that_the_price_has_left_behind_is_refused(reader, user):
     for _ in range(2):
         order(make_user(), "buy", credits=9000)
     refused = press(reader, page, "Buy")
-    assert "above your limit" in text(refused)
+    assert "above your limit" in text_of(refused)
     assert value_portfolio(user).positions == []
-    assert "Bought 20 shares" in text(press(reader, refused, "Buy"))
+    assert "Bought 20 shares" in text_of(press(reader, refused, "Buy"))
 
 
 @pytest.mark.parametrize(
@@ -71,18 +73,18 @@ def test_a_quote_that_the_price_has_left_behind_is_refused(reader, user):
 )
 def test_a_bad_order_is_explained_whether_quoted_or_sent(reader, user, asked, cause):
     page = ticket(reader, **asked)
-    assert cause in text(page)
+    assert cause in text_of(page)
     assert 'name="key"' not in page.text
     data = {"side": "buy", "amount": "20", "unit": "shares", "key": "k"} | asked
-    assert cause in text(reader.post("/words/agent/order/", data, **HTMX))
+    assert cause in text_of(reader.post("/words/agent/order/", data, **HTMX))
     assert value_portfolio(user).positions == []
 
 
 def test_a_closed_market_queues_the_order(reader):
     count(agent=80)
     page = ticket(reader)
-    assert "The market is closed" in text(page)
-    assert "is queued" in text(press(reader, page, "Buy"))
+    assert "The market is closed" in text_of(page)
+    assert "is queued" in text_of(press(reader, page, "Buy"))
     assert Order.objects.queued().count() == 1
 
 
@@ -96,7 +98,7 @@ def test_an_order_needs_its_csrf_token(user):
 
 def test_a_visitor_is_quoted_and_sent_through_sign_in_to_the_same_ticket(client):
     page = ticket(client)
-    assert "Cost 1,002.01 Sign in to buy" in text(page)
+    assert "Cost 1,002.01 Sign in to buy" in text_of(page)
     back = parse_qs(urlsplit(page.context["sign_in_url"]).query)["next"]
     assert back == ["/words/agent/?side=buy&amount=20&unit=shares#ticket"]
     for response in (page, client.get("/words/agent/card/")):
@@ -111,7 +113,7 @@ def test_an_order_from_a_lapsed_session_leads_to_sign_in(client):
 
 def test_the_card_buys_in_place(reader, user):
     done = press(reader, reader.get("/words/agent/card/"), "Buy for 100.00", **HTMX)
-    assert "You hold 1.9996" in text(done)
+    assert "You hold 1.9996" in text_of(done)
     assert value_portfolio(user).cash == 9900
 
 
@@ -121,7 +123,7 @@ def test_a_word_that_is_not_trading_says_why(reader, agent):
     for slug, why in [("agent", "under review"), ("quux", "has not opened it")]:
         for part in ("", "card/", "quote/"):
             response = reader.get(f"/words/{slug}/{part}")
-            assert why in text(response)
+            assert why in text_of(response)
             assert find_form(response, "Buy") is None
 
 
