@@ -114,6 +114,7 @@ RENAMED = {
     "papers.syndication": "papers.display.atom",
     "papers.taxonomy": "papers.catalogue.taxonomy",
     "papers.terms": "papers.storing.term_history",
+    "papers.typesetting.vocabulary": "papers.typesetting.command_tables",
     "papers.vocabulary": "papers.catalogue.vocabulary",
     "peerrevenue.admin.proposals": "peerrevenue.proposals.admin",
     "peerrevenue.api.rising": "peerrevenue.proposals.api",

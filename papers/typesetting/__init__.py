@@ -3,7 +3,7 @@
 Nothing here raises on its input or needs Django. docs/developers/typesetting.md has the rules.
 """
 
-from papers.typesetting.prose import Reader
+from papers.typesetting.prose import ProseReader
 from papers.typesetting.tex import clean
 from papers.typesetting.writer import Typeset, Writer
 
@@ -31,5 +31,5 @@ def _typeset(source: str, writer: Writer) -> Typeset:
     if len(source) > MAX_LENGTH:
         writer.write(" ".join(source.split()))
     else:
-        Reader(source, writer).read(0, len(source))
+        ProseReader(source, writer).read(0, len(source))
     return writer.finish()

@@ -1,20 +1,13 @@
 """Read a backslash command in running text. Each function returns where to carry on from."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from papers.typesetting import vocabulary
+from papers.typesetting import command_tables as tables
 from papers.typesetting.formulas import count_arguments, typeset_formula
+from papers.typesetting.reader import Reader, Span
 from papers.typesetting.tex import ACCENTED, ACCENTS, COMMAND, LETTERS, compose, decode_character
 from papers.typesetting.units import QUANTITY, spell_quantity
-
-if TYPE_CHECKING:
-    from papers.typesetting.prose import Reader
-
-Span = tuple[int, int]
 
 _OPTION = re.compile(r"\*?(?:\[([^\[\]]{0,200})\])?(?:\[([^\[\]]{0,200})\])?")
 _LINE_SKIP = re.compile(r"(?:\[[\d. -]{1,8}[a-z]{2}\])?")
@@ -30,6 +23,7 @@ _UNIT_FOLLOWS = re.compile(r"[\d$}(][ ~]?$|\\[, ]$")
 
 
 def read_command(reader: Reader, at: int, end: int) -> int:
+    """Write the command whose backslash is at `at`, with its arguments."""
     source, writer = reader.source, reader.writer
     command = COMMAND.match(source, at, end)
     if not command:
@@ -50,7 +44,7 @@ def read_command(reader: Reader, at: int, end: int) -> int:
         writer.write(LETTERS[name])
         is_unit = name == "AA" and _UNIT_FOLLOWS.search(source, max(0, at - 2), at)
         return after + (source.startswith(" ", after, end) and not is_unit)
-    if name in vocabulary.SYMBOLS:
+    if name in tables.SYMBOLS:
         return _read_symbol(reader, name, after, end)
     if (read_to := _read_markup(reader, name, after, end)) is not None:
         return read_to
@@ -61,8 +55,8 @@ def read_command(reader: Reader, at: int, end: int) -> int:
 
 
 def _read_symbol(reader: Reader, name: str, after: int, end: int) -> int:
-    symbol = vocabulary.SYMBOLS[name]
-    if symbol == vocabulary.NARROW_SPACE:
+    symbol = tables.SYMBOLS[name]
+    if symbol == tables.NARROW_SPACE:
         reader.writer.write_space(symbol)
         return after
     reader.writer.write(symbol)
@@ -75,25 +69,25 @@ def _read_symbol(reader: Reader, name: str, after: int, end: int) -> int:
 
 def _read_markup(reader: Reader, name: str, after: int, end: int) -> int | None:
     writer = reader.writer
-    if name in vocabulary.STYLES:
+    if name in tables.STYLES:
         if group := reader.find_group(after, end):
-            reader.read(*group, vocabulary.STYLES[name])
+            reader.read(*group, tables.STYLES[name])
         return group[1] + 1 if group else after
-    if name in vocabulary.CITATIONS:
+    if name in tables.CITATIONS:
         return _read_citation(reader, after, end)
-    if name in vocabulary.HIDDEN_ARGUMENT:
+    if name in tables.HIDDEN_ARGUMENT:
         group = reader.find_group(_skip_options(reader, after, end), end)
         writer.write(" " if name == "hspace" else "")
         return group[1] + 1 if group else after
-    if name in vocabulary.SWITCHES:
-        writer.add_style(vocabulary.SWITCHES[name])
+    if name in tables.SWITCHES:
+        writer.add_style(tables.SWITCHES[name])
         return after + reader.source.startswith(" ", after, end)
-    if name in vocabulary.BREAKS:
+    if name in tables.BREAKS:
         writer.break_paragraph()
         return after
     if name == "rm":
         return after + reader.source.startswith(" ", after, end)
-    return after if name in vocabulary.SILENT else None
+    return after if name in tables.SILENT else None
 
 
 def _skip_options(reader: Reader, at: int, end: int) -> int:
@@ -163,13 +157,13 @@ def _read_maths(reader: Reader, name: str, at: int, end: int) -> int | None:
 
 
 def _read_split_name(reader: Reader, name: str, after: int, end: int) -> int | None:
-    r"""Mend \r{ho} and \b{eta}, which some tool took for accents on the way to arXiv."""
+    r"""Read \r{ho} as \rho: some tools mistake the first letter of a name for an accent."""
     group = reader.find_group(after, end)
     if name not in ACCENTS or not group:
         return None
     whole = name + reader.source[slice(*group)]
     symbol = typeset_formula(f"\\{whole}") if count_arguments(whole) == 0 else None
-    text = vocabulary.SYMBOLS.get(whole) or (symbol and symbol.text)
+    text = tables.SYMBOLS.get(whole) or (symbol and symbol.text)
     if not text:
         return None
     reader.writer.write(text)
@@ -254,16 +248,14 @@ def _read_ion(reader: Reader, at: int, after: int, end: int) -> int | None:
         return None
     reader.read(*groups[0])
     state = re.sub(r"\\[a-z]+|\W", "", reader.source[slice(*groups[1])])
-    reader.writer.write(
-        vocabulary.NARROW_SPACE + vocabulary.ROMAN_NUMERALS.get(state, state.upper())
-    )
+    reader.writer.write(tables.NARROW_SPACE + tables.ROMAN_NUMERALS.get(state, state.upper()))
     return groups[1][1] + 1
 
 
 def _read_numeral(reader: Reader, at: int, after: int, end: int) -> int | None:
     if not (number := _NUMERAL.match(reader.source, after, end)):
         return None
-    numeral = vocabulary.ROMAN_NUMERALS.get(number[2], number[2])
+    numeral = tables.ROMAN_NUMERALS.get(number[2], number[2])
     is_lower = reader.source.startswith("\\romannumeral", at) and not reader.source.endswith(
         "\\expandafter{", 0, at
     )
@@ -273,7 +265,7 @@ def _read_numeral(reader: Reader, at: int, after: int, end: int) -> int | None:
 
 def _read_verbatim(reader: Reader, at: int, after: int, end: int) -> int | None:
     if verbatim := _VERBATIM.match(reader.source, after, end):
-        reader.writer.write_styled(verbatim[2], vocabulary.CODE)
+        reader.writer.write_styled(verbatim[2], tables.CODE)
     return verbatim.end() if verbatim else None
 
 

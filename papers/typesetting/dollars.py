@@ -1,4 +1,4 @@
-"""Decide what a dollar sign is: money, the start of a formula, or prose dressed as one."""
+"""Decide whether a dollar sign is money, opens a formula, or only wraps styled text."""
 
 import re
 
@@ -37,7 +37,7 @@ def find_closing_dollar(source: str, start: int, end: int) -> int | None:
 
 
 def is_text(tex: str) -> bool:
-    r"""Is this only text-mode markup, as in $\textbf{Name}$? arXiv's own pages need the dollars."""
+    r"""Tell whether a formula holds only text-mode markup, as $\textbf{Name}$ does."""
     if "{" not in tex or not _TEXT_COMMAND.search(tex):
         return False
     partners = match_braces(tex)

@@ -9,12 +9,12 @@ from xml.etree.ElementTree import Element
 from math_core import LatexError, LatexToMathML
 
 from papers.typesetting import mathml, rewrites
+from papers.typesetting.command_tables import SYMBOLS
 from papers.typesetting.guard import MAX_FORMULA_LENGTH, make_safe
 from papers.typesetting.linebreaks import break_formula
 from papers.typesetting.macros import MACROS, guess_macro
 from papers.typesetting.numbers import read_number
 from papers.typesetting.plain import write_plain
-from papers.typesetting.vocabulary import SYMBOLS
 
 MAX_UNKNOWN_MACROS = 20
 
@@ -35,7 +35,7 @@ class Formula:
 
 def typeset_formula(tex: str, *, display: bool = False) -> Formula | None:
     """Typeset the TeX between two maths delimiters, or return None if it cannot be done."""
-    return _typeset_symbol(tex) if len(tex) <= 24 and not display else _typeset(tex, display)
+    return _typeset_cached(tex) if len(tex) <= 24 and not display else _typeset(tex, display)
 
 
 def count_arguments(name: str) -> int | None:
@@ -51,15 +51,15 @@ def count_arguments(name: str) -> int | None:
 
 
 @lru_cache(maxsize=8192)
-def _typeset_symbol(tex: str) -> Formula | None:
-    """Most short formulas are the same few symbols: $n$, $\\alpha$, $L^2$."""
+def _typeset_cached(tex: str) -> Formula | None:
+    """Remember short formulas, most of which are the same few: $n$, $\\alpha$, $L^2$."""
     return _typeset(tex, False)
 
 
 def _typeset(tex: str, display: bool) -> Formula | None:
     if len(tex) > MAX_FORMULA_LENGTH:
         return None
-    root, unknown_macros = _convert(rewrites.prepare(tex), display)
+    root, unknown_macros = _convert(rewrites.normalise(tex), display)
     if root is None:
         return None
     if not display and (number := read_number(root)):
@@ -69,7 +69,7 @@ def _typeset(tex: str, display: bool) -> Formula | None:
 
 
 def _convert(tex: str, display: bool) -> tuple[Element | None, int]:
-    repairs = [rewrites.patch, rewrites.translate]
+    repairs = [rewrites.repair_syntax, rewrites.replace_unsupported]
     unknown_macros = 0
     for _ in range(MAX_UNKNOWN_MACROS + 3):
         if (safe := make_safe(tex)) is None:
@@ -80,7 +80,7 @@ def _convert(tex: str, display: bool) -> tuple[Element | None, int]:
             unknown = _UNKNOWN.search(str(error))
             if "Not valid in math mode" in str(error):
                 unknown = _TEXT_ONLY.search(tex)
-        if unknown and rewrites.translate not in repairs:
+        if unknown and rewrites.replace_unsupported not in repairs:
             tex = _replace_unknown(tex, unknown[1])
             unknown_macros += 1
         elif repairs:

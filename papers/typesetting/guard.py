@@ -1,4 +1,4 @@
-"""Keep from math-core the formulas that it cannot survive.
+"""Refuse or defuse the formulas that would crash or hang math-core.
 
 Deep nesting overflows its stack and a macro that doubles itself exhausts memory: either ends the
 process. Its time doubles with each bracket left open, and Python cannot interrupt it.
@@ -59,7 +59,7 @@ def _is_too_deep(tex: str) -> bool:
 
 
 def _isolate(bracket: re.Match[str]) -> str:
-    """A bracket in a group of its own looks the same, and nothing searches for its partner."""
+    """Put a bracket in a group of its own, so that math-core does not search for its partner."""
     if bracket["sized"]:
         return bracket[0].replace("l", " ", 1)
     if bracket["bare"]:

@@ -1,4 +1,4 @@
-"""Browsers never break a line inside `<math>`, so a long formula is cut into several."""
+"""Cut a long formula into several `<math>` elements, since browsers never wrap inside one."""
 
 from xml.etree.ElementTree import Element
 

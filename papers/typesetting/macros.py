@@ -1,4 +1,4 @@
-"""Maths commands that math-core lacks, and the shorthand that most authors define alike.
+"""Define the maths commands that math-core lacks, and the shorthand that most authors share.
 
 No definition may use an argument twice: nested, it would double the formula at each level.
 """

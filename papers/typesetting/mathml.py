@@ -1,4 +1,4 @@
-"""Check and polish math-core's output. Only what is listed here can reach a page."""
+"""Parse math-core's MathML, keep only allowed tags and attributes, and serialise it."""
 
 import re
 from functools import lru_cache
@@ -54,7 +54,7 @@ def parse(markup: str) -> Element:
         root = fromstring(markup.replace("&ApplyFunction;", "\u2061").replace("&nbsp;", "\xa0"))
     except ParseError as error:
         raise MathMLError("The output is not well-formed.") from error
-    _polish(root, 0)
+    _sanitise(root, 0)
     return root
 
 
@@ -75,7 +75,7 @@ def stretches(element: Element) -> bool:
     )
 
 
-def _polish(element: Element, depth: int) -> None:
+def _sanitise(element: Element, depth: int) -> None:
     tag = element.tag
     if element.keys():
         element.attrib = dict(_filter_attributes(tuple(element.items())))
@@ -91,7 +91,7 @@ def _polish(element: Element, depth: int) -> None:
         raise MathMLError(f"Unexpected <{tag}>.")
     element.text = None
     for child in element:
-        _polish(child, depth + 1)
+        _sanitise(child, depth + 1)
     if tag in _RULES and element[1].text in ("\u0332", "\u0305", "\u203e", "_"):
         # Browsers lose these stretched rules, or stop them short. A border is always right.
         del element[1]
@@ -108,7 +108,7 @@ def _polish(element: Element, depth: int) -> None:
 
 
 def _fix_brackets(row: Element) -> None:
-    """Brackets that grow only for a script look loose, and spread the lines apart."""
+    """Stop brackets from stretching round a mere script, which would spread the lines apart."""
     if not any(
         part.tag in _TALL or part.text in _TALL or part.get("minsize") for part in row.iter()
     ):

@@ -5,7 +5,7 @@ import unicodedata
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from papers.typesetting.vocabulary import NARROW_SPACE
+from papers.typesetting.command_tables import NARROW_SPACE
 
 _FIGURE = r"[−+]?\d+(?:(?:\.| ?,(?=\d{3}))\d+)* ?[%×°]?"
 _NUMBER = re.compile(rf"[∼≈<>≤≥±]? ?{_FIGURE}(?: ?[±×–] ?{_FIGURE})*|[∼≈<>≤≥±×%−+–—°]|")

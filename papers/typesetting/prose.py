@@ -1,4 +1,4 @@
-"""Read running text: part TeX, part Markdown, and mostly neither.
+"""Read the running text of an abstract, which mixes plain prose, TeX and Markdown.
 
 Abstracts are typed into a web form and never compiled, so nothing here is an error. Whatever is
 not recognised stays as it was written.
@@ -8,16 +8,15 @@ import re
 from bisect import bisect_left
 
 from papers.typesetting import dollars, links, punctuation
+from papers.typesetting.command_tables import BOLD, CODE, ITALIC
 from papers.typesetting.commands import read_command
 from papers.typesetting.formulas import typeset_formula
-from papers.typesetting.tex import MAX_DEPTH, match_braces
-from papers.typesetting.vocabulary import BOLD, CODE, ITALIC
+from papers.typesetting.reader import NEWLINES, Reader
 from papers.typesetting.writer import Writer
 
 # One character class first, which lets the regular expression engine skip plain text quickly.
 _SPECIAL = re.compile(r"""[\\${}~`'"*\[^_\n-](?<!-(?!-))""")
 
-_NEWLINES = re.compile(r"\n[ \n]*")
 # An indent starts a paragraph, but not where a long line merely carries on.
 _FULL_LINE = 60
 _MID_SENTENCE = re.compile(r"[\w,$]\n +(?:[a-z]+[ ,-]|\$|\\\()")
@@ -31,105 +30,28 @@ _STARRED = re.compile(
 _BACKTICKED = re.compile(r"`(?! )([^`'\n$]{1,80})(?<! )`(?![\w`])")
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]\n]{1,300})\]\((https?://(?:[^\s()]|\([^\s()]*\)){1,500})\)")
 _SCRIPT_BASE = re.compile(r"(?<![\w.])(?:[^\W\d_]|\d+(?:\.\d+)?)$")
-_SCRIPT = re.compile(r"[_^](?:\\[a-zA-Z]+|\d+|[^\W_](?![a-z]{2})|[*+]|(?=\{))")
 _UNCLOSED_MATHS = re.compile(r"\$[a-zA-Z]?(?:\\[a-zA-Z]|[_^][{\\])")
 _LIST_ITEM = re.compile(r"\s*(?:\S+(?: \S+){0,2})?\s*")
 
 
-class Reader:
-    """Reads `source` into `writer`. Each `_read_…` returns the position to carry on from."""
+class ProseReader(Reader):
+    """Finds each special character or URL in the source, and applies the rule for it."""
 
     def __init__(self, source: str, writer: Writer) -> None:
-        self.source = source
-        self.writer = writer
-        self._depth = 0
-        self._partners = match_braces(source) if "{" in source else {}
+        super().__init__(source, writer)
         self._urls = [*links.find_urls(source), len(source)]
         self._is_quoting = False
 
-    def read(self, start: int, end: int, style: str = "") -> None:
-        """Read a part of the source as a group, at whose end any change of style is undone."""
-        source, writer = self.source, self.writer
-        if self._depth > MAX_DEPTH:
-            writer.write(" ".join(re.sub("[{}]", "", source[start:end]).split()))
-            return
-        self._depth += 1
-        outer_styles = writer.add_style(style)
+    def read_text(self, start: int, end: int) -> None:
         while start < end:
             url = min(self._urls[bisect_left(self._urls, start)], end)
-            special = _SPECIAL.search(source, start, url)
+            special = _SPECIAL.search(self.source, start, url)
             at = special.start() if special else url
             if special and special[0] in "^_":
                 start = self._read_script(start, at, end)
                 continue
-            writer.write(source[start:at])
+            self.writer.write(self.source[start:at])
             start = self._read_special(at, end) if special else self._read_url(at, end)
-        writer.restore_styles(outer_styles)
-        self._depth -= 1
-
-    def find_group(self, at: int, end: int) -> tuple[int, int] | None:
-        """Return the span inside the braces that open at `at`, or one space after it."""
-        at += self.source.startswith(" {", at)
-        close = self._partners.get(at, end)
-        return (at + 1, close) if close < end else None
-
-    def skip_scripts(self, at: int, end: int) -> int:
-        """Return the end of any subscripts and superscripts that begin at `at`."""
-        while script := _SCRIPT.match(self.source, at, end):
-            group = self.find_group(script.end(), end)
-            if len(script[0]) == 1 and not group:
-                break
-            takes_group = group and (len(script[0]) == 1 or script[0][1] == "\\")
-            at = group[1] + 1 if group and takes_group else script.end()
-        return at
-
-    def write_url(self, url: str) -> None:
-        url = links.unescape_url(url)
-        self.writer.write_styled(" ".join(url.split()), self.writer.link_tag(links.add_scheme(url)))
-
-    def write_link(self, url: str, start: int, end: int) -> None:
-        """Link the source from `start` to `end`. The plain form gives the address as well."""
-        url = links.add_scheme(links.unescape_url(url))
-        self.read(start, end, self.writer.link_tag(url))
-        label = links.unescape_url(self.source[start:end])
-        if re.fullmatch(r"https?://\S+", url) and url.partition("://")[2].rstrip("/") not in label:
-            self.writer.write_aside(f" ({url})")
-
-    def read_formula(self, outer: tuple[int, int], inner: tuple[int, int], *, display: bool) -> int:
-        """Read the formula at `inner`, which with its delimiters spans `outer`."""
-        tex, writer = self.source[slice(*inner)], self.writer
-        display = display and writer.paragraphs
-        if not display and dollars.is_text(tex):
-            self.read(*inner)
-        elif not display and dollars.is_italic_word(tex):
-            self.read(*inner, ITALIC)
-        elif formula := typeset_formula(tex, display=display):
-            writer.write_formula(formula, display=display)
-        else:
-            writer.write_source(self.source[slice(*outer)])
-        return outer[1]
-
-    def read_display(self, outer: tuple[int, int], inner: tuple[int, int], end: int) -> int:
-        """Read a displayed formula, and keep the sentence around it in one paragraph."""
-        after = outer[1]
-        stop = self.source[after] if after < end and self.source[after] in ".,;" else ""
-        tex = self.source[slice(*inner)]
-        self.writer.write(" ")
-        # Left outside, the full stop would stand alone on the next line.
-        if (
-            stop
-            and self.writer.paragraphs
-            and (formula := typeset_formula(tex + stop, display=True))
-        ):
-            self.writer.write_formula(formula, display=True)
-            after += 1
-        else:
-            self.read_formula(outer, inner, display=True)
-            if stop:
-                return after
-        self.writer.write(" ")
-        gap = _NEWLINES.match(self.source, after, end)
-        return gap.end() if gap and self.source[gap.end() : gap.end() + 1].islower() else after
 
     def _read_special(self, at: int, end: int) -> int:
         character = self.source[at]
@@ -173,7 +95,7 @@ class Reader:
         return at + 1
 
     def _read_newlines(self, at: int, end: int) -> int:
-        gap = _NEWLINES.match(self.source, at, end)
+        gap = NEWLINES.match(self.source, at, end)
         after = gap.end() if gap else at + 1
         is_wrapped = at >= _FULL_LINE and _MID_SENTENCE.match(self.source, at - 1)
         if after > at + 1 and not is_wrapped and not _DISPLAY.match(self.source, after):

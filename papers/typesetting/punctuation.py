@@ -1,8 +1,8 @@
-"""Typewriter punctuation whose meaning depends on its neighbours."""
+"""Turn typed quotes, dashes and tildes into the characters that their context calls for."""
 
 import re
 
-from papers.typesetting.vocabulary import NO_BREAK_SPACE
+from papers.typesetting.command_tables import NO_BREAK_SPACE
 
 _OPENS_AFTER = " \u00a0\u202f([{“‘—–/="
 _ELISION = re.compile(r"\d\ds?\b(?!')|t [A-Z]|n'")
@@ -24,7 +24,7 @@ def read_quote(mark: str, before: str, after: str, *, is_quoting: bool) -> str:
 
 
 def read_tilde(source: str, position: int, before: str) -> str:
-    """A tilde is a tie in "Fig.~2", but means "about" in "~5" and "z~2", and "to" in "3~5"."""
+    """Make a tie ("Fig.~2") a no-break space, and keep "about" ("z~2") and "to" ("3~5")."""
     after = source[position + 1 : position + 2]
     if before in " \u00a0\u202f([{<>=:/–—-+~“":
         return "" if before == " " and after == "\\" else "~"

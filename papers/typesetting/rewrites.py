@@ -1,7 +1,8 @@
-"""Bring a formula as authors write it into the LaTeX that math-core reads."""
+"""Rewrite a formula as its author typed it into LaTeX that math-core accepts."""
 
 import re
 
+from papers.typesetting.command_tables import SILENT, SWITCHES, SYMBOLS
 from papers.typesetting.tex import (
     ACCENTED,
     COMMAND,
@@ -12,7 +13,6 @@ from papers.typesetting.tex import (
     match_braces,
 )
 from papers.typesetting.units import QUANTITY, spell_quantity
-from papers.typesetting.vocabulary import SILENT, SWITCHES, SYMBOLS
 
 TEXT_BOX = re.compile(r"\\(text(?:rm|bf|it|sf|tt|sc|up|sl|normal)?|emph|[mh]box)\s*(?=\{)")
 
@@ -39,7 +39,7 @@ _BARE_WORDS = re.compile(r"(?<![\\\w])(?=[a-z ]*[aeiou][a-z]{2})[a-z]{2,}(?: [a-
 _UPRIGHT = re.compile(r"\\(?:text|[mh]box|rm|mathrm|operatorname|emph)")
 
 
-def prepare(tex: str) -> str:
+def normalise(tex: str) -> str:
     """Mend what math-core would accept but misprint. Runs on every formula."""
     if "%" in tex or "#" in tex:  # "39%" is never the start of a comment.
         tex = _EDITOR_COMMENT.sub(" ", tex)
@@ -68,7 +68,7 @@ def prepare(tex: str) -> str:
 
 
 def _drop_numbering(tex: str) -> str:
-    """Nothing can refer to an equation's number, and it takes half of a phone's width."""
+    """Swap numbered environments for unnumbered ones: a number takes half a phone's width."""
 
     def rename(match: re.Match[str]) -> str:
         name = _ENVIRONMENTS.get(match[2], match[2])
@@ -83,8 +83,8 @@ def _drop_numbering(tex: str) -> str:
     return tex
 
 
-def translate(tex: str) -> str:
-    """Say the same thing in commands that math-core has."""
+def replace_unsupported(tex: str) -> str:
+    """Replace the commands that math-core lacks with equivalents that it has."""
     tex = re.sub(r"\\unicode\{(\w+)\}", lambda match: _box(decode_character(match[1])), tex)
     tex = QUANTITY.sub(lambda match: _box(spell_quantity(match)), tex)
     tex = re.sub(r"\\(?:cite[pt]?|ref|eqref)\{([^{}]*)\}", lambda m: _box(f"[{m[1]}]"), tex)
@@ -98,7 +98,7 @@ def translate(tex: str) -> str:
     return re.sub(r"\\cr(?![a-zA-Z])", r"\\\\", tex)
 
 
-def patch(tex: str) -> str:
+def repair_syntax(tex: str) -> str:
     """Close what the author left open, as TeX's own error recovery would."""
     tex = balance_braces(re.sub(r"(?<!\\)(?:[_^\\]\s*$|\$)", "", tex))
     tex = re.sub(r"\\(?:left|right|middle|[bB]igg?[lrm]?|limits|nolimits)(?![a-zA-Z])\.?", " ", tex)

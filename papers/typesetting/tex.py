@@ -1,4 +1,4 @@
-"""The pieces of TeX's syntax that prose and formulas share."""
+"""Parse the TeX that prose and formulas share: commands, braces and accents."""
 
 import re
 import unicodedata

@@ -1,10 +1,23 @@
-r"""Quantities written with siunitx: \SI{374}{\micro\second} is "374 µs"."""
+r"""Spell out siunitx's quantities: \SI{374}{\micro\second} is "374 µs"."""
 
 import re
 
+from papers.typesetting.command_tables import NARROW_SPACE
 from papers.typesetting.plain import raise_text
 from papers.typesetting.tex import COMMAND
-from papers.typesetting.vocabulary import NARROW_SPACE, UNITS
+
+# siunitx spells units out.
+_UNITS = {
+    "femto": "f", "pico": "p", "nano": "n", "micro": "µ", "milli": "m", "centi": "c", "kilo": "k",
+    "mega": "M", "giga": "G", "tera": "T", "peta": "P", "meter": "m", "metre": "m", "second": "s",
+    "minute": "min", "hour": "h", "day": "d", "gram": "g", "kilogram": "kg", "kelvin": "K",
+    "hertz": "Hz", "joule": "J", "watt": "W", "volt": "V", "ampere": "A", "ohm": "Ω", "tesla": "T",
+    "newton": "N", "pascal": "Pa", "farad": "F", "mole": "mol", "litre": "L", "liter": "L",
+    "electronvolt": "eV", "barn": "b", "parsec": "pc", "angstrom": "Å", "decibel": "dB",
+    "byte": "B", "radian": "rad", "degree": "°", "celsius": "°C", "degreeCelsius": "°C",
+    "arcsecond": "″", "arcminute": "′", "percent": "%", "per": "/", "squared": "²", "cubed": "³",
+    "um": "µm", "us": "µs", "mu": "µ", ",": NARROW_SPACE,
+}  # fmt: skip
 
 _ARGUMENT = r"\{((?:[^{}]|\{[^{}]{0,20}\}){0,120})\}"
 QUANTITY = re.compile(
@@ -18,7 +31,7 @@ def spell_quantity(quantity: re.Match[str]) -> str:
     number = "–".join(_spell_number(part) for part in quantity.group(4, 5) if part)
     unit = "°" if quantity[3] == "ang" else quantity[6] or ""
     unit = re.sub(r"(?<=[a-zA-Z]) (?=\\)", "", unit)
-    unit = COMMAND.sub(lambda match: UNITS.get(match[1], match[1]), unit)
+    unit = COMMAND.sub(lambda match: _UNITS.get(match[1], match[1]), unit)
     unit = re.sub(r"\^\{?(-?\d+)\}?", lambda match: raise_text(match[1]), unit)
     unit = re.sub("[.~]", NARROW_SPACE, re.sub("[{}$]", "", unit))
     return number + (NARROW_SPACE if number and unit.strip("%°′″") else "") + unit

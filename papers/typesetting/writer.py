@@ -5,8 +5,8 @@ import unicodedata
 from dataclasses import dataclass
 from html import escape
 
+from papers.typesetting.command_tables import BOLD, CODE, NARROW_SPACE, NO_BREAK_SPACE
 from papers.typesetting.formulas import Formula
-from papers.typesetting.vocabulary import BOLD, CODE, NARROW_SPACE, NO_BREAK_SPACE
 
 # A browser may break a line on either side of <math>, even before a full stop.
 _LEADS_FORMULA = re.compile(r"(?:(?<![^ ])[^ ]{1,12}(?<![-–—/])|[(\[“‘])$")
@@ -37,14 +37,14 @@ class Writer:
         self._html: list[str] = []
         self._text: list[str] = []
         self._run = ""  # Text that has not yet gone into the HTML.
-        self._held = ""  # The end of a formula, waiting to see what follows it.
-        self._held_is_tied = False
-        self._wanted: list[str] = []
-        self._open: list[str] = []
+        self._pending = ""  # The end of a formula, waiting to see what follows it.
+        self._pending_is_tied = False
+        self._styles: list[str] = []
+        self._open_tags: list[str] = []
 
     @property
     def in_code(self) -> bool:
-        return CODE in self._wanted
+        return CODE in self._styles
 
     def write(self, text: str) -> None:
         if self.last in " \u00a0\u202f":
@@ -53,7 +53,7 @@ class Writer:
             return
         if "  " in text:
             text = _SPACES.sub(" ", text)
-        if self._wanted != self._open:
+        if self._styles != self._open_tags:
             self._update_tags()
         self._run += text
         self._text.append(text)
@@ -64,8 +64,8 @@ class Writer:
         if self.last not in (" ", NO_BREAK_SPACE, NARROW_SPACE):
             self.write(space)
 
-    def write_aside(self, text: str) -> None:
-        """Write to the plain form alone."""
+    def write_plain_only(self, text: str) -> None:
+        """Add text to the plain form, and nothing to the HTML."""
         self._text.append(text)
 
     def write_formula(self, formula: Formula, *, display: bool = False) -> None:
@@ -76,7 +76,7 @@ class Writer:
         self.formulas += 1
         if display:
             self.write(" ")
-        if self._wanted != self._open:
+        if self._styles != self._open_tags:
             self._update_tags()
         self._text.append(formula.text)
         self.last = "x"
@@ -84,7 +84,7 @@ class Writer:
             self._flush()
             self._html.append(f'<span class="tex-display">{"".join(formula.pieces)}</span>')
         else:
-            self._hold(formula.pieces)
+            self._add_inline_formula(formula.pieces)
 
     def write_source(self, source: str) -> None:
         self.failed_formulas += 1
@@ -97,17 +97,17 @@ class Writer:
 
     def add_style(self, tag: str) -> int:
         """Style what follows, and return a mark with which to undo it and any later styles."""
-        mark = len(self._wanted)
-        if tag and tag not in self._wanted:
-            self._wanted.append(tag)
+        mark = len(self._styles)
+        if tag and tag not in self._styles:
+            self._styles.append(tag)
         return mark
 
     def restore_styles(self, mark: int) -> None:
-        del self._wanted[mark:]
+        del self._styles[mark:]
 
     def link_tag(self, url: str) -> str:
         """Return the tag that links to `url`, or none where a link is unsafe or out of place."""
-        if not self._links or any(tag.startswith("<a ") for tag in self._wanted):
+        if not self._links or any(tag.startswith("<a ") for tag in self._styles):
             return ""
         if not re.fullmatch(r"https?://\w[^\s<>\\]*", url, re.IGNORECASE):
             return ""
@@ -132,46 +132,48 @@ class Writer:
             self._finished.append(("".join(self._html).rstrip(), _compose(text)))
         self._html, self._text, self.last = [], [], " "
 
-    def _hold(self, pieces: tuple[str, ...]) -> None:
+    def _add_inline_formula(self, pieces: tuple[str, ...]) -> None:
         lead = ""
         if self._run[-1:] not in ("", " "):
             if found := _LEADS_FORMULA.search(self._run, max(0, len(self._run) - 12)):
                 lead = escape(found[0], False)
                 self._run = self._run[: found.start()]
-            if self._held and not self._run and len(self._held) < 400:  # $^{12}$C$^{16}$O
-                lead, self._held = self._held + lead, ""
+            if self._pending and not self._run and len(self._pending) < 400:  # $^{12}$C$^{16}$O
+                lead, self._pending = self._pending + lead, ""
         self._flush()
         if len(pieces) == 1:
-            self._held, self._held_is_tied = lead + pieces[0], bool(lead)
+            self._pending, self._pending_is_tied = lead + pieces[0], bool(lead)
         else:
             self._html += [_tie(lead + pieces[0]) if lead else pieces[0], *pieces[1:-1]]
-            self._held, self._held_is_tied = pieces[-1], False
+            self._pending, self._pending_is_tied = pieces[-1], False
 
     def _flush(self) -> None:
         run = _compose(self._run)
-        if self._held:
+        if self._pending:
             if trail := _TRAILS_FORMULA.match(run):
-                self._held += escape(trail[0], False)
+                self._pending += escape(trail[0], False)
                 run = run[trail.end() :]
-            self._html.append(_tie(self._held) if trail or self._held_is_tied else self._held)
+            self._html.append(
+                _tie(self._pending) if trail or self._pending_is_tied else self._pending
+            )
         self._html.append(escape(run, False))
-        self._run = self._held = ""
+        self._run = self._pending = ""
 
     def _update_tags(self) -> None:
         """Open tags only once there is something to put in them, so that none is empty."""
         shared = 0
-        for wanted, opened in zip(self._wanted, self._open, strict=False):
+        for wanted, opened in zip(self._styles, self._open_tags, strict=False):
             if wanted != opened:
                 break
             shared += 1
         self._close_tags(shared)
-        self._html += self._wanted[shared:]
-        self._open = self._wanted.copy()
+        self._html += self._styles[shared:]
+        self._open_tags = self._styles.copy()
 
     def _close_tags(self, keep: int) -> None:
         self._flush()
-        while len(self._open) > keep:
-            self._html.append(f"</{self._open.pop()[1:-1].partition(' ')[0]}>")
+        while len(self._open_tags) > keep:
+            self._html.append(f"</{self._open_tags.pop()[1:-1].partition(' ')[0]}>")
 
 
 def _tie(html: str) -> str:

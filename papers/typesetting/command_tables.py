@@ -1,4 +1,4 @@
-"""What each text-mode command stands for."""
+"""List the text-mode commands by what they do: style text, stand for a symbol, or nothing."""
 
 NO_BREAK_SPACE = "\u00a0"
 NARROW_SPACE = "\u202f"
@@ -96,16 +96,3 @@ ROMAN_NUMERALS = {
     for tens in range(4)
     for ones, numeral in enumerate(["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"])
 }
-
-# siunitx spells units out.
-UNITS = {
-    "femto": "f", "pico": "p", "nano": "n", "micro": "µ", "milli": "m", "centi": "c", "kilo": "k",
-    "mega": "M", "giga": "G", "tera": "T", "peta": "P", "meter": "m", "metre": "m", "second": "s",
-    "minute": "min", "hour": "h", "day": "d", "gram": "g", "kilogram": "kg", "kelvin": "K",
-    "hertz": "Hz", "joule": "J", "watt": "W", "volt": "V", "ampere": "A", "ohm": "Ω", "tesla": "T",
-    "newton": "N", "pascal": "Pa", "farad": "F", "mole": "mol", "litre": "L", "liter": "L",
-    "electronvolt": "eV", "barn": "b", "parsec": "pc", "angstrom": "Å", "decibel": "dB",
-    "byte": "B", "radian": "rad", "degree": "°", "celsius": "°C", "degreeCelsius": "°C",
-    "arcsecond": "″", "arcminute": "′", "percent": "%", "per": "/", "squared": "²", "cubed": "³",
-    "um": "µm", "us": "µs", "mu": "µ", ",": NARROW_SPACE,
-}  # fmt: skip
