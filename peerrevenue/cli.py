@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
+from importlib.metadata import version
 
 import django
 from django.core.exceptions import ImproperlyConfigured
@@ -19,6 +20,9 @@ TAKE_ANY_DATABASE = {"backup", "restore", "move_to_postgresql", "sendtestemail"}
 
 def main() -> None:
     command, *arguments = sys.argv[1:] or ["--help"]
+    if command in {"--version", "version"}:
+        sys.stdout.write(f"Peer Revenue {version('peerrevenue')}\n")
+        return
     if command == "up" and "--demo" in arguments:
         # The demo has a data folder of its own, which the settings must know as they load.
         os.environ["PEERREVENUE_DEMO"] = "on"

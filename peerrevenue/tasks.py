@@ -1,34 +1,18 @@
 """The pipeline as separate tasks, so that nothing slow ever delays a settlement."""
 
 import logging
-from collections.abc import Callable
-from functools import wraps
-from threading import Event, Lock
+from threading import Event
 
 from celery import shared_task
 from django.conf import settings
 
+from papers.lib.locks import one_at_a_time
 from papers.rising.sweep import update_rising_words
 from peerrevenue import pipeline
 from peerrevenue.demo import listings
 
 progress = logging.getLogger("peerrevenue.progress")
 stopping = Event()  # Set when the process is asked to end.
-
-
-def one_at_a_time(work: Callable[[], None]) -> Callable[[], None]:
-    """Skip a turn while this process is still at the last. Two are safe, but do it all twice."""
-    lock = Lock()
-
-    @wraps(work)
-    def run() -> None:
-        if lock.acquire(blocking=False):
-            try:
-                work()
-            finally:
-                lock.release()
-
-    return run
 
 
 @shared_task

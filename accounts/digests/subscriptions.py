@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from accounts.digests import schedule
 from accounts.models import Digest, Frequency, Subscription, Trouble, User
+from papers.lib.locks import locked
 
 SETTINGS = ("frequency", "hour", "weekday")
 NO_TROUBLE = {"trouble": "", "failures": 0, "failed_address": "", "retry_at": None}
@@ -25,7 +26,7 @@ def find_subscription(user: User) -> Subscription:
 def change_subscription(user: User, **changes: object) -> Subscription:
     """Change some of `SETTINGS`. This also ends the wait after a failure."""
     now = timezone.now()
-    subscription, _ = Subscription.objects.select_for_update().get_or_create(user=user)
+    subscription, _ = locked(Subscription.objects.all()).get_or_create(user=user)
     was_off = subscription.frequency == Frequency.OFF
     is_changed = any(getattr(subscription, name) != value for name, value in changes.items())
     for name, value in changes.items():

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import ApiToken, User
+from papers.lib.locks import lock
 
 MAX_TOKENS = 20
 
@@ -15,7 +16,7 @@ MAX_TOKENS = 20
 @transaction.atomic
 def issue_token(user: User, name: str) -> str:
     """Make a token and return its text, which cannot be had again."""
-    User.objects.lock(user)
+    lock(user)
     if user.api_tokens.count() >= MAX_TOKENS:
         raise ValidationError(f"An account may have {MAX_TOKENS} tokens. Revoke one first.")
     text = f"pr_{secrets.token_urlsafe(32)}"

@@ -17,6 +17,7 @@ from accounts.library.saving import MAX_NOTE_LENGTH, Addition, add_papers, clean
 from accounts.models import ImportItem, LibraryImport, User
 from papers.fetching.errors import ArxivError
 from papers.fetching.lookup import fetch_paper
+from papers.lib.locks import lock, locked
 from papers.models import Paper
 
 MAX_IMPORTS_A_DAY = 100
@@ -53,7 +54,7 @@ def start_import(
     user: User, references: Sequence[Reference], source: str, tags: Sequence[str] = ()
 ) -> LibraryImport:
     """`tags` go on every paper. Raise `ValidationError`, and import nothing, if over a limit."""
-    User.objects.lock(user)
+    lock(user)
     batch = LibraryImport.objects.create(user=user, source=clean_text(source)[:100])
     items = [
         ImportItem(
@@ -138,7 +139,7 @@ def _claim_next() -> ImportItem | None:
 
 @transaction.atomic
 def _finish(item: ImportItem, paper: Paper | None) -> None:
-    if not _waiting().filter(pk=item.pk).select_for_update().exists():
+    if not locked(_waiting().filter(pk=item.pk)).exists():
         return  # It was stopped, or its owner left, during the fetch.
     if paper is None:
         item.status, item.remark = Status.NOT_FOUND, "arXiv has no paper with that id."

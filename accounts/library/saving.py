@@ -11,6 +11,7 @@ from django.db.models import Count
 
 from accounts.models import SavedPaper, Tag, User
 from accounts.models.library import MAX_TAG_LENGTH
+from papers.lib.locks import lock
 from papers.models import Paper
 
 MAX_PAPERS = 10_000
@@ -75,7 +76,7 @@ def save_paper(
     user: User, paper: Paper, *, tags: Iterable[str] | None = None, note: str | None = None
 ) -> tuple[SavedPaper, bool]:
     """Save a paper, and say if that is new. Tags or a note that are given replace the old."""
-    User.objects.lock(user)
+    lock(user)
     saved, is_new = user.saved_papers.get_or_create(paper=paper)
     if is_new and user.saved_papers.count() > MAX_PAPERS:
         raise ValidationError(FULL)
@@ -102,7 +103,7 @@ def remove_paper(user: User, paper: Paper, *, unless_annotated: bool = False) ->
 @transaction.atomic
 def add_papers(user: User, additions: Sequence[Addition]) -> list[Outcome]:
     """Save many papers, each named once. Tags and notes join those that are already there."""
-    User.objects.lock(user)
+    lock(user)
     known = user.saved_papers.filter(paper__in=[addition.paper_id for addition in additions])
     library = {saved.paper_id: saved for saved in known.prefetch_related("tags")}
     room = max(0, MAX_PAPERS - user.saved_papers.count())
@@ -152,7 +153,7 @@ def rename_tag(user: User, old: str, new: str) -> str:
     names = clean_tags([new])
     if len(names) > 1:
         raise ValidationError("A tag cannot hold a comma.")
-    User.objects.lock(user)
+    lock(user)
     tags = Tag.objects.filter(saved__user=user, name=old)
     if not names:
         tags.delete()

@@ -36,10 +36,6 @@ class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(email=(username or "").lower())
 
-    def lock(self, user: "User") -> None:
-        """Until the transaction ends, so that two requests cannot both slip under a limit."""
-        self.select_for_update(no_key=True).only("pk").get(pk=user.pk)
-
     def create_user(self, email: str, password: str | None = None, **fields: Any) -> "User":
         user = self.model(email=email.lower(), **fields)
         user.set_password(password)

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from accounts.models import Dismissal, User
+from papers.lib.locks import lock
 from papers.models import Paper
 
 MAX_DISMISSALS = 50_000
@@ -15,7 +16,7 @@ MAX_DISMISSALS = 50_000
 @transaction.atomic
 def dismiss_paper(user: User, paper: Paper) -> tuple[Dismissal, bool]:
     """Also say whether that is new."""
-    User.objects.lock(user)
+    lock(user)
     dismissal, is_new = user.dismissals.get_or_create(paper=paper)
     if is_new and user.dismissals.count() > MAX_DISMISSALS:
         raise ValidationError(

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from accounts.models import Kind, Mute, User, Watch
 from accounts.watching.targets import Target, WatchError, parse_scope
+from papers.lib.locks import lock
 
 MAX_RULES = 500  # Watches, and as many mutes.
 MAX_SEARCHES = 25  # Of each. A search costs a query on every front page; the other kinds do not.
@@ -64,7 +65,7 @@ def remove_mute(user: User, target: Target) -> None:
 
 def _add(rules: QuerySet[R], user: User, target: Target, **defaults: str) -> tuple[R, bool]:
     """Call this in a transaction, which a refusal rolls back."""
-    User.objects.lock(user)
+    lock(user)
     rule, is_new = rules.get_or_create(
         user=user, kind=target.kind, value=target.value, defaults={"name": target.name, **defaults}
     )

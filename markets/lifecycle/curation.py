@@ -11,8 +11,8 @@ from markets.pricing.errors import MarketError
 from markets.status.hours import market_hours
 from markets.status.prices import why_not_trading
 from markets.trading.ledger import close_positions
-from markets.trading.locks import lock_market
-from papers.models import Term
+from markets.trading.locks import lock_market, lock_stock
+from papers.models import CacheVersion, Term
 
 MAX_NOTE_LENGTH = 200
 
@@ -49,7 +49,7 @@ def retire_word(term: Term, note: str = "") -> Stock:
 
 def _lock(term: Term) -> Stock:
     lock_market()
-    stock = Stock.objects.live().locked().filter(term=term).first()
+    stock = lock_stock(term.pk)
     if stock is None:
         raise MarketError("This word is not on the market.")
     return stock
@@ -63,3 +63,4 @@ def _set_status(stock: Stock, status: Stock.Status, note: str) -> None:
     if status != Stock.Status.OPEN:
         orders = Order.objects.filter(term=stock.term)
         orders.end(Order.Status.REFUSED, "not_trading", why_not_trading(stock.term))
+    CacheVersion.objects.renew(CacheVersion.CONTENT)

@@ -12,7 +12,8 @@ from markets.pricing.arithmetic import Count, replay
 from markets.pricing.errors import MarketError
 from markets.status.prices import summarise
 from markets.trading.locks import lock_market
-from papers.models import Listing, Term, TermCount
+from papers.lib.locks import locked
+from papers.models import CacheVersion, Listing, Term, TermCount
 from papers.storing.counting import history_ends
 
 HISTORY_LISTINGS = 250
@@ -51,6 +52,7 @@ def open_word(term: Term) -> Stock:
     stock = Stock(term=term)
     if not _replay_history(stock, history_days(), _history_version()):
         raise MarketError(NO_MENTION)
+    CacheVersion.objects.renew(CacheVersion.CONTENT)
     return stock
 
 
@@ -66,8 +68,8 @@ def open_due_words() -> int:
         with transaction.atomic():
             lock_market()
             days, version = history_days(), _history_version()
-            stocks = _overtaken(version).select_for_update(no_key=True, of=["self"])
-            for stock in stocks.select_related("term").order_by("pk")[:WORDS_PER_TRANSACTION]:
+            stocks = locked(_overtaken(version).select_related("term"))
+            for stock in stocks[:WORDS_PER_TRANSACTION]:
                 stock.ticks.all().delete()
                 if _replay_history(stock, days, version):
                     opened += 1

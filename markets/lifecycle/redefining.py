@@ -1,7 +1,6 @@
 """Whether a word's forms may change, which changes what its price is a price of."""
 
-from markets.models import Stock
-from markets.trading.locks import lock_market
+from markets.trading.locks import lock_market, lock_stock
 from papers.models import Term
 
 
@@ -11,7 +10,7 @@ def why_forms_are_frozen(term: Term) -> str:
     Ask in the transaction that changes them. It keeps orders for the word out until the commit.
     """
     lock_market()
-    stock = Stock.objects.live().locked().filter(term=term).first()
+    stock = lock_stock(term.pk)
     if stock and stock.traded:
         return (
             "This word has been traded, so what it matches cannot change. "

@@ -13,7 +13,7 @@ Row = TypeVar("Row", bound=models.Model)
 
 
 def _refuse() -> NoReturn:
-    raise TypeError("The ledger is append-only, and only markets.ledger.post() adds to it.")
+    raise TypeError("The ledger is append-only, and only markets.trading.ledger.post() adds to it.")
 
 
 class LedgerQuerySet(models.QuerySet[Row]):
@@ -33,6 +33,10 @@ class LedgerRow(models.Model):
 
     def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
         _refuse()
+
+    def append(self) -> None:
+        """Insert this as a new row."""
+        super().save(force_insert=True)
 
 
 class Transfer(LedgerRow):

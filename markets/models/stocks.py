@@ -14,9 +14,6 @@ class StockQuerySet(models.QuerySet["Stock"]):
         """Open or halted: at most one for each word."""
         return self.exclude(status=Stock.Status.RETIRED)
 
-    def locked(self) -> Self:
-        return self.select_for_update(no_key=True).order_by("pk")
-
 
 class Stock(models.Model):
     """A word on the market, from its opening to its retirement. Opening it again makes another."""

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from markets.models import Entry, Position, Stock, Trader, Transfer
 from markets.pricing.arithmetic import ZERO
 from markets.pricing.holdings import Deal, close_at_index
-from markets.trading.rows import insert_row, update_row
-from papers.lib.bulk import insert_rows
+from papers.lib.locks import locked
 
 BATCH = 500
 
@@ -32,13 +31,17 @@ def post(postings: Sequence[Posting]) -> None:
         transfer.trader.has_traded |= transfer.stock is not None
         transfer.cash_after = transfer.trader.cash
         transfer.credits = abs(cash + lock)
-        insert_row(transfer)
+        transfer.append()
         sides = {Entry.Account.CASH: cash, Entry.Account.LOCK: lock}
         sides[Entry.Account.HOUSE] = -cash - lock
-        entries += [(transfer.pk, side.value, amount) for side, amount in sides.items() if amount]
-    insert_rows(Entry, ["transfer_id", "account", "amount"], entries)
+        entries += [
+            Entry(transfer=transfer, account=side, amount=amount)
+            for side, amount in sides.items()
+            if amount
+        ]
+    Entry.objects.bulk_create(entries, BATCH)
     for trader in {posting.transfer.trader for posting in postings}:
-        update_row(trader, "cash", "has_traded")
+        trader.save(update_fields=["cash", "has_traded"])
 
 
 def posting_for(deal: Deal, kind: str, trader: Trader, stock: Stock) -> Posting:
@@ -58,7 +61,7 @@ def close_positions(
 ) -> list[Posting]:
     """Close these positions at the index. The caller has locked their stocks."""
     stock_by_id = {stock.pk: stock for stock in stocks}
-    owners = Trader.objects.select_for_update(no_key=True).order_by("pk")
+    owners = locked(Trader.objects.all())
     traders = owners.in_bulk({position.trader_id for position in positions})
     postings = []
     for position in positions:

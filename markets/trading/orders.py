@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from markets.models import Order, Position, Side, Stock, Trader
@@ -13,9 +13,10 @@ from markets.pricing.errors import InvalidOrderError, KeyReusedError, MarketErro
 from markets.pricing.holdings import Deal, Holding
 from markets.status.hours import market_hours
 from markets.trading.ledger import post, posting_for
+from markets.trading.locks import lock_stock
 from markets.trading.quotes import Amount, Quote, Ticket, quote_ticket, read_ticket, refuse_word
-from markets.trading.rows import find_row, insert_row, update_row
 from markets.trading.traders import lock_trader
+from papers.lib.locks import locked
 from papers.models import Term
 
 MAX_QUEUED = 100
@@ -73,10 +74,10 @@ def run_queue(at_most: int | None = None) -> int:
     while tried != at_most and (oldest := Order.objects.queued().order_by("pk").first()):
         tried += 1
         with transaction.atomic():
-            stock = _lock_stock(oldest.term_id)
-            trader = Trader.objects.select_for_update(no_key=True).get(pk=oldest.trader_id)
+            stock = lock_stock(oldest.term_id)
+            trader = locked(Trader.objects.all()).get(pk=oldest.trader_id)
             # It may have been cancelled, or taken by another worker, while we waited for the locks.
-            if order := Order.objects.queued().select_for_update().filter(pk=oldest.pk).first():
+            if order := locked(Order.objects.queued().filter(pk=oldest.pk)).first():
                 if not market_hours().open:
                     break
                 order.trader = trader
@@ -90,9 +91,9 @@ def run_queue(at_most: int | None = None) -> int:
 
 @transaction.atomic
 def _place(user: AbstractBaseUser, term: Term, ticket: Ticket, key: str) -> Order:
-    stock = _lock_stock(term.pk)
+    stock = lock_stock(term.pk)
     trader = lock_trader(user)
-    if earlier := find_row(Order, 'trader_id = %s AND "key" = %s', trader.pk, key):
+    if earlier := Order.objects.filter(trader=trader, key=key).first():
         if (earlier.term_id, _ticket_of(earlier)) != (term.pk, ticket):
             raise KeyReusedError("That key was used for a different order. Use a new one.")
         return earlier
@@ -108,12 +109,12 @@ def _place(user: AbstractBaseUser, term: Term, ticket: Ticket, key: str) -> Orde
     if quote.deal and (wait := _reason_to_wait(order)):
         if Order.objects.queued().filter(trader=trader).count() < MAX_QUEUED:
             order.status, (order.code, order.reason) = Order.Status.QUEUED, wait
-            insert_row(order)
+            order.save()
             return order
         reason = f"You have {MAX_QUEUED} orders queued, which is the most allowed."
         quote = replace(quote, code="queue_full", reason=reason)
     _execute(order, quote, stock, position)
-    insert_row(order)
+    order.save()
     return order
 
 
@@ -122,20 +123,15 @@ def _reason_to_wait(order: Order) -> tuple[str, str] | None:
     hours = market_hours()
     if not hours.open:
         return "closed", hours.reason
-    ahead = "status = 'queued' AND (term_id = %s OR trader_id = %s)"
-    if find_row(Order, ahead, order.term_id, order.trader_id):
+    if Order.objects.queued().filter(Q(term=order.term_id) | Q(trader=order.trader_id)).exists():
         return BEHIND_OTHERS, "Orders placed while the market was closed are being filled first."
     return None
-
-
-def _lock_stock(term_id: int) -> Stock | None:
-    return find_row(Stock, "term_id = %s AND NOT (status = 'retired')", term_id, lock=True)
 
 
 def _find_position(trader: Trader, stock: Stock | None) -> Position | None:
     if stock is None:
         return None
-    return find_row(Position, "trader_id = %s AND stock_id = %s", trader.pk, stock.pk)
+    return Position.objects.filter(trader=trader, stock=stock).first()
 
 
 def _ticket_of(order: Order) -> Ticket:
@@ -164,13 +160,11 @@ def _fill(order: Order, deal: Deal, stock: Stock, position: Position) -> None:
     order.transfer = posting.transfer
 
     position.shares, position.cost, position.lock = deal.holding
-    if not position.shares:
-        position.delete()
-    elif position.pk:
-        update_row(position, *Holding._fields)
+    if position.shares:
+        position.save()
     else:
-        insert_row(position)
+        position.delete()
 
     stock.price, stock.traded = deal.price, True
     stock.volume_since_listing += deal.credits
-    update_row(stock, "price", "traded", "volume_since_listing")
+    stock.save(update_fields=["price", "traded", "volume_since_listing"])

@@ -8,14 +8,12 @@ from markets.models import Order, Trader, Transfer
 from markets.pricing.arithmetic import GRANT
 from markets.trading.ledger import Posting, close_positions, post
 from markets.trading.locks import lock_all_stocks
-from markets.trading.rows import find_row
+from papers.lib.locks import locked
 
 
 def lock_trader(user: AbstractBaseUser) -> Trader:
     """Lock the user's account. Their first use of it opens it, with the starting credits."""
-    if trader := find_row(Trader, "user_id = %s", user.pk, lock=True):
-        return trader
-    trader, is_new = Trader.objects.select_for_update(no_key=True).get_or_create(user_id=user.pk)
+    trader, is_new = locked(Trader.objects.all()).get_or_create(user_id=user.pk)
     if is_new:
         post([Posting(Transfer(trader=trader, kind=Transfer.Kind.GRANT), GRANT)])
     return trader
@@ -48,7 +46,7 @@ def close_abandoned_accounts() -> None:
 @transaction.atomic
 def _close(trader_id: int) -> None:
     stocks = lock_all_stocks()
-    trader = Trader.objects.select_for_update(no_key=True).get(pk=trader_id)
+    trader = locked(Trader.objects.all()).get(pk=trader_id)
     if trader.closed_at:
         return
     trader.orders.all().end(Order.Status.CANCELLED)

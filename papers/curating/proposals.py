@@ -3,7 +3,8 @@
 from django.db import transaction
 
 from papers.catalogue.term_validation import choose_slug
-from papers.models import CacheVersion, Term
+from papers.lib.locks import lock
+from papers.models import Term
 from papers.models.rising import Proposal
 from papers.search.tokens import tokenise
 
@@ -22,7 +23,7 @@ def terms_by_key() -> dict[str, Term]:
 def add_term(term: Term) -> None:
     """Save a new term under a free slug, in the caller's transaction."""
     # Writers take turns, so that two cannot choose the same slug.
-    CacheVersion.objects.select_for_update().filter(name=Term.VERSION_NAME).first()
+    lock("terms")
     term.slug = choose_slug(term.name, set(Term.objects.values_list("slug", flat=True)))
     term.save()
     close_answered_proposals()
@@ -39,7 +40,7 @@ def close_answered_proposals() -> None:
 @transaction.atomic
 def approve_proposal(proposal: Proposal, *, opens: bool) -> Term:
     """Make it a term, unless it is one. With `opens`, it trades as soon as it is counted."""
-    CacheVersion.objects.select_for_update().filter(name=Term.VERSION_NAME).first()
+    lock("terms")
     term = terms_by_key().get(proposal.key)
     if term is None:
         term = Term(

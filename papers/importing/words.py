@@ -8,6 +8,7 @@ from django.db import transaction
 from papers.catalogue.term_validation import choose_slug, identify
 from papers.importing.problems import Refusal
 from papers.importing.word_files import WordRow
+from papers.lib.locks import lock
 from papers.models import CacheVersion, Term
 
 # Why a term's forms cannot change, or nothing if they can. Called inside the transaction.
@@ -29,7 +30,7 @@ def store_words(rows: Sequence[WordRow], why_frozen: ChangeRule) -> WordTally:
     An empty cell changes nothing, so a plain list never strips a word of its forms.
     """
     # Two imports take turns, so that they cannot choose the same slug.
-    CacheVersion.objects.select_for_update().filter(name=Term.VERSION_NAME).first()
+    lock("terms")
     stored = list(Term.objects.order_by("-pk"))
     terms = {identify(term.name): term for term in stored}
     slugs = {term.slug for term in stored}

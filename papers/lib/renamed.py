@@ -74,7 +74,7 @@ RENAMED = {
     "markets.portfolio": "markets.reports.portfolio",
     "markets.quotes": "markets.trading.quotes",
     "markets.redefining": "markets.lifecycle.redefining",
-    "markets.rows": "markets.trading.rows",
+    "markets.rows": "markets.trading",
     "markets.seasons": "markets.reports.seasons",
     "markets.settlement": "markets.lifecycle.settlement",
     "markets.snapshots": "markets.lifecycle.snapshots",

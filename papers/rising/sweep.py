@@ -9,7 +9,8 @@ from django.db.models import F, QuerySet
 
 from papers.catalogue.taxonomy import current_taxonomy
 from papers.curating.proposals import close_answered_proposals, terms_by_key
-from papers.models import CacheVersion, Listing, Paper, PhraseCount, Proposal, RisingWord
+from papers.lib.locks import lock
+from papers.models import Listing, Paper, PhraseCount, Proposal, RisingWord
 from papers.rising.detection import find_rises
 from papers.rising.naming import Finding, name_rises
 from papers.rising.tallies import Sample, Tally
@@ -51,7 +52,7 @@ def update_rising_words(
     findings = [finding for finding in findings if finding.key not in unwanted][:MAX_WORDS]
     words = [_describe(finding, rank, days[0]) for rank, finding in enumerate(findings, 1)]
     with transaction.atomic():
-        CacheVersion.objects.renew("rising")  # Makes two workers take turns.
+        lock("rising words")
         RisingWord.objects.all().delete()
         RisingWord.objects.bulk_create(words)
         _queue_for_curators(words, days[0])

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db import connection, transaction
 
+from papers.lib.locks import locked
 from papers.models import CacheVersion, Paper
 from papers.search.backends import current_backend
 from papers.search.documents import SOURCE_FIELDS, Document, build_document
@@ -34,7 +35,7 @@ def rebuild_index(advance: Callable[[int], object] = lambda papers: None) -> int
     with transaction.atomic():
         CacheVersion.objects.filter(name=VERSION_NAME).delete()
         current_backend().clear()
-    papers = Paper.objects.select_for_update().only(*SOURCE_FIELDS).order_by("pk")
+    papers = locked(Paper.objects.only(*SOURCE_FIELDS))
     total = last = 0
     while True:
         with transaction.atomic():

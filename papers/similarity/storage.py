@@ -7,6 +7,7 @@ from typing import Any
 from django.db import connection, transaction
 
 from papers.lib.bulk import insert_rows
+from papers.lib.locks import locked
 from papers.models import CacheVersion, Paper
 from papers.models.vectors import Vector
 from papers.similarity.features import VERSION, Text, make_vectors
@@ -41,7 +42,7 @@ def refresh_vectors(**kwargs: Any) -> None:
     if not has_table or CacheVersion.objects.read(VERSION_NAME) == str(VERSION):
         return
     fields = ("listed_on", "categories", "title_text", "abstract_text")
-    papers = Paper.objects.select_for_update().only(*fields).order_by("pk")
+    papers = locked(Paper.objects.only(*fields))
     last = 0
     while True:
         with transaction.atomic():

@@ -8,6 +8,7 @@ from django.db.models import Count, Max
 from django.utils import timezone
 
 from papers.arxiv import calendar
+from papers.lib.locks import locked
 from papers.models import Backfill, CacheVersion, Listing, Mention, Paper, Term, TermCount
 
 # Days that were missed for longer than this are caught up as history, and never settle.
@@ -17,7 +18,7 @@ CATCH_UP = timedelta(days=30)
 @transaction.atomic
 def count_listing(day: date, *, history: bool = False, imported: bool = False) -> Listing:
     """Freeze a day's counts. Only an imported listing, which moves no money, is counted twice."""
-    listing, _ = Listing.objects.select_for_update().get_or_create(day=day)
+    listing, _ = locked(Listing.objects.all()).get_or_create(day=day)
     if listing.status == Listing.Status.COUNTED:
         return listing
     papers = Paper.objects.new_on(day)

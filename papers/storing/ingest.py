@@ -20,6 +20,7 @@ from papers.arxiv.records import Record
 from papers.catalogue.taxonomy import Taxonomy, current_taxonomy
 from papers.catalogue.vocabulary import Vocabulary, current_vocabulary
 from papers.lib.bulk import insert_rows
+from papers.lib.locks import locked
 from papers.models import CacheVersion, Category, DaySource, Listing, Paper, Term
 from papers.search.index import index_documents
 from papers.similarity.storage import store_vectors
@@ -235,9 +236,9 @@ def _commit(draft: Callable[[Taxonomy, Vocabulary], list[Draft]]) -> Counter[Cha
 def _write(drafts: Sequence[Draft], vocabulary: Vocabulary) -> Counter[Change]:
     added = [draft.paper for draft in drafts if draft.paper.pk is None]
     updated = [draft.paper for draft in drafts if draft.paper.pk is not None]
-    stored = Paper.objects.select_for_update().filter(pk__in=[paper.pk for paper in updated])
+    stored = locked(Paper.objects.filter(pk__in=[paper.pk for paper in updated]))
     drafted_from = {(paper.pk, paper.revision - 1, paper.counted) for paper in updated}
-    if set(stored.order_by("pk").values_list("pk", "revision", "counted")) != drafted_from:
+    if set(stored.values_list("pk", "revision", "counted")) != drafted_from:
         raise StaleDraftError
     if CacheVersion.objects.read(Term.VERSION_NAME) != vocabulary.version:
         raise StaleDraftError

@@ -11,6 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from papers.catalogue.vocabulary import Vocabulary
+from papers.lib.locks import locked
 from papers.models import CacheVersion, Listing, Mention, Paper, Term
 from papers.storing.counting import freeze_counts
 from papers.text.matching import Word, prose
@@ -72,14 +73,14 @@ def count_new_terms(progress: Callable[[int], None] = lambda papers: None) -> in
     term_ids = [term.pk for term in terms]
     for day in Listing.objects.with_counts().values_list("day", flat=True):
         with transaction.atomic():
-            freeze_counts(Listing.objects.select_for_update().get(day=day), term_ids)
+            freeze_counts(locked(Listing.objects.all()).get(day=day), term_ids)
         progress(scanned)
     with transaction.atomic():
         for listing in Listing.objects.with_counts().filter(counted_at__gte=started):
             freeze_counts(listing, term_ids)
         # A term that was edited meanwhile stays uncounted, for the next run.
         words = {term.as_word() for term in terms}
-        stored = Term.objects.select_for_update().filter(pk__in=term_ids)
+        stored = locked(Term.objects.filter(pk__in=term_ids))
         done = [term.pk for term in stored if term.as_word() in words]
         Term.objects.filter(pk__in=done).update(counted_at=timezone.now())
         CacheVersion.objects.renew(Term.VERSION_NAME)
@@ -103,10 +104,8 @@ def _store_mentions(papers: Sequence[_Row], vocabulary: Vocabulary, sieve: Sieve
         return
     with transaction.atomic():
         # A paper that changed meanwhile was matched against the whole vocabulary as it did.
-        stored = Paper.objects.select_for_update().filter(pk__in=[pk for pk, _ in found])
-        unchanged = [
-            key for key in stored.order_by("pk").values_list("pk", "revision") if key in found
-        ]
+        stored = locked(Paper.objects.filter(pk__in=[pk for pk, _ in found]))
+        unchanged = [key for key in stored.values_list("pk", "revision") if key in found]
         old.filter(paper__in=[pk for pk, _ in unchanged]).delete()
         Mention.objects.bulk_create(mention for key in unchanged for mention in found[key])
 

@@ -10,6 +10,7 @@ from django.utils import timezone
 from accounts.models import User
 from papers.catalogue.term_validation import tidy, validate_word
 from papers.curating.proposals import key_of, terms_by_key
+from papers.lib.locks import lock
 from papers.models import Proposal, RisingWord
 from peerrevenue.models import MAX_REASON_LENGTH, Nomination
 
@@ -35,7 +36,7 @@ def propose_word(user: User, word: str, reason: str = "") -> Nomination:
     if term := terms_by_key().get(key):
         raise ValidationError(f"“{term}” is already one of our words.")
     with transaction.atomic():
-        User.objects.lock(user)
+        lock(user)
         proposal = _find_or_add(key, name)
         if proposal.status != Proposal.Status.WAITING:
             raise ValidationError(f"The curators have already decided against “{proposal}”.")
