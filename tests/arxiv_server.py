@@ -69,6 +69,7 @@ class Request:
     path: str
     query: dict
     agent: str
+    accept: str
     at: float
 
 
@@ -84,6 +85,7 @@ class Arxiv(ThreadingHTTPServer):
             "ARXIV_DELAY": "0",
         }
         self.now = None
+        self.sends_date = True
         self.page_size = 100
         self.feed_cap = 2000
         self.withheld = {"feed": set(), "oai": set()}
@@ -160,7 +162,7 @@ class Arxiv(ThreadingHTTPServer):
         return Fault("", source, 0, 0)
 
     def feed(self, names, fault):
-        today = self._local_now().date()
+        today = self.local_now().date()
         day = weekday_before(today) if fault == "stale" else today
         items = []
         for entry in self._as_of(day, "feed"):
@@ -174,7 +176,7 @@ class Arxiv(ThreadingHTTPServer):
         return atom_feed("".join(xml for *_, xml in sorted(items)[-self.feed_cap :]))
 
     def oai(self, query, fault):
-        day = (self._local_now() + timedelta(minutes=90)).date()
+        day = (self.local_now() + timedelta(minutes=90)).date()
         entries = self._as_of(weekday_before(day) if fault == "stale" else day, "oai")
         if query["verb"] == "GetRecord":
             found = [e for e in entries if query["identifier"] == f"oai:arXiv.org:{e.id}"]
@@ -191,7 +193,7 @@ class Arxiv(ThreadingHTTPServer):
         token = f"<resumptionToken>{since}|{end}</resumptionToken>" if entries[end:] else ""
         return oai_reply(f"<ListRecords>{''.join(map(oai_record, page))}{token}</ListRecords>")
 
-    def _local_now(self):
+    def local_now(self):
         return (self.now or datetime.now(UTC)).astimezone(NEW_YORK)
 
     def _as_of(self, day, source):
@@ -203,8 +205,8 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         arxiv, url = self.server, urlsplit(self.path)
         source, query = "oai" if url.path == "/oai" else "feed", dict(parse_qsl(url.query))
-        agent = self.headers["User-Agent"]
-        arxiv.requests.append(Request(source, url.path, query, agent, time.monotonic()))
+        agent, accept = self.headers["User-Agent"], self.headers["Accept"]
+        arxiv.requests.append(Request(source, url.path, query, agent, accept, time.monotonic()))
         fault = arxiv.next_fault(source)
         if source == "oai":
             body = arxiv.oai(query, fault.name)
@@ -241,8 +243,11 @@ class Handler(BaseHTTPRequestHandler):
                 self.send(gzip.compress(body, 1), headers={"Content-Encoding": "gzip"})
 
     def send(self, body, status=200, headers=None):
-        self.send_response(status)
-        for name, value in ({"Content-Length": len(body)} | (headers or {})).items():
+        self.send_response_only(status)
+        usual = {"Content-Length": len(body)}
+        if self.server.sends_date:
+            usual["Date"] = format_datetime(self.server.local_now().astimezone(UTC), usegmt=True)
+        for name, value in (usual | (headers or {})).items():
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(body)

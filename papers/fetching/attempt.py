@@ -17,7 +17,7 @@ from papers.fetching.completeness import (
     decide_listings,
     take_census,
 )
-from papers.fetching.errors import ArxivError, ForbiddenError, PassingError
+from papers.fetching.errors import ArxivError, ForbiddenError, TemporaryError
 from papers.fetching.feeds import read_feeds
 from papers.fetching.harvest import NoRecordsError, harvest, harvest_newest
 from papers.fetching.run import Run
@@ -59,7 +59,7 @@ class Attempt:
     def _was_told_to_stop(self) -> bool:
         return any(
             isinstance(error, ForbiddenError)
-            or (isinstance(error, PassingError) and error.wait > LONGEST_PAUSE)
+            or (isinstance(error, TemporaryError) and error.wait > LONGEST_PAUSE)
             for error in self.failures.values()
         )
 

@@ -1,4 +1,4 @@
-"""Asking arXiv politely: in turn with every other process, and backing off when told to."""
+"""Send requests to arXiv: one at a time across all processes, with retries and back-off."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,8 +16,9 @@ from django.utils import timezone
 from papers.arxiv import atom, oai
 from papers.arxiv.checks import FEW_ODD, BadReplyError
 from papers.fetching import lease
+from papers.fetching.clock import check_clock, measure_clock
 from papers.fetching.download import Reply, download
-from papers.fetching.errors import ArxivError, ForbiddenError, PassingError
+from papers.fetching.errors import ArxivError, ForbiddenError, TemporaryError
 from papers.models import FetchState
 
 T = TypeVar("T")
@@ -29,14 +30,20 @@ FIRST_PAUSE = 1
 LONGEST_PAUSE = 60
 LONGEST_RETRY_AFTER = 24 * 3600
 # arXiv throttles with 406 too.
-PASSING = {406, 408, 429, 500, 502, 503, 504}
+TEMPORARY = {406, 408, 429, 500, 502, 503, 504}
+ACCEPT = "application/atom+xml, application/xml, text/xml, */*;q=0.1"
 
 
 class Client:
-    """`meanwhile` is called often during every wait, and raises to give up."""
+    """Read arXiv's feeds and OAI-PMH records, or raise `ArxivError`.
+
+    `meanwhile` is called often during every wait, and raises to give up. A client `for_reader`
+    goes first, tries once, and does not mind a wrong clock.
+    """
 
     def __init__(self, meanwhile: Callable[[], None], *, for_reader: bool = False) -> None:
         self.requests = 0
+        self.clock_ahead: timedelta | None = None  # By the last reply; see `measure_clock`.
         self._meanwhile = meanwhile
         self._for_reader = for_reader
 
@@ -61,7 +68,7 @@ class Client:
     @cached_property
     def _http(self) -> httpx.Client:
         return httpx.Client(
-            headers={"User-Agent": user_agent(), "Accept-Encoding": "gzip"},
+            headers={"User-Agent": user_agent(), "Accept": ACCEPT, "Accept-Encoding": "gzip"},
             timeout=settings.ARXIV_TIMEOUT,
             verify=_tls_context(),
         )
@@ -72,7 +79,7 @@ class Client:
             pause = max(FIRST_PAUSE, settings.ARXIV_DELAY) * 2**tried
             try:
                 return self._try(url, parse, pause)
-            except PassingError as error:
+            except TemporaryError as error:
                 failure = error
                 if error.wait > LONGEST_PAUSE:
                     break
@@ -85,7 +92,7 @@ class Client:
                 try:
                     return parse(reply.body)
                 except BadReplyError as error:
-                    raise PassingError(f"a reply could not be used, as {error}") from error
+                    raise TemporaryError(f"a reply could not be used, as {error}") from error
             try:
                 url = url.join(reply.headers["Location"])
             except httpx.InvalidURL:
@@ -104,8 +111,12 @@ class Client:
 
         try:
             self.requests += 1
-            return _check_status(download(self._http, url, meanwhile))
-        except PassingError as error:
+            reply = download(self._http, url, meanwhile)
+            self.clock_ahead = measure_clock(reply.headers)
+            if not self._for_reader and reply.status != httpx.codes.FORBIDDEN:
+                check_clock(self.clock_ahead)
+            return _check_status(reply)
+        except TemporaryError as error:
             if error.wait > LONGEST_PAUSE:
                 until = timezone.now() + timedelta(seconds=error.wait)
                 FetchState.objects.load().record(paused_until=until)
@@ -134,7 +145,7 @@ def user_agent() -> str:
 
 @cache
 def _tls_context() -> SSLContext:
-    """Loading the certificates takes longer than most of a look-up."""
+    """Load the certificates once, since that takes longer than most requests."""
     return httpx.create_ssl_context()
 
 
@@ -144,14 +155,15 @@ def _check_status(reply: Reply) -> Reply:
         return reply
     message = f"the answer was {reply.status} {httpx.codes.get_reason_phrase(reply.status)}".strip()
     if reply.status == httpx.codes.FORBIDDEN:
-        raise ForbiddenError(message)
-    if reply.status in PASSING:
-        raise PassingError(message, _retry_after(reply.headers.get("Retry-After", "")))
-    raise ArxivError(message)
+        raise ForbiddenError(message, status=reply.status)
+    if reply.status in TEMPORARY:
+        wait = _retry_after(reply.headers.get("Retry-After", ""))
+        raise TemporaryError(message, wait, status=reply.status)
+    raise ArxivError(message, status=reply.status)
 
 
 def _retry_after(header: str) -> float:
-    """The seconds in a Retry-After header, which may also be a date."""
+    """Return the seconds in a Retry-After header, which may also be a date."""
     try:
         if header.isdecimal():
             return min(int(header), LONGEST_RETRY_AFTER)

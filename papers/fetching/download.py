@@ -1,4 +1,4 @@
-"""One HTTP request, bounded in time and size."""
+"""Make one HTTP request, bounded in time and size."""
 
 import time
 import zlib
@@ -10,7 +10,7 @@ from threading import Thread
 import httpx
 from django.conf import settings
 
-from papers.fetching.errors import ArxivError, PassingError, UnreachableError
+from papers.fetching.errors import ArxivError, ConnectTimeoutError, TemporaryError, UnreachableError
 
 # arXiv's largest pages are about 8 MB.
 MAX_BYTES = 50_000_000
@@ -27,7 +27,7 @@ class Reply:
 
 
 def download(http: httpx.Client, url: httpx.URL, meanwhile: Callable[[], None]) -> Reply:
-    """`meanwhile` is called often, and raises to give up.
+    """Get a URL. `meanwhile` is called often, and raises to give up.
 
     The request runs in a thread, so that neither a stop nor the deadline waits for the socket.
     """
@@ -51,13 +51,14 @@ def download(http: httpx.Client, url: httpx.URL, meanwhile: Callable[[], None]) 
         return future.result()
     except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
         cause = str(error).rpartition("] ")[2].lower()  # Without its "[Errno 111] ".
-        raise UnreachableError(f"there is no connection to {url.host} ({cause})") from error
+        kind = ConnectTimeoutError if isinstance(error, httpx.ConnectTimeout) else UnreachableError
+        raise kind(f"there is no connection to {url.host} ({cause})") from error
     except httpx.TimeoutException as error:
-        raise ArxivError(f"no reply came for {settings.ARXIV_TIMEOUT} seconds") from error
+        raise TemporaryError(f"no reply came for {settings.ARXIV_TIMEOUT} seconds") from error
     except TimeoutError as error:
-        raise ArxivError(f"a reply was still unfinished after {limit} seconds") from error
+        raise TemporaryError(f"a reply was still unfinished after {limit} seconds") from error
     except (httpx.HTTPError, zlib.error) as error:
-        raise PassingError(f"a reply broke off ({error})") from error
+        raise TemporaryError(f"a reply broke off ({error})") from error
 
 
 def _read(http: httpx.Client, url: httpx.URL, deadline: float) -> Reply:

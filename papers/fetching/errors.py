@@ -1,8 +1,12 @@
-"""The ways in which arXiv cannot be had. Each message is a sentence for an operator or reader."""
+"""Define the errors of fetching. Each message is worded for an operator or a reader."""
 
 
 class ArxivError(Exception):
-    """A request failed."""
+    """A request failed. `status` is the reply's HTTP status, if that was the fault."""
+
+    def __init__(self, message: str, *, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
 
 
 class UnreachableError(ArxivError):
@@ -13,12 +17,20 @@ class ForbiddenError(ArxivError):
     """arXiv answered 403, and takes further requests for an attack."""
 
 
-class PassingError(ArxivError):
+class WrongClockError(ArxivError):
+    """This machine's clock is far from arXiv's, so nothing may be decided by it."""
+
+
+class TemporaryError(ArxivError):
     """A failure that is worth another try after `wait` seconds."""
 
-    def __init__(self, message: str, wait: float = 0) -> None:
-        super().__init__(message)
+    def __init__(self, message: str, wait: float = 0, *, status: int | None = None) -> None:
+        super().__init__(message, status=status)
         self.wait = wait
+
+
+class ConnectTimeoutError(TemporaryError, UnreachableError):
+    """No connection was made in time."""
 
 
 class StoppedError(Exception):

@@ -87,6 +87,13 @@ def test_a_passing_fault_is_retried_at_the_same_page(fresh_site, arxiv, fault):
     assert history_ends() == WED
 
 
+def test_a_time_out_is_tried_again(site, arxiv, settings):
+    settings.ARXIV_TIMEOUT = 0.5
+    arxiv.fail("hang", on="oai", times=1)
+
+    assert not site.fetch().error
+
+
 def test_a_short_retry_after_is_waited_out(site, arxiv):
     arxiv.fail("503", times=1, headers={"Retry-After": "1"})
 
@@ -172,5 +179,6 @@ def test_requests_are_spaced_and_name_the_operator(site, arxiv, settings):
 
     assert len(arxiv.requests) == 5
     assert all(b.at - a.at >= 0.15 for a, b in pairwise(arxiv.requests))
+    assert all("application/xml" in r.accept for r in arxiv.requests)
     assert all(r.agent.startswith("PeerRevenue") for r in arxiv.requests)
     assert all("mailto:operator@example.org" in r.agent for r in arxiv.requests)
