@@ -22,7 +22,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from accounts.models import User
 
 SESSION_KEY = "detour"
-MAX_CHARACTERS = 4000
+MAX_CHARACTERS = 25_000  # Room for the longest note.
 # Long enough to verify an address. An older press is forgotten, and may be someone else's.
 MAX_WAIT_SECONDS = 24 * 3600
 
@@ -30,19 +30,19 @@ Action = Callable[[HttpRequest, User, Mapping[str, str]], HttpResponse]
 _actions: dict[str, Action] = {}
 
 
-def survives_sign_in(name: str) -> Callable[[Action], Callable[[HttpRequest], HttpResponse]]:
+def survives_sign_in(name: str) -> Callable[[Action], Callable[..., HttpResponse]]:
     """Make a POST view of `action(request, user, data)`. `name` is stored, so never change it."""
     return partial(_make_view, name)
 
 
-def _make_view(name: str, action: Action) -> Callable[[HttpRequest], HttpResponse]:
+def _make_view(name: str, action: Action) -> Callable[..., HttpResponse]:
     _actions[name] = action
 
     @csrf_exempt
     @require_POST
     @wraps(action)
-    def view(request: HttpRequest) -> HttpResponse:
-        data = request.POST.dict()
+    def view(request: HttpRequest, **url_arguments: str) -> HttpResponse:
+        data = request.POST.dict() | url_arguments
         if (user := request.user).is_authenticated:
             return csrf_protect(lambda request: action(request, user, data))(request)
         if not _comes_from_our_page(request):

@@ -86,7 +86,7 @@ def test_it_returns_only_to_this_site(reader, url):
 
 
 def test_a_large_press_is_not_kept(client):
-    assert press_watch(client, padding="x" * 5000).status_code == 400
+    assert press_watch(client, padding="x" * 30_000).status_code == 400
 
 
 def test_a_link_presses_nothing(reader):
