@@ -80,6 +80,8 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "peerrevenue.middleware.presses.mark_page_after_press",
+    "peerrevenue.middleware.presses.never_store_own_pages",
 ]
 
 ROOT_URLCONF = "peerrevenue.urls"
