@@ -1,4 +1,4 @@
-"""The market in the admin. Money is read-only here, even for a superuser."""
+"""Admin pages for the market. Money is read-only here, even for a superuser."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -12,6 +12,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 
+from markets.fields import CreditsField, PriceField, SharesField
 from markets.lifecycle.curation import halt_word, reopen_word, retire_word
 from markets.models import (
     Entry,
@@ -26,24 +27,30 @@ from markets.models import (
     Transfer,
 )
 from markets.pricing.errors import MarketError
+from markets.pricing.formatting import show_credits, show_price, show_shares
 from markets.reports import surveillance
+from papers.admin.base import BaseAdmin, Formatter
 
 Row = TypeVar("Row", bound=Model)
 
-
-def price_column(name: str) -> Callable[[Model], str]:
-    @admin.display(description=name, ordering=Cast(name, FloatField()))
-    def column(row: Model) -> str:
-        return f"{getattr(row, name):.4f}"
-
-    return column
+FORMATTERS: dict[type, Formatter] = {
+    CreditsField: show_credits,
+    PriceField: show_price,
+    SharesField: show_shares,
+}
 
 
-class RecordAdmin(admin.ModelAdmin[Row]):
-    """Nothing can be added or deleted, and only the fields in `editable` can be changed."""
+class MarketAdmin(BaseAdmin[Row]):
+    """Show market rows. None is added or deleted, and only the fields in `editable` change."""
 
     editable: tuple[str, ...] = ()
     show_full_result_count = False
+
+    def get_formatter(self, request: HttpRequest, field: Any) -> Formatter | None:
+        return FORMATTERS.get(type(field)) or super().get_formatter(request, field)
+
+    def get_field_ordering(self, field: Any) -> Any:
+        return Cast(field.name, FloatField()) if isinstance(field, PriceField) else field.name
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -65,9 +72,10 @@ class RecordAdmin(admin.ModelAdmin[Row]):
 
 
 @admin.register(Stock)
-class StockAdmin(RecordAdmin[Stock]):
+class StockAdmin(MarketAdmin[Stock]):
     editable = ("note",)
-    list_display = ["term", "status", price_column("price"), price_column("index"), "day", "traded"]
+    labels = {"traded": "ever traded"}
+    list_display = ["term", "status", "price", "index", "day", "traded"]
     list_filter = ["status", "traded", "term__field"]
     search_fields = ["term__name"]
     ordering = ["term__slug", "-pk"]
@@ -113,8 +121,13 @@ class StockAdmin(RecordAdmin[Stock]):
 
 
 @admin.register(Trader)
-class TraderAdmin(RecordAdmin[Trader]):
+class TraderAdmin(MarketAdmin[Trader]):
     editable = ("excluded",)
+    labels = {
+        "has_traded": "ever traded",
+        "hidden": "hidden by choice",
+        "excluded": "excluded by a curator",
+    }
     list_display = ["__str__", "cash", "has_traded", "hidden", "excluded", "closed_at"]
     list_filter = ["has_traded", "hidden", "excluded"]
     list_select_related = ["user"]
@@ -150,14 +163,14 @@ class TraderAdmin(RecordAdmin[Trader]):
 
 
 def render_page(
-    owner: RecordAdmin[Any], request: HttpRequest, name: str, title: str, context: dict[str, Any]
+    owner: MarketAdmin[Any], request: HttpRequest, name: str, title: str, context: dict[str, Any]
 ) -> HttpResponse:
     common = {**owner.admin_site.each_context(request), "opts": owner.opts, "title": title}
     return TemplateResponse(request, f"admin/markets/{name}", common | context)
 
 
 @admin.register(Order)
-class OrderAdmin(RecordAdmin[Order]):
+class OrderAdmin(MarketAdmin[Order]):
     list_display = ["id", "placed_at", "trader", "side", "term", "shares", "credits", "status"]
     list_filter = ["status", "side"]
     list_select_related = ["trader__user", "term"]
@@ -165,7 +178,7 @@ class OrderAdmin(RecordAdmin[Order]):
 
 
 @admin.register(Position)
-class PositionAdmin(RecordAdmin[Position]):
+class PositionAdmin(MarketAdmin[Position]):
     list_display = ["trader", "stock", "shares", "cost", "lock"]
     list_select_related = ["trader__user", "stock__term"]
     search_fields = ["=trader__user__handle", "=stock__term__name"]
@@ -177,7 +190,7 @@ class EntryInline(admin.TabularInline[Entry, Transfer]):
 
 
 @admin.register(Transfer)
-class TransferAdmin(RecordAdmin[Transfer]):
+class TransferAdmin(MarketAdmin[Transfer]):
     list_display = ["id", "at", "trader", "kind", "stock", "shares", "credits", "cash_after"]
     list_filter = ["kind"]
     list_select_related = ["trader__user", "stock__term"]
@@ -186,40 +199,36 @@ class TransferAdmin(RecordAdmin[Transfer]):
 
 
 @admin.register(Entry)
-class EntryAdmin(RecordAdmin[Entry]):
-    list_display = ["id", "transfer", "transfer__trader", "account", "amount"]
+class EntryAdmin(MarketAdmin[Entry]):
+    list_display = ["id", "transfer", "trader", "account", "amount"]
     list_filter = ["account"]
     list_select_related = ["transfer__trader__user"]
 
+    def trader(self, entry: Entry) -> Trader:
+        return entry.transfer.trader
+
 
 @admin.register(Tick)
-class TickAdmin(RecordAdmin[Tick]):
-    list_display = [
-        "stock",
-        "day",
-        "papers",
-        "mentions",
-        price_column("index"),
-        price_column("price"),
-    ]
+class TickAdmin(MarketAdmin[Tick]):
+    list_display = ["stock", "day", "papers", "mentions", "index", "price"]
     list_select_related = ["stock__term"]
     search_fields = ["=stock__term__name"]
 
 
 @admin.register(Settlement)
-class SettlementAdmin(RecordAdmin[Settlement]):
+class SettlementAdmin(MarketAdmin[Settlement]):
     list_display = ["day", "finished_at"]
 
 
 @admin.register(Snapshot)
-class SnapshotAdmin(RecordAdmin[Snapshot]):
+class SnapshotAdmin(MarketAdmin[Snapshot]):
     list_display = ["trader", "day", "worth", "season_gain"]
     list_select_related = ["trader__user"]
     search_fields = ["=trader__user__handle"]
 
 
 @admin.register(Result)
-class ResultAdmin(RecordAdmin[Result]):
+class ResultAdmin(MarketAdmin[Result]):
     list_display = ["trader", "tick", "shares", "change", "stopped_out"]
     list_select_related = ["trader__user", "tick__stock__term"]
     search_fields = ["=trader__user__handle"]

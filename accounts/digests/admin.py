@@ -1,4 +1,4 @@
-"""What was sent, what failed, and who is waiting for another attempt."""
+"""Admin pages for sent and failed digests, and for readers' subscriptions."""
 
 from django.contrib import admin
 from django.db.models import QuerySet
@@ -7,14 +7,16 @@ from django.http import HttpRequest
 from accounts.digests.records import retry_now
 from accounts.digests.subscriptions import change_subscription
 from accounts.models import Digest, Frequency, Subscription
+from papers.admin.base import BaseAdmin
 
 
 @admin.register(Digest)
-class DigestAdmin(admin.ModelAdmin[Digest]):
+class DigestAdmin(BaseAdmin[Digest]):
     # Not the address, nor the subject, which would give away what a reader watches.
     columns = ("created_at", "user", "status", "papers", "attempt", "error")
     list_display = columns
     fields = readonly_fields = (*columns, "size")
+    labels = {"created_at": "date"}
     list_filter = ["status", "created_at"]
     list_select_related = ["user"]
     search_fields = ["user__handle"]
@@ -26,7 +28,7 @@ class DigestAdmin(admin.ModelAdmin[Digest]):
         return super().get_queryset(request).defer("paper_ids")
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        """A filter on a column that is not shown would give it away, a letter at a time."""
+        """Allow only the offered filters. Any other would reveal a hidden column by trial."""
         return lookup.partition("__")[0] in self.list_filter
 
     def has_add_permission(self, request: HttpRequest) -> bool:
@@ -45,7 +47,7 @@ class DigestAdmin(admin.ModelAdmin[Digest]):
 
 
 @admin.register(Subscription)
-class SubscriptionAdmin(admin.ModelAdmin[Subscription]):
+class SubscriptionAdmin(BaseAdmin[Subscription]):
     columns = ("user", "frequency", "hour", "due_at", "trouble", "failures", "retry_at")
     list_display = columns
     fields = readonly_fields = (*columns, "weekday", "covered_until")

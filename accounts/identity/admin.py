@@ -1,3 +1,5 @@
+"""Admin pages for users and API tokens."""
+
 from collections.abc import Sequence
 
 from allauth.account.decorators import secure_admin_login
@@ -56,7 +58,7 @@ class UserAdmin(auth_admin.UserAdmin[User]):
 
 @admin.register(ApiToken)
 class ApiTokenAdmin(ReadersOwnAdmin):
-    """Curators can revoke a token, by deleting it. They can neither make nor read one."""
+    """Let staff revoke a token by deleting it, but neither make nor read one."""
 
     fields = list_display = ("name", "user", "ending", "created_at", "active_on")
     search_fields = [*ReadersOwnAdmin.search_fields, "name"]

@@ -1,11 +1,14 @@
+"""Base admin for the rows that belong to one reader."""
+
 from typing import Any
 
-from django.contrib import admin
 from django.http import HttpRequest
 
+from papers.admin.base import BaseAdmin
 
-class ReadersOwnAdmin(admin.ModelAdmin[Any]):
-    """For what belongs to a reader: a curator can look and delete, but not choose for them."""
+
+class ReadersOwnAdmin(BaseAdmin[Any]):
+    """Let staff view and delete a reader's rows, but not add or change them."""
 
     search_fields = ["user__email", "user__handle"]
     show_full_result_count = False

@@ -1,4 +1,4 @@
-"""Libraries, read-only. Notes are private, so curators are not shown them."""
+"""Admin pages for saved papers, tags and imports. Notes are private, and are left out."""
 
 from django.contrib import admin
 

@@ -1,3 +1,5 @@
+"""Admin page for the papers that readers marked "Not interested"."""
+
 from django.contrib import admin
 
 from accounts.lib.admin import ReadersOwnAdmin

@@ -1,3 +1,5 @@
+"""Admin pages for readers' watches, mutes, visits and private feeds."""
+
 from django.contrib import admin
 
 from accounts.lib.admin import ReadersOwnAdmin
@@ -20,12 +22,13 @@ class MuteAdmin(ReadersOwnAdmin):
 
 @admin.register(Visit)
 class VisitAdmin(ReadersOwnAdmin):
+    labels = {"is_first": "first visit"}
     list_display = ["user", "seen_at"]
 
 
 @admin.register(PrivateFeed)
 class PrivateFeedAdmin(ReadersOwnAdmin):
-    """Deleting a feed revokes its address, which is never shown here."""
+    """Let staff revoke a feed by deleting it, but never show its secret address."""
 
     list_display = ["user", "created_at"]
     fields = ["user", "created_at"]

@@ -1,10 +1,10 @@
-"""Categories, which curators can rename, and the rows that are derived from papers."""
+"""Admin pages for categories, and read-only ones for the rows derived from papers."""
 
 from django.contrib import admin
 from django.db.models import Model, Q, QuerySet
 from django.http import HttpRequest
 
-from papers.admin.fetching import FetchersAdmin
+from papers.admin.base import BaseAdmin, ReadOnlyAdmin
 from papers.admin.large import LargeTableAdmin
 from papers.arxiv.ids import parse_id
 from papers.models import (
@@ -23,8 +23,9 @@ from papers.text.names import parse_authors
 
 
 @admin.register(Category)
-class CategoryAdmin(admin.ModelAdmin[Category]):
+class CategoryAdmin(BaseAdmin[Category]):
     fields = list_display = ("code", "name", "full_name", "group", "active", "same_as")
+    labels = {"active": "takes new papers"}
     list_filter = ["group", "active"]
     list_select_related = ["same_as"]
     readonly_fields = ["code", "full_name", "group", "active", "same_as"]
@@ -38,6 +39,8 @@ class CategoryAdmin(admin.ModelAdmin[Category]):
 
 
 class DerivedAdmin(LargeTableAdmin[Model]):
+    """Show rows that are computed from papers, and find them by arXiv id."""
+
     search_help_text = "An arXiv id."
 
     def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
@@ -48,7 +51,7 @@ class DerivedAdmin(LargeTableAdmin[Model]):
         return Q(paper__arxiv_id=parsed[0]) if parsed else Q(pk__in=[])
 
 
-def _named(text: str) -> QuerySet[Term]:
+def _terms_named(text: str) -> QuerySet[Term]:
     return Term.objects.filter(Q(name__iexact=text) | Q(slug=text))
 
 
@@ -78,7 +81,7 @@ class MentionAdmin(DerivedAdmin):
     search_help_text = "An arXiv id, or a word."
 
     def match(self, text: str) -> Q:
-        return super().match(text) if parse_id(text) else Q(term__in=_named(text))
+        return super().match(text) if parse_id(text) else Q(term__in=_terms_named(text))
 
 
 @admin.register(Vector)
@@ -92,11 +95,11 @@ class TermCountAdmin(DerivedAdmin):
     search_help_text = "A word."
 
     def match(self, text: str) -> Q:
-        return Q(term__in=_named(text))
+        return Q(term__in=_terms_named(text))
 
 
 @admin.register(PhraseCount)
-class PhraseCountAdmin(FetchersAdmin[PhraseCount]):
+class PhraseCountAdmin(ReadOnlyAdmin[PhraseCount]):
     fields = list_display = ("listing", "counted_at", "compared")
     ordering = ["-listing"]
 
@@ -105,5 +108,5 @@ class PhraseCountAdmin(FetchersAdmin[PhraseCount]):
 
 
 @admin.register(CacheVersion)
-class CacheVersionAdmin(FetchersAdmin[CacheVersion]):
+class CacheVersionAdmin(ReadOnlyAdmin[CacheVersion]):
     list_display = ["name", "value"]

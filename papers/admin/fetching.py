@@ -1,46 +1,29 @@
-"""The fetch log, records set aside, and the "Fetch now" button."""
-
-from typing import TypeVar
+"""Admin pages for the fetch log and the fetcher's state, with the "Fetch now" button."""
 
 from django.conf import settings
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path
 from django.utils.decorators import method_decorator
 from django.views.decorators.http import require_POST
 
+from papers.admin.base import ReadOnlyAdmin
 from papers.fetching.state import current_activity
 from papers.fetching.sweep import fetch_soon
 from papers.models import Block, Fetch, FetchState, Lease, SetAside
 
-M = TypeVar("M", bound=Model)
-
-
-class FetchersAdmin(admin.ModelAdmin[M]):
-    """For rows that only the fetcher writes."""
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
-        return False
-
 
 @admin.register(Fetch)
-class FetchAdmin(FetchersAdmin[Fetch]):
+class FetchAdmin(ReadOnlyAdmin[Fetch]):
     change_list_template = "admin/papers/fetch_now.html"
     list_display = ["started_at", "ended_at", "requests", "added", "updated", "error"]
     ordering = ["-pk"]
 
 
 @admin.register(SetAside)
-class SetAsideAdmin(FetchersAdmin[SetAside]):
+class SetAsideAdmin(ReadOnlyAdmin[SetAside]):
     list_display = ["__str__", "source", "reason", "seen_at"]
     list_filter = ["source"]
     ordering = ["-seen_at"]
@@ -48,7 +31,7 @@ class SetAsideAdmin(FetchersAdmin[SetAside]):
 
 
 @admin.register(FetchState)
-class FetchStateAdmin(FetchersAdmin[FetchState]):
+class FetchStateAdmin(ReadOnlyAdmin[FetchState]):
     list_display = ["__str__", "first_day", "next_attempt_at", "retries", "forbidden", "error"]
 
     def get_urls(self) -> list[URLPattern]:
@@ -72,11 +55,11 @@ class FetchStateAdmin(FetchersAdmin[FetchState]):
 
 
 @admin.register(Block)
-class BlockAdmin(FetchersAdmin[Block]):
+class BlockAdmin(ReadOnlyAdmin[Block]):
     list_display = ["day", "first_id", "last_id", "harvested_id"]
     ordering = ["-day"]
 
 
 @admin.register(Lease)
-class LeaseAdmin(FetchersAdmin[Lease]):
+class LeaseAdmin(ReadOnlyAdmin[Lease]):
     list_display = ["name", "holder", "expires_at"]

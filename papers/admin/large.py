@@ -1,4 +1,4 @@
-"""Lists of tables that are too large to count, sort or search by scanning."""
+"""Base admin for tables that are too large to count, sort or search by scanning."""
 
 from functools import cached_property
 from typing import TypeVar
@@ -8,6 +8,8 @@ from django.core.paginator import Paginator
 from django.db.models import Model, Q, QuerySet
 from django.http import HttpRequest
 
+from papers.admin.base import BaseAdmin
+
 M = TypeVar("M", bound=Model)
 
 MAX_COUNT = 10_000
@@ -15,6 +17,8 @@ MAX_SEARCH_LENGTH = 200
 
 
 class CappedPaginator(Paginator[Model]):
+    """Stop counting rows at `MAX_COUNT`."""
+
     @cached_property
     def count(self) -> int:
         assert isinstance(self.object_list, QuerySet)
@@ -25,8 +29,8 @@ class CappedPaginator(Paginator[Model]):
         return self.count == MAX_COUNT
 
 
-class LargeTableAdmin(admin.ModelAdmin[M]):
-    """Its rows come from arXiv, so none is added or deleted here."""
+class LargeTableAdmin(BaseAdmin[M]):
+    """List and search rows by index only. They come from arXiv, so none is added or deleted."""
 
     list_per_page = 50
     ordering = ["-pk"]
@@ -37,7 +41,7 @@ class LargeTableAdmin(admin.ModelAdmin[M]):
     sortable_by = ()
 
     def match(self, text: str) -> Q:
-        """The rows that a search finds, as a condition that an index can answer."""
+        """Turn the search text into a condition that an index can answer."""
         raise NotImplementedError
 
     def get_search_results(

@@ -1,4 +1,4 @@
-"""Listings and back-fills. A curator can say that a day had no listing, but never edit a count."""
+"""Admin pages for listings and back-fills. A curator can mark a holiday, but not edit a count."""
 
 from datetime import date
 
@@ -7,7 +7,7 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from papers.admin.fetching import FetchersAdmin
+from papers.admin.base import BaseAdmin, ReadOnlyAdmin
 from papers.arxiv import calendar
 from papers.models import Backfill, Listing
 from papers.storing.counting import mark_none
@@ -33,11 +33,12 @@ class HolidayForm(forms.ModelForm[Listing]):
 
 
 @admin.register(Listing)
-class ListingAdmin(admin.ModelAdmin[Listing]):
+class ListingAdmin(BaseAdmin[Listing]):
     actions = ["mark_as_none"]
     change_list_template = "admin/papers/fetch_now.html"
     date_hierarchy = "day"
     form = HolidayForm
+    labels = {"is_history": "before the market opened"}
     list_display = ["day", "status", "counted_papers", "reason"]
     list_filter = ["status", "is_history"]
     ordering = ["-day"]
@@ -68,6 +69,6 @@ class ListingAdmin(admin.ModelAdmin[Listing]):
 
 
 @admin.register(Backfill)
-class BackfillAdmin(FetchersAdmin[Backfill]):
+class BackfillAdmin(ReadOnlyAdmin[Backfill]):
     list_display = ["__str__", "kind", "started_at", "ended_at"]
     ordering = ["-started_at"]

@@ -1,4 +1,4 @@
-"""Featuring, hiding and correcting papers."""
+"""Admin pages to feature, hide and correct papers."""
 
 from django import forms
 from django.contrib import admin, messages
@@ -36,8 +36,8 @@ class PaperForm(forms.ModelForm[Paper]):
         return str(self.cleaned_data["corrected_abstract"]).replace("\r\n", "\n")
 
 
-class MarkFilter(admin.SimpleListFilter):
-    title = "mark"
+class FeaturedOrHiddenFilter(admin.SimpleListFilter):
+    title = "featured or hidden"
     parameter_name = "mark"
 
     def lookups(
@@ -57,8 +57,9 @@ class MarkFilter(admin.SimpleListFilter):
 class PaperAdmin(LargeTableAdmin[Paper]):
     actions = ["feature", "stop_featuring", "hide", "show"]
     form = PaperForm
+    labels = {"title_text": "title"}
     list_display = ["arxiv_id", "title_text", "primary_category", "listed_on", "featured", "hidden"]
-    list_filter = [MarkFilter]
+    list_filter = [FeaturedOrHiddenFilter]
     ordering = ["-listed_on", "-arxiv_id"]
     search_help_text = (
         f"An arXiv id, or any search that the site takes (its newest {MAX_FOUND} results). "

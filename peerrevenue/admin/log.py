@@ -1,4 +1,4 @@
-"""The record of what was done in the admin, which nobody can change."""
+"""Read-only admin page for the log of what staff have done."""
 
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
@@ -6,12 +6,13 @@ from django.contrib.contenttypes.models import ContentType
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from papers.admin.fetching import FetchersAdmin
+from papers.admin.base import ReadOnlyAdmin
 
 
 @admin.register(LogEntry)
-class LogAdmin(FetchersAdmin[LogEntry]):
+class LogAdmin(ReadOnlyAdmin[LogEntry]):
     fields = list_display = ("action_time", "user", "content_type", "object_repr", "what")
+    labels = {"action_time": "time", "action_flag": "action", "object_repr": "object"}
     list_filter = ["action_flag"]
     list_select_related = ["user", "content_type"]
     search_fields = ["object_repr", "user__handle"]
@@ -22,7 +23,7 @@ class LogAdmin(FetchersAdmin[LogEntry]):
         return entry.get_change_message() or entry.get_action_flag_display()
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[LogEntry]:
-        """An entry names its object, so it is shown only to those who may see such objects."""
+        """Keep the entries about models that this user may view, since each names its object."""
         visible = [
             kind
             for kind in ContentType.objects.all()

@@ -1,4 +1,4 @@
-"""The forms of the word admin."""
+"""Forms to edit a word, change its trading and upload a file of words."""
 
 from typing import Any
 
@@ -14,7 +14,7 @@ from papers.importing.word_files import MAX_BYTES, WordFile, read_words
 from papers.models import Term
 
 # The fields that decide what a word matches, and so what its price is a price of.
-MATCHING = ("name", "forms", "exceptions", "case_sensitive")
+MATCHING_FIELDS = ("name", "forms", "exceptions", "case_sensitive")
 
 
 class LinesField(forms.Field):
@@ -32,7 +32,7 @@ class LinesField(forms.Field):
 class TermForm(forms.ModelForm[Term]):
     class Meta:
         model = Term
-        fields = [*MATCHING, "field", "opens_itself"]
+        fields = [*MATCHING_FIELDS, "field", "opens_itself"]
 
     exceptions = LinesField(
         required=False, help_text="Phrases inside which it does not count, one on each line."
@@ -51,14 +51,16 @@ class TermForm(forms.ModelForm[Term]):
         for name in Term.objects.exclude(pk=term.pk).values_list("name", flat=True):
             if identify(name) == identify(word.name):
                 raise ValidationError({"name": f"“{name}” is already a word."})
-        self.changes_matches = any(data[name] != getattr(term, name) for name in MATCHING)
+        self.changes_matches = any(data[name] != getattr(term, name) for name in MATCHING_FIELDS)
         if term.pk and self.changes_matches and (reason := why_forms_are_frozen(term)):
             raise ValidationError(reason)
         return data
 
 
 class TradingForm(forms.Form):
-    step = forms.ChoiceField(choices=[(s, s) for s in ("open", "halt", "reopen", "retire")])
+    STEPS = ("open", "halt", "reopen", "retire")
+
+    step = forms.ChoiceField(choices=[(step, step) for step in STEPS], required=False)
     note = forms.CharField(max_length=MAX_NOTE_LENGTH, required=False)
     confirmed = forms.BooleanField(required=False)
 

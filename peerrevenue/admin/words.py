@@ -1,4 +1,4 @@
-"""Adding, previewing and importing words, and putting them on the market."""
+"""Admin pages to add, preview and import words, and to open, halt or retire them."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -22,6 +22,7 @@ from markets.lifecycle.redefining import why_forms_are_frozen
 from markets.models import Stock
 from markets.pricing.errors import MarketError
 from markets.status.prices import latest_stock, why_not_trading
+from papers.admin.base import BaseAdmin
 from papers.curating.previews import preview_term, preview_word
 from papers.curating.proposals import add_term, close_answered_proposals
 from papers.importing.word_files import WordFile
@@ -51,7 +52,7 @@ class StateFilter(admin.SimpleListFilter):
 
 
 @admin.register(Term)
-class TermAdmin(admin.ModelAdmin[Term]):
+class TermAdmin(BaseAdmin[Term]):
     actions = ["open_words"]
     form = TermForm
     list_display = ["name", "other_forms", "field", "state"]
@@ -66,7 +67,7 @@ class TermAdmin(admin.ModelAdmin[Term]):
     def get_urls(self) -> list[URLPattern]:
         guard = self.admin_site.admin_view
         return [
-            path("import/", guard(self.upload), name="papers_term_import"),
+            path("import/", guard(self.import_words), name="papers_term_import"),
             path("preview/", guard(self.preview), name="papers_term_preview"),
             path("<int:pk>/preview/", guard(self.preview), name="papers_term_preview"),
             path("<int:pk>/trading/", guard(self.change_trading), name="papers_term_trading"),
@@ -93,13 +94,17 @@ class TermAdmin(admin.ModelAdmin[Term]):
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
-        if (term := kwargs.get("obj")) and request.method == "GET":
-            context["preview"] = preview_term(term)
+        if term := kwargs.get("obj"):
+            stock = latest_stock(term)
+            note = stock.note if stock and stock.status != Stock.Status.RETIRED else ""
             context["trading"] = {
-                "stock": latest_stock(term),
+                "stock": stock,
+                "note": request.POST.get("note", note),
                 "why_not": why_not_trading(term),
                 "allowed": self.has_trading_permission(request),
             }
+            if request.method == "GET":
+                context["preview"] = preview_term(term)
         return super().render_change_form(request, context, *args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Term, form: TermForm, change: bool) -> None:
@@ -110,14 +115,24 @@ class TermAdmin(admin.ModelAdmin[Term]):
             obj.save()
         else:
             obj.save(update_fields=["field", "opens_itself"])
+        if "step" in request.POST and form.has_changed():
+            messages.success(request, f"Your changes to {obj} are saved.")
+
+    def response_change(self, request: HttpRequest, obj: Term) -> HttpResponse:
+        """Act on the trading panel, which is sent with the word's form so that no edit is lost."""
+        if "step" in request.POST:
+            return self.change_trading(request, obj.pk)
+        if "note" in request.POST and self.has_trading_permission(request):
+            self._apply_trading_form(request, obj)
+        return super().response_change(request, obj)
 
     @method_decorator(require_POST)
     def preview(self, request: HttpRequest, pk: int | None = None) -> HttpResponse:
-        """The form as it was filled in, with what it would match. Nothing is saved."""
+        """Show the form as it was filled in, with what it would match. Save nothing."""
         may_save = self.has_add_permission if pk is None else self.has_change_permission
         if not may_save(request):
             raise PermissionDenied
-        term = None if pk is None else self._find(request, pk)
+        term = None if pk is None else self._get_term_or_404(request, pk)
         form = self.get_form(request, term)(request.POST, instance=term)
         with transaction.atomic():
             is_valid = form.is_valid()
@@ -141,7 +156,7 @@ class TermAdmin(admin.ModelAdmin[Term]):
     def get_deleted_objects(
         self, objs: Sequence[Term] | QuerySet[Term], request: HttpRequest
     ) -> tuple[list[str], dict[str, int], set[str], list[str]]:
-        """Name the words alone: one of them may have a hundred thousand mentions."""
+        """List only the words, not their many mentions, and protect those with a market record."""
         terms = Term.objects.filter(pk__in=[term.pk for term in objs])
         on_record = terms.filter(Q(stocks__isnull=False) | Q(orders__isnull=False)).distinct()
         protected = [f"The market’s record of {term}. Retire it instead." for term in on_record]
@@ -153,14 +168,14 @@ class TermAdmin(admin.ModelAdmin[Term]):
 
     # Importing
 
-    def upload(self, request: HttpRequest) -> HttpResponse:
+    def import_words(self, request: HttpRequest) -> HttpResponse:
         if not (self.has_add_permission(request) and self.has_change_permission(request)):
             raise PermissionDenied
         form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
         context = {"form": form, "opts": self.opts, "title": "Import words"}
         if form.is_valid():
             words: WordFile = form.cleaned_data["file"]
-            tally = self._store(request, words, opens=form.cleaned_data["opens"])
+            tally = self._store_words(request, words, opens=form.cleaned_data["opens"])
             refusals = sorted(words.refusals + tally.refusals, key=lambda refusal: refusal.line)
             context |= {
                 "form": UploadForm(),
@@ -173,7 +188,7 @@ class TermAdmin(admin.ModelAdmin[Term]):
         return TemplateResponse(request, "admin/papers/term/import.html", context)
 
     @transaction.atomic
-    def _store(self, request: HttpRequest, words: WordFile, *, opens: bool) -> WordTally:
+    def _store_words(self, request: HttpRequest, words: WordFile, *, opens: bool) -> WordTally:
         before = {term.pk: term for term in Term.objects.all()}
         tally = store_words(words.rows, why_forms_are_frozen)
         if not opens:
@@ -198,12 +213,21 @@ class TermAdmin(admin.ModelAdmin[Term]):
     def change_trading(self, request: HttpRequest, pk: int) -> HttpResponse:
         if not self.has_trading_permission(request):
             raise PermissionDenied
-        term, form = self._find(request, pk), TradingForm(request.POST)
-        if form.is_valid():
-            self._take_step(request, term, form.cleaned_data["step"], form.cleaned_data["note"])
+        self._apply_trading_form(request, self._get_term_or_404(request, pk))
+        return redirect("admin:papers_term_change", pk)
+
+    def _apply_trading_form(self, request: HttpRequest, term: Term) -> None:
+        """Take the step whose button was pressed. With none, only save the note."""
+        form = TradingForm(request.POST)
         for errors in form.errors.values():
             messages.error(request, " ".join(map(str, errors)))
-        return redirect("admin:papers_term_change", pk)
+        if form.errors:
+            return
+        step, note = form.cleaned_data["step"], form.cleaned_data["note"]
+        if step:
+            self._take_step(request, term, step, note)
+        elif Stock.objects.live().filter(term=term).exclude(note=note).update(note=note):
+            self.log_change(request, term, f"Changed the note. {note}".strip())
 
     def _take_step(self, request: HttpRequest, term: Term, step: str, note: str = "") -> None:
         act, done = {
@@ -221,7 +245,7 @@ class TermAdmin(admin.ModelAdmin[Term]):
         else:
             messages.success(request, f"{done} {term}.")
 
-    def _find(self, request: HttpRequest, pk: int) -> Term:
+    def _get_term_or_404(self, request: HttpRequest, pk: int) -> Term:
         if (term := self.get_object(request, str(pk))) is None:
             raise Http404("There is no such word.")
         return term

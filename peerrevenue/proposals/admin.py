@@ -1,4 +1,4 @@
-"""The queue of words that have risen or that readers have proposed."""
+"""Admin pages to approve or reject proposed words, and to see rising ones."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Count, F, QuerySet
 from django.http import HttpRequest, HttpResponse
 
-from papers.admin.fetching import FetchersAdmin
+from papers.admin.base import BaseAdmin, ReadOnlyAdmin
 from papers.curating.previews import preview_word
 from papers.curating.proposals import approve_proposal, reject_proposal
 from papers.models import Term
@@ -18,14 +18,19 @@ from peerrevenue.models import Nomination
 
 class NominationInline(admin.TabularInline[Nomination, Proposal]):
     model = Nomination
-    fields = readonly_fields = ("user", "reason", "created_at")
+    fields = readonly_fields = ("reader", "reason", "created_at")
+
+    def reader(self, nomination: Nomination) -> str:
+        """Name the reader without a link, since a curator may not open their account."""
+        return str(nomination.user)
 
 
 @admin.register(Proposal)
-class ProposalAdmin(FetchersAdmin[Proposal]):
+class ProposalAdmin(ReadOnlyAdmin[Proposal]):
     actions = ["approve", "approve_and_open", "reject"]
     fields = ["name", "other_forms", "field", "status", "term", "evidence", "created_at"]
     inlines = [NominationInline]
+    labels = {"from_readers": "proposed by readers"}
     list_display = ["name", "other_forms", "status", "readers", "evidence"]
     list_filter = ["status", "from_readers", "field"]
     search_fields = ["name"]
@@ -82,14 +87,14 @@ class ProposalAdmin(FetchersAdmin[Proposal]):
 
 
 @admin.register(RisingWord)
-class RisingWordAdmin(FetchersAdmin[RisingWord]):
+class RisingWordAdmin(ReadOnlyAdmin[RisingWord]):
     list_display = ["name", "rank", "evidence", "doubt", "day"]
     ordering = ["rank"]
     search_fields = ["name"]
 
 
 @admin.register(Nomination)
-class NominationAdmin(admin.ModelAdmin[Nomination]):
+class NominationAdmin(BaseAdmin[Nomination]):
     list_display = fields = ("proposal", "user", "reason", "created_at")
     search_fields = ["proposal__name", "user__handle"]
 
