@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.safestring import mark_safe
 
 from accounts.digests.choosing import Reader
-from accounts.digests.entries import Entries, one_line, wrap
+from accounts.digests.entries import Entries, one_line, unindent, wrap
 from accounts.digests.fitting import Section, fit_sections
 from accounts.digests.mail import Mail, Message
 from accounts.digests.moves import Move
@@ -74,7 +74,7 @@ def _write(
         "more_moves": len(moves[MOST_MOVES:]),
         "unsubscribe_url": unsubscribe_url,
     }
-    html = render_to_string("accounts/digest/mail.html", context)
+    html = unindent(render_to_string("accounts/digest/mail.html", context))
     message = Message(
         subject=subject,
         body=render_to_string("accounts/digest/mail.txt", context),

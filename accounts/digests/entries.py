@@ -57,6 +57,11 @@ def wrap(text: str, width: int = WIDEST) -> str:
     return text if len(text) <= width else textwrap.fill(text, width, break_on_hyphens=False)
 
 
+def unindent(html: str) -> str:
+    """Drop a template's indentation and blank lines, which count towards the mail's size."""
+    return re.sub(r"\n[ \n]+", "\n", html).lstrip()
+
+
 class Entries:
     """The papers that digests have needed so far."""
 
@@ -117,7 +122,7 @@ def _render(paper: Paper, authors: str, detail: Detail) -> Piece:
         template = get_template(f"accounts/digest/_{name}.{extension}")
         return template.render(context | {key: wrap(text, width) for key, text in prose.items()})
 
-    return make_piece(fill("html", WIDEST), fill("txt", TEXT_WIDTH))
+    return make_piece(unindent(fill("html", WIDEST)), fill("txt", TEXT_WIDTH))
 
 
 def _list_authors(names: list[str]) -> str:

@@ -32,8 +32,10 @@ def paper_cards(
 
 
 @register.filter
-def listing_day(day: date) -> str:
-    """As in "Friday 14 August", with the year only when it is not this one."""
+def listing_day(day: date | None) -> str:
+    """Spell a day as in "Friday 14 August", with the year only when it is not this one."""
+    if not day:
+        return ""
     return spell_day(day) if day.year == timezone.now().year else f"{spell_day(day)} {day.year}"
 
 

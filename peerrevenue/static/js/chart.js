@@ -3,13 +3,13 @@
 function enliven(plot) {
   const chart = plot.closest(".chart");
   const rows = [...chart.querySelector("tbody").rows].reverse();
-  const heads = [...chart.querySelector("thead tr").cells].map((cell) => cell.textContent);
+  const heads = [...chart.querySelector("thead tr").cells].map((cell) => cell.textContent.trim());
   const cursor = plot.querySelector(".cursor");
   const last = rows.length - 1;
   let at = last;
 
   function describe() {
-    const cells = [...rows[at].cells].map((cell, n) => `${heads[n]} ${cell.textContent}`);
+    const cells = [...rows[at].cells].map((cell, n) => `${heads[n]} ${cell.textContent.trim()}`);
     plot.setAttribute("aria-valuenow", at);
     plot.setAttribute("aria-valuetext", cells.join(", "));
   }
