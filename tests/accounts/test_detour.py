@@ -8,6 +8,7 @@ from django.utils import timezone
 from accounts.models import User
 from tests.accounts.watching.helpers import HTMX, press, watched
 from tests.factories import PASSWORD
+from tests.pages import text_of
 
 pytestmark = pytest.mark.django_db
 
@@ -27,7 +28,7 @@ def test_a_press_takes_effect_after_signing_in(client, user):
     assert watched(user) == []
     response = sign_in(client, user)
     assert response.redirect_chain[-1][0] == "/papers/cs.DC/"
-    assert "Watching Distributed Computing" in response.text
+    assert "Watching Distributed Computing" in text_of(response)
 
 
 def test_a_press_takes_effect_after_signing_up(client):
@@ -59,7 +60,7 @@ def test_an_old_press_is_forgotten(client, user):
 
 def test_a_refusal_after_signing_in_is_explained(client, user):
     press(client, "watch", "category", "cs.XX", next="/papers/")
-    assert "no archive or category" in sign_in(client, user).text
+    assert "no archive or category" in text_of(sign_in(client, user))
 
 
 def test_a_visitor_needs_no_token_but_a_reader_does(user):

@@ -50,7 +50,7 @@ def test_sign_ups_are_counted_by_the_hour(client, time_machine):
 def test_one_network_address_gets_200_wrong_passwords_a_minute(client, user, time_machine):
     time_machine.move_to(timezone.now(), tick=False)
     for n in range(200):
-        assert "do not match" in sign_in(client, f"r{n}@example.org", "wrong").text
+        assert "do not match" in text_of(sign_in(client, f"r{n}@example.org", "wrong"))
     assert "Too many wrong passwords" in text_of(sign_in(client, user.email))
 
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 from accounts.identity.tokens import MAX_TOKENS, issue_token
 from accounts.models import ApiToken
 from tests.factories import bearer
-from tests.pages import text_of
+from tests.pages import one, text_of
 
 
 def call_with(text):
@@ -16,7 +16,8 @@ def call_with(text):
 
 def test_a_token_is_shown_once_never_stored_and_works_until_revoked(reader):
     response = reader.post("/accounts/tokens/", {"name": "Laptop"})
-    text = re.search(r"pr_[\w-]{43}", response.text)[0]
+    text = one(response, "#new-token").string
+    assert re.fullmatch(r"pr_[\w-]{43}", text)
     assert "no-store" in response["Cache-Control"]
     assert text not in reader.get("/accounts/tokens/").text
     assert text[3:-4] not in str(list(ApiToken.objects.values()))

@@ -15,6 +15,7 @@ from peerrevenue.curators import GROUP, keep_curator_group
 from tests.accounts.belongings import make_owner
 from tests.factories import MONDAY, make_paper, make_user
 from tests.markets.helpers import settle
+from tests.pages import links, select, text_of, texts
 
 OUR_APPS = ("peerrevenue", "accounts", "markets", "papers")
 PLAIN_VALUES = {
@@ -102,19 +103,20 @@ def test_a_curator_cannot_raise_their_rights_or_probe_an_address(curator):
 
 def test_a_search_keeps_the_filters_and_can_be_cleared(curator):
     amend_papers([make_paper(title="Agents").pk], featured=True)
-    assert "Show all" not in curator.get("/admin/papers/paper/").text
+    assert "Show all" not in text_of(curator.get("/admin/papers/paper/"))
     page = curator.get("/admin/papers/paper/?q=agent&mark=featured").text
-    assert '1 found. <a href="?">Show all</a>' in page
-    assert '<input type="hidden" name="mark" value="featured">' in page
+    assert "1 found. Show all" in text_of(page)
+    assert links(page, "Show all") == ["?"]
+    assert select(page, "input[type=hidden][name=mark][value=featured]")
 
 
 def test_a_long_history_has_pages_and_names_people_by_handle(curator):
     paper, colleague = make_paper(), make_user(handle="colleague")
     LogEntry.objects.log_actions(colleague.pk, [paper] * 101, 2)
     path = f"/admin/papers/paper/{quote(paper.pk)}/history/"
-    assert 'href="?p=2"' in curator.get(path).text
+    assert "?p=2" in links(curator.get(path))
     last = curator.get(path, {"p": 2}).text
-    assert last.count("<td>colleague</td>") == 1
+    assert texts(last, "td").count("colleague") == 1
     assert colleague.email not in last
 
 
@@ -127,7 +129,7 @@ def test_migrating_puts_the_groups_rights_back(curator):
 
 
 def test_the_first_page_leads_to_what_is_waiting(curator):
-    assert "Nothing is waiting" in curator.get("/admin/").text
+    assert "Nothing is waiting" in text_of(curator.get("/admin/"))
     Proposal.objects.create(key="widget", name="widget")
     make_paper()
     digest = some_row(Digest)

@@ -6,7 +6,7 @@ from papers.models import Paper
 from papers.storing.ingest import store_papers
 from tests.curation.helpers import act, logged, told
 from tests.factories import make_paper, make_record
-from tests.pages import papers_on
+from tests.pages import one, papers_on, text_of
 
 PAPERS = "/admin/papers/paper/"
 
@@ -17,9 +17,12 @@ def paper(db):
 
 
 def test_a_correction_is_typeset_shown_and_survives_a_new_version(curator, paper):
-    assert "On Widgts" in curator.get("/papers/cs.DC/").text
+    assert "On Widgts" in text_of(curator.get("/papers/cs.DC/"))
     curator.post(f"{PAPERS}{paper.pk}/change/", {"corrected_title": r"On \emph{Widgets}"})
-    assert "On <em>Widgets</em>" in curator.get("/papers/cs.DC/").text
+    assert (
+        one(curator.get("/papers/cs.DC/"), ".paper-title a").decode_contents()
+        == "On <em>Widgets</em>"
+    )
     store_papers([make_record(arxiv_id=paper.arxiv_id, title="On Widgts!", version=2)])
     assert Paper.objects.values_list("version", "title_text").get() == (2, "On Widgets")
     assert logged() == [(paper.arxiv_id, "Changed Corrected title.")]
@@ -67,7 +70,7 @@ def test_counting_and_actions_stop_at_their_limits_and_say_so(curator, paper, mo
     others = [make_paper(), make_paper()]
     monkeypatch.setattr(large, "MAX_COUNT", 2)
     monkeypatch.setattr(papers, "MAX_PAPERS", 2)
-    assert "Counting stops at 2" in curator.get(PAPERS).text
+    assert "Counting stops at 2" in text_of(curator.get(PAPERS))
     assert "at most 2" in told(act(curator, "paper", "hide", paper, *others))
     assert Paper.objects.visible().count() == 3
 
@@ -75,4 +78,4 @@ def test_counting_and_actions_stop_at_their_limits_and_say_so(curator, paper, mo
 def test_a_renamed_category_is_renamed_for_readers(curator, paper):
     curator.get("/papers/cs.DC/")
     curator.post("/admin/papers/category/cs.DC/change/", {"name": "Many Machines"})
-    assert "Watch Many Machines" in " ".join(curator.get("/papers/cs.DC/").text.split())
+    assert "Watch Many Machines" in text_of(curator.get("/papers/cs.DC/"))

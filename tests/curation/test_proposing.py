@@ -7,7 +7,7 @@ from papers.models import Proposal
 from peerrevenue.proposals import nominations
 from peerrevenue.proposals.nominations import propose_word
 from tests.factories import bearer, make_user
-from tests.pages import text_of
+from tests.pages import select, text_of
 
 PROPOSE = "/market/rising/propose/"
 
@@ -47,7 +47,7 @@ def test_a_visitors_proposal_waits_for_them_to_sign_in(client, user):
 def test_a_bad_proposal_is_refused_with_the_reason(reader, user, data, fault):
     for response in (reader.post(PROPOSE, data), post(user, **data)):
         assert response.status_code == 422
-        assert fault in response.text
+        assert fault in text_of(response)
     assert not Proposal.objects.exists()
 
 
@@ -67,8 +67,8 @@ def test_a_reader_can_propose_only_so_many_a_day(user, monkeypatch):
 def test_a_readers_text_stays_text_for_curators(curator, user):
     proposal = propose_word(user, "<img src=x>", "<script>alert(1)</script>").proposal
     page = curator.get(f"/admin/papers/proposal/{proposal.pk}/change/").text
-    assert "&lt;script&gt;alert(1)" in page
-    assert "<img src=x>" not in page
+    assert "<script>alert(1)" in text_of(page)
+    assert not select(page, "img[src=x]")
 
 
 def test_a_readers_proposals_are_exported_and_go_with_their_account(user):

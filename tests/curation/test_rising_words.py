@@ -13,7 +13,7 @@ from papers.storing.ingest import store_papers
 from peerrevenue import tasks
 from tests.curation.helpers import act, logged
 from tests.factories import MONDAY, make_record
-from tests.pages import text_of
+from tests.pages import text_of, texts
 
 DAYS = calendar.listing_days(MONDAY, MONDAY + timedelta(weeks=3))
 ICE = {"title": "On Spin Ices", "abstract": "We melt a spin ice, and two spin ices."}
@@ -34,7 +34,7 @@ def risen(db):
 
 
 def test_a_rise_is_shown_with_its_evidence_and_queued(client, risen, capsys):
-    page = text_of(client.get("/market/rising/"))
+    page = client.get("/market/rising/").text
     assert "spin ice" in page
     assert "15 papers in 5 listings, against hardly any at its earlier rate." in page
     [word] = client.get("/api/v1/rising-words").json()["items"]
@@ -79,9 +79,8 @@ def test_a_rejected_word_is_neither_shown_nor_queued_again(curator, risen):
 @pytest.mark.parametrize(("action", "opens"), [("approve", False), ("approve_and_open", True)])
 def test_proposals_are_approved_in_bulk_and_only_once(curator, risen, action, opens):
     proposals = [Proposal.objects.get(), Proposal.objects.create(key="qgp", name="QGP")]
-    assert (
-        "<mark>spin ices</mark>"
-        in curator.get(f"/admin/papers/proposal/{proposals[0].pk}/change/").text
+    assert "spin ices" in texts(
+        curator.get(f"/admin/papers/proposal/{proposals[0].pk}/change/"), "mark"
     )
     for _ in range(2):
         act(curator, "proposal", action, *proposals)

@@ -12,6 +12,7 @@ from peerrevenue import pipeline
 from tests.curation.helpers import act, logged, told
 from tests.factories import MONDAY, make_listing, make_paper, make_user
 from tests.markets.helpers import assert_books_agree, open_agent, order
+from tests.pages import text_of, texts
 
 WORDS = "/admin/papers/term/"
 WIDGET = {"name": "widget", "forms": "widgets\r\n\r\n", "exceptions": "widget shop"}
@@ -34,9 +35,11 @@ def step(curator, term, name, **data):
 
 
 def test_a_preview_shows_matches_and_the_past_rate_and_saves_nothing(curator, past):
-    page = curator.post(f"{WORDS}preview/", WIDGET).text
+    response = curator.post(f"{WORDS}preview/", WIDGET)
+    page = text_of(response)
     assert "3 of 10 papers" in page
-    assert "Here 1 &lt; 2 holds for <mark>widgets</mark> &amp; more." in page
+    assert "Here 1 < 2 holds for widgets & more." in page
+    assert "widgets" in texts(response, "mark")
     assert "We sell" not in page
     assert not Term.objects.filter(name="widget").exists()
 
@@ -53,7 +56,7 @@ def test_a_new_word_is_counted_in_the_background_and_waits_to_be_opened(curator,
     assert "still being counted" in step(curator, term, "open")
     pipeline.settle()
     assert not term.stocks.exists()
-    assert "3 of 10 papers" in curator.get(f"{WORDS}{term.pk}/change/").text
+    assert "3 of 10 papers" in text_of(curator.get(f"{WORDS}{term.pk}/change/"))
     assert "Opened widget" in told(act(curator, "term", "open_words", term))
     assert term.stocks.get().price == 300
 
@@ -69,14 +72,14 @@ def test_a_new_word_is_counted_in_the_background_and_waits_to_be_opened(curator,
 )
 @pytest.mark.parametrize("page", ["add/", "preview/"])
 def test_a_bad_word_is_refused_with_the_reason(curator, page, data, fault):
-    assert fault in curator.post(WORDS + page, data).text
+    assert fault in text_of(curator.post(WORDS + page, data))
 
 
 def test_a_word_is_halted_reopened_and_retired_from_its_page_and_each_is_logged(curator):
     term = open_agent()
     order(make_user(), "buy", 10)
     step(curator, term, "halt", note="Looking into it.")
-    assert "Looking into it." in curator.get(f"{WORDS}{term.pk}/change/").text
+    assert "Looking into it." in text_of(curator.get(f"{WORDS}{term.pk}/change/"))
     step(curator, term, "reopen")
     assert "Tick the box" in step(curator, term, "retire")
     assert Stock.objects.get().status == "open"
@@ -91,7 +94,7 @@ def test_new_forms_are_counted_afresh_unless_the_word_has_been_traded(curator):
     page, same = f"{WORDS}{term.pk}/change/", {"name": "agent", "forms": "\n".join(term.forms)}
     same["exceptions"] = "\n".join(term.exceptions)
     order(make_user(), "buy", 10)
-    assert "has been traded" in curator.post(page, same | {"forms": "agentic"}).text
+    assert "has been traded" in text_of(curator.post(page, same | {"forms": "agentic"}))
     assert curator.post(page, same | {"field": "econ"}).status_code == 302
     assert Term.objects.get(pk=term.pk).counted_at == term.counted_at
     step(curator, term, "retire", confirmed="on")
@@ -108,13 +111,17 @@ def test_only_a_word_that_never_opened_can_be_deleted(curator, past):
     opened = add_widget(curator)
     pipeline.settle()
     step(curator, opened, "open")
-    assert "Retire it instead" in curator.post(f"{WORDS}{opened.pk}/delete/", {"post": "y"}).text
+    assert "Retire it instead" in text_of(
+        curator.post(f"{WORDS}{opened.pk}/delete/", {"post": "y"})
+    )
 
 
 @pytest.mark.parametrize("opens", [False, True])
 def test_an_upload_adds_words_and_names_the_rows_it_refused(curator, past, opens):
     file = SimpleUploadedFile("words.csv", b"word,forms\nwidget,widgets\n$x$,\nagent,\n")
-    page = curator.post(f"{WORDS}import/", {"file": file} | ({"opens": "on"} if opens else {})).text
+    page = text_of(
+        curator.post(f"{WORDS}import/", {"file": file} | ({"opens": "on"} if opens else {}))
+    )
     assert "1 added, 1 already here, 1 refused" in page
     assert "Line 3" in page
     assert logged() == [("widget", "Imported.")]
@@ -125,7 +132,7 @@ def test_an_upload_adds_words_and_names_the_rows_it_refused(curator, past, opens
 
 def test_an_upload_that_is_not_text_says_what_to_do(curator):
     file = SimpleUploadedFile("words.xlsx", b"PK\x03\x04")
-    assert "save it as" in curator.post(f"{WORDS}import/", {"file": file}).text
+    assert "save it as" in text_of(curator.post(f"{WORDS}import/", {"file": file}))
 
 
 def test_staff_without_the_rights_can_do_none_of_this(client, db):

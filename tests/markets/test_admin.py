@@ -7,6 +7,7 @@ from markets.models import Stock, Trader
 from markets.reports.portfolio import value_portfolio
 from tests.factories import make_user
 from tests.markets.helpers import assert_books_agree, order, settle, stock
+from tests.pages import text_of
 
 ADMIN = "/admin/markets/"
 
@@ -44,11 +45,11 @@ def test_a_form_cannot_change_money(boss, user):
 
 def test_halting_reopening_and_retiring_are_logged_and_retiring_asks_first(boss, user):
     row = stock()
-    assert "is not halted" in act(boss, row, "reopen").text
+    assert "is not halted" in text_of(act(boss, row, "reopen"))
     act(boss, row, "halt")
     assert stock().status == "halted"
     act(boss, row, "reopen")
-    assert "agent: 1 position" in act(boss, row, "retire").text
+    assert "agent: 1 position" in text_of(act(boss, row, "retire"))
     assert stock().status == "open"
     act(boss, row, "retire", confirmed="Retire", note="Too broad.")
     assert (value_portfolio(user).positions, Stock.objects.get().note) == ([], "Too broad.")
@@ -61,8 +62,8 @@ def test_a_curator_sees_opposite_trades_and_excludes_a_trader(boss, user):
     for _ in range(3):
         order(other, "short", 1)
         order(user, "buy", 1)
-    assert "puppet" in boss.get(f"{ADMIN}trader/opposite/").text
-    assert "puppet" in boss.get(f"{ADMIN}transfer/?trader__id__in={other.trader.pk}").text
+    assert "puppet" in text_of(boss.get(f"{ADMIN}trader/opposite/"))
+    assert "puppet" in text_of(boss.get(f"{ADMIN}transfer/?trader__id__in={other.trader.pk}"))
     act(boss, other.trader, "exclude_from_tables")
     assert Trader.objects.get(excluded=True).user == other
     act(boss, other.trader, "restore_to_tables")

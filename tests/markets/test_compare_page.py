@@ -1,7 +1,7 @@
 import pytest
 
 from tests.markets.helpers import open_agent, settle, word
-from tests.pages import csv_rows, text_of
+from tests.pages import csv_rows, links, text_of
 
 
 @pytest.fixture(autouse=True)
@@ -46,7 +46,7 @@ def test_a_sixth_word_is_refused(client):
 
 
 def test_an_empty_chart_suggests_a_start(client):
-    assert 'href="?words=torus%2Cagent&amp;' in client.get("/market/compare/").text
+    assert "?words=torus%2Cagent&show=growth" in links(client.get("/market/compare/"))
 
 
 def test_the_csv_has_a_row_for_each_word_and_day(client):

@@ -5,7 +5,7 @@ import pytest
 from markets.views import leaderboard
 from tests.factories import make_user
 from tests.markets.helpers import order, settle
-from tests.pages import press, text_of
+from tests.pages import links, press, text_of
 
 pytestmark = pytest.mark.usefixtures("agent")
 
@@ -37,7 +37,7 @@ def test_a_trader_below_the_page_still_sees_their_rank(reader, user, monkeypatch
     monkeypatch.setattr(leaderboard, "ROWS_PER_PAGE", 1)
     page = reader.get("/leaderboard/")
     assert f"2 {user.handle} (you)" in text_of(page)
-    assert 'href="?all=2"' in page.text
+    assert "?all=2" in links(page)
 
 
 @pytest.mark.usefixtures("_two_seasons")

@@ -5,7 +5,7 @@ import pytest
 from markets.lifecycle.curation import halt_word
 from markets.status.prices import top_movers
 from tests.markets.helpers import FRIDAY_BEFORE, count, open_agent, order, settle, word
-from tests.pages import text_of
+from tests.pages import attributes, text_of
 
 pytestmark = pytest.mark.django_db
 
@@ -84,7 +84,7 @@ def test_the_closing_time_is_given_for_the_browser_to_localise(client, settings,
     settings.ARXIV_FETCH = True
     page = client.get("/market/")
     assert "The market is open until" in text_of(page)
-    assert '<time data-local datetime="2026-03-03T01:00:00+00:00">' in page.text
+    assert "2026-03-03T01:00:00+00:00" in attributes(page, "time[data-local]", "datetime")
 
 
 @pytest.mark.parametrize("query", ["sort=luck", "field=art", "q=%00", f"q={'x' * 201}"])

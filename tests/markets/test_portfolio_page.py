@@ -8,7 +8,7 @@ from markets.models import Order
 from markets.reports.portfolio import value_portfolio
 from tests.factories import make_user
 from tests.markets.helpers import count, open_agent, order, settle, word
-from tests.pages import csv_rows, find_form, press, text_of
+from tests.pages import csv_rows, find_form, links, press, text_of
 
 pytestmark = pytest.mark.django_db
 
@@ -27,7 +27,7 @@ def test_the_latest_listing_is_explained_and_linked_to_its_papers(reader, user, 
     settle(agent=80)
     page = reader.get("/portfolio/")
     assert "80 of 1,000 papers used agent: +39.65" in text_of(page)
-    assert 'href="/words/agent/?day=2026-03-02#papers"' in page.text
+    assert "/words/agent/?day=2026-03-02#papers" in links(page)
     assert "agent 20 shares 50.10 52.19 1,002.01 1,041.65 +39.64" in text_of(page)
     assert "Mon 2 Mar 2026 10,039.64" in text_of(page)
 

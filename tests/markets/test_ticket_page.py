@@ -9,7 +9,7 @@ from markets.models import Order
 from markets.reports.portfolio import value_portfolio
 from tests.factories import make_user
 from tests.markets.helpers import count, order, word
-from tests.pages import find_form, press, text_of
+from tests.pages import find_form, press, select, text_of
 
 pytestmark = pytest.mark.usefixtures("agent")
 HTMX = {"headers": {"HX-Request": "true"}}
@@ -74,7 +74,7 @@ def test_a_quote_that_the_price_has_left_behind_is_refused(reader, user):
 def test_a_bad_order_is_explained_whether_quoted_or_sent(reader, user, asked, cause):
     page = ticket(reader, **asked)
     assert cause in text_of(page)
-    assert 'name="key"' not in page.text
+    assert not select(page, "[name=key]")
     data = {"side": "buy", "amount": "20", "unit": "shares", "key": "k"} | asked
     assert cause in text_of(reader.post("/words/agent/order/", data, **HTMX))
     assert value_portfolio(user).positions == []

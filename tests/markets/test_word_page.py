@@ -8,7 +8,7 @@ from markets.reports import usage
 from papers.models import Paper
 from tests.factories import MONDAY, make_listing, make_paper
 from tests.markets.helpers import FRIDAY_BEFORE, open_agent, order, settle, word
-from tests.pages import text_of
+from tests.pages import select, text_of, texts
 
 pytestmark = pytest.mark.django_db
 
@@ -91,7 +91,7 @@ def test_a_word_with_no_past_says_what_comes_next(client):
     term = word("čech", name="<b>Čech</b>")
     response = client.get(term.get_absolute_url())
     assert "No chart yet" in text_of(response)
-    assert "<b>Čech" not in response.text
+    assert "Čech" not in texts(response, "b")
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ def test_a_reader_of_just_the_papers_sees_a_page_that_they_ask_for(reader, user,
     user.save()
     page = reader.get("/words/agent/")
     assert "Buy for 100.00" in text_of(page)
-    assert page.text.count("prices.css") == 1
+    assert len(select(page, 'link[href$="prices.css"]')) == 1
 
 
 def test_a_paper_shows_the_prices_of_its_words(client, agent):

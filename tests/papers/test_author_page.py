@@ -2,6 +2,7 @@ import pytest
 
 from papers.models import Paper
 from tests.factories import make_paper
+from tests.pages import links, text_of
 
 pytestmark = pytest.mark.django_db
 
@@ -22,17 +23,18 @@ def test_an_author_has_papers_coauthors_and_words(client):
     assert found["coauthors"] == [("cy-toy", 2), ("bo-quux", 1)]
     assert found["words"] == [("torus", 2), ("agent", 1)]
     assert found["categories"] == [("cs.DC", 1), ("cs.IT", 1)]
-    html = client.get("/authors/ann-lemma/").text
-    for expected in ["2 papers", "First", "Co-authors", "/words/torus/", "more than one person"]:
-        assert expected in html
-    assert "Not hers" not in html
+    page = client.get("/authors/ann-lemma/")
+    for expected in ["2 papers", "First", "Co-authors", "more than one person"]:
+        assert expected in text_of(page)
+    assert "/words/torus/" in links(page)
+    assert "Not hers" not in text_of(page)
 
 
 def test_a_large_collaboration_is_a_paper_but_gives_no_coauthors(client):
     make_paper(authors=", ".join(["Ann Lemma", "Ann Lemma", *(f"Bo Q{n}x" for n in range(49))]))
     found = summary(client)
     assert (found["papers"], found["coauthors"]) == (1, [])
-    assert "Not counting 1 paper with over 50 authors" in client.get("/authors/ann-lemma/").text
+    assert "Not counting 1 paper with over 50 authors" in text_of(client.get("/authors/ann-lemma/"))
 
 
 def test_other_spellings_are_offered_but_not_merged(client):

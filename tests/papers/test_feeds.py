@@ -6,6 +6,7 @@ import pytest
 from papers.models import Paper
 from papers.views import feeds
 from tests.factories import MONDAY, make_listing, make_paper
+from tests.pages import one
 
 pytestmark = pytest.mark.django_db
 FEEDS = [
@@ -88,5 +89,5 @@ def test_a_feed_of_nothing_is_refused(client, path, status):
 @pytest.mark.parametrize("page", ["/authors/ann-lemma/", "/search/?q=toy"])
 def test_a_page_announces_its_feed(client, page):
     make_paper()
-    link = client.get(page).text.partition('<link rel="alternate" type="application/atom+xml"')[2]
-    assert len(read(client, link.partition('href="')[2].partition('"')[0]).entries) == 1
+    feed = one(client.get(page), 'link[rel=alternate][type="application/atom+xml"]')
+    assert len(read(client, feed["href"]).entries) == 1

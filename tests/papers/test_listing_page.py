@@ -1,6 +1,4 @@
-import re
 from datetime import date, timedelta
-from html import unescape
 
 import pytest
 from django.db import connection
@@ -11,7 +9,7 @@ from papers.models import Category, DaySource, Term
 from papers.storing.counting import count_listing
 from papers.storing.ingest import store_papers
 from tests.factories import MONDAY, make_paper, make_record
-from tests.pages import link, papers_on, text_of
+from tests.pages import attributes, link, links, one, papers_on, select, text_of, texts
 
 pytestmark = pytest.mark.django_db
 
@@ -54,9 +52,9 @@ def test_a_category_page_has_every_element(client, time_machine):
         "Thank you to arXiv for use of its open access interoperability.",
     ):
         assert phrase in text_of(response)
-    assert '<a class="word" href="/words/agent/">Agents</a> on' in response.text
-    assert ">On Agents</a></h3>" in response.text
-    assert "<msup>" in response.text
+    assert "Agents" in texts(response, '.abstract a.word[href="/words/agent/"]')
+    assert "On Agents" in texts(response, "h3 > a")
+    assert select(response, "msup")
 
 
 @pytest.mark.parametrize(
@@ -107,7 +105,7 @@ def test_a_day_can_be_asked_for_and_its_cross_lists_come_last(client):
 def test_the_titles_view_has_no_abstracts_and_keeps_itself_when_paging(client):
     add_papers(MONDAY, 201)
     response = client.get("/papers/cs.DC/?view=titles")
-    assert "We prove" not in response.text
+    assert "We prove" not in text_of(response)
     assert link(response, rel="next") == "?view=titles&until=2026-03-02&skip=200"
 
 
@@ -120,8 +118,8 @@ def test_an_alias_or_another_letter_case_leads_to_the_category(client):
 
 def test_every_choice_in_the_pickers_opens(client):
     urls = set()
-    for group in re.findall(r'href="(/papers/[^"]+/)"', client.get("/").text):
-        urls |= set(re.findall(r'href="(/papers/[^"]+/)"', client.get(group).text))
+    for group in attributes(client.get("/"), '.pickers a[href^="/papers/"]', "href"):
+        urls |= set(links(one(client.get(group), ".pickers")))
     open_categories = Category.objects.filter(active=True, same_as=None)
     assert {f"/papers/{category.code}/" for category in open_categories} <= urls
     assert "No papers in Superconductivity yet" in text_of(client.get("/papers/cond-mat.supr-con/"))
@@ -158,7 +156,7 @@ def test_a_cached_card_follows_the_paper_the_words_and_the_category(client):
     paper = make_paper(abstract="On quokkas.")
     client.get("/papers/cs.DC/")
     Term.objects.create(slug="quokka", name="quokkas")
-    assert 'href="/words/quokka/"' in client.get("/papers/cs.DC/").text
+    assert "/words/quokka/" in links(client.get("/papers/cs.DC/"))
 
     make_paper(arxiv_id=paper.arxiv_id, version=2, withdrawn=True)
     category = Category.objects.get(code="cs.DC")
@@ -181,9 +179,9 @@ def test_text_from_arxiv_stays_text(client):
         doi=f'">{markup}',
     )
     for url in ("/papers/cs.DC/", paper.get_absolute_url()):
-        html = client.get(url).text
-        assert "<script>alert" not in html
-        assert markup in unescape(html)
+        page = client.get(url)
+        assert not select(page, "script:not([src])")
+        assert markup in text_of(page)
 
 
 def test_a_visitors_page_sets_no_cookie_and_holds_no_token(client):

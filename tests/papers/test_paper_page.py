@@ -6,7 +6,7 @@ from papers.lib.rate_limits import RateLimit
 from papers.models import Listing, Paper
 from papers.views import papers as views
 from tests.factories import MONDAY, make_paper
-from tests.pages import text_of
+from tests.pages import links, select, text_of
 
 pytestmark = pytest.mark.django_db
 
@@ -40,7 +40,7 @@ def test_a_papers_page_has_all_that_we_know_of_it(client):
         "/words/torus/",
         "/authors/e-five/",
     ):
-        assert f'href="{url}"' in response.text
+        assert url in links(response)
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_what_is_not_an_id_is_named(client):
 def test_a_withdrawn_paper_says_so_and_offers_no_pdf(client):
     response = client.get(make_paper(withdrawn=True).get_absolute_url())
     assert "The authors have withdrawn this paper" in text_of(response)
-    assert 'href="https://arxiv.org/pdf/' not in response.text
+    assert not select(response, 'a[href^="https://arxiv.org/pdf/"]')
 
 
 def test_a_hidden_paper_is_not_shown(reader):
@@ -84,7 +84,7 @@ def test_a_visitor_is_sent_to_arxiv_for_a_paper_that_we_lack(client, arxiv):
     [arxiv_id] = arxiv.publish(MONDAY, 1)
     response = client.get(f"/abs/{arxiv_id}/")
     assert response.status_code == 404
-    assert f'href="https://arxiv.org/abs/{arxiv_id}"' in response.text
+    assert f"https://arxiv.org/abs/{arxiv_id}" in links(response)
     assert arxiv.requests == []
 
 
@@ -103,5 +103,5 @@ def test_a_failed_look_up_says_why_and_still_links_to_arxiv(reader, arxiv, monke
     arxiv.fail("html")
     response = reader.get("/abs/2405.00009/")
     assert "could not be fetched from arXiv" in text_of(response)
-    assert 'href="https://arxiv.org/abs/2405.00009"' in response.text
+    assert "https://arxiv.org/abs/2405.00009" in links(response)
     assert reader.get("/abs/2405.00009/").status_code == 429

@@ -1,4 +1,3 @@
-import re
 from datetime import timedelta
 
 import pytest
@@ -6,6 +5,7 @@ import pytest
 from papers.models import DaySource, Paper
 from papers.search import bounds, matching_ids
 from tests.factories import MONDAY, make_listing, make_paper
+from tests.pages import link, links, one, papers_on, parse, select, text_of, texts
 
 pytestmark = pytest.mark.django_db
 FILLER = "Nothing happens in this sentence at all. " * 12
@@ -14,15 +14,11 @@ FILLER = "Nothing happens in this sentence at all. " * 12
 def search(client, text, **options):
     response = client.get("/search/", {"q": text, **options})
     assert response.status_code == 200
-    return response.text
-
-
-def shown(html):
-    return re.findall(r'<article class="paper[^"]*" id="([^"]+)"', html)
+    return parse(response)
 
 
 def test_the_empty_page_explains_the_syntax(client):
-    assert "cat:cs.DC" in search(client, "")
+    assert "cat:cs.DC" in text_of(search(client, ""))
 
 
 def test_matches_are_marked_and_maths_stays_typeset(client):
@@ -31,8 +27,8 @@ def test_matches_are_marked_and_maths_stays_typeset(client):
         abstract=f"{FILLER} Here \\emph{{a dark matter cat}} weighs $x^2$ or $\\alpha$. {FILLER}",
     )
     html = search(client, 'schrodinger cat "dark matter" alpha')
-    assert "<mark>Schrödinger" in html
-    excerpt = re.search(r'<p class="excerpt">(.*?)</p>', html)[1]
+    assert texts(html, ".paper-title mark")[0].startswith("Schrödinger")
+    excerpt = one(html, ".excerpt").decode_contents().strip()
     assert excerpt.startswith("… Here <em>a ")
     assert excerpt.endswith(" …")
     assert "<mark>dark matter cat</mark></em>" in excerpt
@@ -42,32 +38,31 @@ def test_matches_are_marked_and_maths_stays_typeset(client):
 
 def test_a_phrase_marks_only_the_phrase(client):
     make_paper(abstract="Theory of toys, and of mind.")
-    assert set(re.findall("<mark>(.*?)</mark>", search(client, '"theory of"'))) == {"Theory of"}
+    assert set(texts(search(client, '"theory of"'), "mark")) == {"Theory of"}
 
 
 def test_a_match_beyond_the_byline_or_in_the_comments_is_shown(client):
     make_paper(authors="Ann A, Bo B, Cy C, Di D, Ed Müller", comments="Accepted at ToyCon")
     html = search(client, "author:muller toycon")
-    assert "Authors include Ed <mark>Müller</mark>" in html
-    assert "Cy C</a> et al. (+2 more)" in html
-    assert "Comments: Accepted at <mark>ToyCon</mark>" in html
+    assert "Authors include Ed Müller · Comments: Accepted at ToyCon" in text_of(html)
+    assert texts(html, ".authors") == ["Ann A, Bo B, Cy C et al. (+2 more)"]
+    assert texts(html, ".paper-note mark") == ["Müller", "ToyCon"]
 
 
 def test_markup_in_a_query_or_a_paper_stays_text(client):
     make_paper(title="<b>bold</b> & amp", authors="A A, B B, C C, <b>bold</b> Amp")
     html = search(client, '"><b>bold</b> amp')
-    assert len(shown(html)) == 1
-    assert "<b>bold" not in html
-    assert "<b><mark>" not in html
-    assert "&<mark>" not in html
+    assert len(papers_on(html)) == 1
+    assert not select(html, "main b")
+    assert texts(html, ".paper-title") == ["<b>bold</b> & amp"]
 
 
 def test_an_unfinished_word_is_completed_only_if_nothing_has_it_whole(client):
     whole, longer = make_paper(title="Graph"), make_paper(title="Graphene")
-    assert shown(search(client, "graph")) == [whole.arxiv_id]
+    assert papers_on(search(client, "graph")) == [whole.arxiv_id]
     html = search(client, "graphe")
-    assert shown(html) == [longer.arxiv_id]
-    assert "words that begin with it" in html
+    assert papers_on(html) == [longer.arxiv_id]
+    assert "words that begin with it" in text_of(html)
 
 
 @pytest.mark.parametrize(
@@ -85,7 +80,7 @@ def test_a_pasted_id_goes_straight_to_its_paper(client, pasted):
     make_paper(arxiv_id="2603.90001", doi="10.1000/other 10.1000/Toy(1)")
     assert client.get("/search/", {"q": pasted}).url == "/abs/2603.90001/"
     typing = client.get("/search/", {"q": pasted}, headers={"HX-Request": "true"})
-    assert shown(typing.text) == ["2603.90001"]
+    assert papers_on(typing.text) == ["2603.90001"]
     assert "HX-Request" in typing["Vary"]
     items = client.get("/api/v1/papers", {"q": pasted}).json()["items"]
     assert [item["id"] for item in items] == ["2603.90001"]
@@ -94,41 +89,41 @@ def test_a_pasted_id_goes_straight_to_its_paper(client, pasted):
 def test_the_doi_of_a_hidden_paper_finds_nothing(client):
     make_paper(doi="10.1000/toy")
     Paper.objects.update(hidden=True)
-    assert "No papers match" in search(client, "10.1000/toy")
+    assert "No papers match" in text_of(search(client, "10.1000/toy"))
 
 
 def test_pages_hold_every_result_once(client):
     make_listing(MONDAY, papers=45)
     pages = [search(client, "toy", page=page) for page in (1, 2, 3)]
-    assert len({paper for html in pages for paper in shown(html)}) == 45
-    assert ['rel="next"' in html for html in pages] == [True, True, False]
-    assert "45 papers" in pages[0]
+    assert len({paper for html in pages for paper in papers_on(html)}) == 45
+    assert [bool(link(html, "next")) for html in pages] == [True, True, False]
+    assert "45 papers" in text_of(pages[0])
 
 
 def test_the_chosen_days_narrow_the_search_and_its_feed(client):
     make_paper()
     html = search(client, "toy", since="2026-03-03")
-    assert shown(html) == []
-    assert "/feeds/search/?q=toy%20since%3A2026-03-03" in html
+    assert papers_on(html) == []
+    assert "/feeds/search/?q=toy%20since%3A2026-03-03" in links(html)
 
 
 def test_what_cannot_be_used_is_explained(client):
     make_paper()
     html = search(client, "toy since:soon")
-    assert "“soon” is not a date" in html
-    assert len(shown(html)) == 1
+    assert "“soon” is not a date" in text_of(html)
+    assert len(papers_on(html)) == 1
     assert client.get("/search/?q=toy&page=26").status_code == 400
 
 
 def test_more_results_take_no_more_queries(client, django_assert_max_num_queries):
     make_listing(MONDAY, papers=20, agent=20)
     with django_assert_max_num_queries(19):
-        assert len(shown(search(client, "agent"))) == 20
+        assert len(papers_on(search(client, "agent"))) == 20
 
 
 def test_an_estimated_day_is_not_given_as_a_listing_day(client):
     make_paper(title="Quokkas", day_source=DaySource.ESTIMATED)
-    assert "Listed about" in search(client, "quokka")
+    assert "Listed about" in text_of(search(client, "quokka"))
 
 
 @pytest.mark.parametrize("text", ['"of the"', "the -rest"])
@@ -142,11 +137,13 @@ def test_a_search_of_common_words_stops_early_and_offers_the_rest(client, monkey
 
     response = client.get("/search/", {"q": text})
 
-    assert shown(response.text) == [new.arxiv_id]
-    assert f"stopped at {MONDAY.day + 2} {MONDAY:%B %Y}" in response.text
-    assert f'until={MONDAY + timedelta(1)}" rel="nofollow">search earlier' in response.text
+    assert papers_on(response.text) == [new.arxiv_id]
+    assert f"stopped at {MONDAY.day + 2} {MONDAY:%B %Y}" in text_of(response)
+    assert texts(response, f'a[rel=nofollow][href$="until={MONDAY + timedelta(1)}"]') == [
+        "search earlier papers"
+    ]
     earlier = search(client, text, until=MONDAY + timedelta(1))
-    assert shown(earlier) == [old.arxiv_id]
+    assert papers_on(earlier) == [old.arxiv_id]
     assert "stopped at" not in earlier
     assert matching_ids(text) == [new.pk, old.pk]
 
@@ -160,7 +157,7 @@ def test_a_common_prefix_stands_for_its_commonest_words_and_says_so(client, monk
 
     cut, whole = search(client, f"{field}con*"), search(client, f"{field}coni*")
 
-    assert (shown(cut), shown(whole)) == ([common.arxiv_id], [rare.arxiv_id])
+    assert (papers_on(cut), papers_on(whole)) == ([common.arxiv_id], [rare.arxiv_id])
     assert "only the commonest" in cut
     assert "only the commonest" not in whole
     assert set(matching_ids(f"{field}con*")) == {common.pk, rare.pk}

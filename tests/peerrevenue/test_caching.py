@@ -20,14 +20,14 @@ def test_a_visitors_page_can_be_shared_and_revalidated(client, url):
 @pytest.mark.parametrize("url", PUBLIC)
 def test_a_readers_page_is_private_and_never_mixed_with_a_visitors(client, user, url):
     make_paper()
-    assert "Sign out" not in client.get(url).text
+    assert "Sign out" not in text_of(client.get(url))
     client.force_login(user)
     response = client.get(url)
-    assert "Sign out" in response.text
+    assert "Sign out" in text_of(response)
     assert "private" in response["Cache-Control"]
     assert "public" not in response["Cache-Control"]
     client.cookies.clear()
-    assert "Sign out" not in client.get(url).text
+    assert "Sign out" not in text_of(client.get(url))
 
 
 def test_forms_and_replies_to_a_token_are_private(client, user):

@@ -70,7 +70,7 @@ def test_the_newest_papers_can_be_read_while_the_past_is_invented(
     tasks.fetch()
     newest = Paper.objects.filter(listed_on=Listing.objects.latest("day").day)
     assert dict(newest.values_list("arxiv_id", "title")) == titles
-    assert "Reload" in client.get("/status/banner/").text
+    assert "Reload" in text_of(client.get("/status/banner/"))
 
 
 def test_a_real_site_cannot_invent_a_listing(admin_client):

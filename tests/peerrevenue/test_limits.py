@@ -1,6 +1,8 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from tests.pages import text_of
+
 pytestmark = pytest.mark.django_db
 
 
@@ -38,4 +40,4 @@ def test_a_large_request_is_told_the_limit(client):
 def test_an_upload_may_be_larger(client, size, is_refused):
     response = client.post("/accounts/login/", {"file": SimpleUploadedFile("a", b"x" * size)})
     assert response.status_code == (413 if is_refused else 200)
-    assert ("An upload may hold 20 MB at most." in response.text) == is_refused
+    assert ("An upload may hold 20 MB at most." in text_of(response)) == is_refused

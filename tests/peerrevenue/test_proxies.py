@@ -3,6 +3,7 @@ from allauth.core.internal.httpkit import get_client_ip
 
 from peerrevenue.environment import networks
 from tests.commands import run_command
+from tests.pages import text_of
 
 pytestmark = pytest.mark.django_db
 
@@ -56,7 +57,7 @@ def test_http_at_the_proxy_is_redirected(client, host):
 def test_an_unknown_proxy_is_named_rather_than_redirected_for_ever(client):
     response = ask(client, "192.0.2.1", "198.51.100.1", "https")
     assert response.status_code == 400
-    assert "192.0.2.1 is not among this site’s TRUSTED_PROXIES" in response.text
+    assert "192.0.2.1 is not among this site’s TRUSTED_PROXIES" in text_of(response)
     assert not response.wsgi_request.is_secure()
 
 

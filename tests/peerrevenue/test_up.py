@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from papers.arxiv import calendar
 from tests.commands import run_command, running_site
+from tests.pages import links, select, text_of, texts
 
 pytestmark = pytest.mark.slow
 
@@ -19,8 +20,8 @@ def test_the_site_answers_while_arxiv_hangs_and_stops_cleanly(tmp_path, arxiv, s
         site.wait_for("create_user you@example.org --staff")
         site.wait_for("Ctrl-C stops it.\n.")
         page = httpx.get(site.url).text
-        assert "No papers yet" in page
-        assert "<progress" in page
+        assert "No papers yet" in text_of(page)
+        assert select(page, "progress")
         site.process.send_signal(stop)
         assert site.process.wait(20) == 0
         site.wait_for("Stopped.")
@@ -34,15 +35,15 @@ def test_the_first_run_fetches_back_fills_and_opens_words_by_itself(tmp_path, ar
     with running_site(tmp_path, ARXIV_FETCH="on", **arxiv.environment) as site:
         site.wait_for("(?s)Back-filling.*Words opened for trading: 1")
         assert httpx.get(f"{site.url}/api/v1/words/agent").json()["price"].startswith("500")
-        assert 'href="/words/agent/"' in httpx.get(f"{site.url}/papers/cs.DC/").text
+        assert "/words/agent/" in links(httpx.get(f"{site.url}/papers/cs.DC/"))
 
 
 def test_without_a_network_the_terminal_and_the_page_name_the_demo(tmp_path):
     with running_site(tmp_path, ARXIV_FETCH="on") as site:
         site.wait_for("arXiv cannot be reached.*--demo")
         page = httpx.get(site.url).text
-    assert "arXiv cannot be reached" in page
-    assert "<code>--demo</code>" in page
+    assert "arXiv cannot be reached" in text_of(page)
+    assert "--demo" in texts(page, "code")
 
 
 def test_a_port_in_use_gets_a_remedy(tmp_path):

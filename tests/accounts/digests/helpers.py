@@ -43,7 +43,7 @@ def publish(day=MONDAY, papers=1, **fields):
     return ids
 
 
-def text_of(message):
+def plain_of(message):
     return message.get_body(["plain"]).get_content().replace("\r\n", "\n")
 
 
@@ -52,7 +52,7 @@ def html_of(message):
 
 
 def papers_in(message):
-    return re.findall(r"arxiv\.org/abs/(\S+)", text_of(message))
+    return re.findall(r"arxiv\.org/abs/(\S+)", plain_of(message))
 
 
 def mailed(smtp):

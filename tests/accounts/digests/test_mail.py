@@ -2,7 +2,6 @@
 
 import re
 from email import message_from_bytes, policy
-from html import unescape
 
 import pytest
 from django.core.mail import BadHeaderError
@@ -17,12 +16,13 @@ from tests.accounts.digests.helpers import (
     count,
     html_of,
     papers_in,
+    plain_of,
     publish,
-    text_of,
     watch,
 )
 from tests.factories import make_record
 from tests.markets.helpers import open_agent, order
+from tests.pages import one, select, text_of
 
 ABSTRACT = "We study the naïve sharding of ledgers. " * 30
 
@@ -39,14 +39,16 @@ def test_an_entry_is_whole_in_both_parts(user, smtp):
     [paper] = publish(title=r"On $\alpha$-Stable Queues", comments="9 pages", abstract="It holds.")
     message = send(smtp)
     assert message["Subject"] == "1 new paper · Distributed Computing · Monday 2 March"
-    for part in (text_of(message), html_of(message)):
+    for part in (plain_of(message), html_of(message)):
         assert "On α-Stable Queues" in part
         assert "Ann Lemma and Bo Quux" in part
         assert "9 pages" in part
         assert "It holds." in part
         assert f"https://arxiv.org/abs/{paper}" in part
         assert f"https://arxiv.org/pdf/{paper}" in part
-    assert not re.search(r'<(math|style|link|script|img)|href="(?!http)', html_of(message))
+    assert not select(
+        html_of(message), 'math, style, link, script, img, [href]:not([href^="http"])'
+    )
 
 
 def test_it_is_grouped_like_the_front_page_and_says_why(user, smtp):
@@ -55,7 +57,7 @@ def test_it_is_grouped_like_the_front_page_and_says_why(user, smtp):
     rare = publish(authors="Cy Rare")
     message = send(smtp)
     assert papers_in(message) == rare + common
-    assert "(By Cy Rare · In Distributed Computing)" in text_of(message)
+    assert "(By Cy Rare · In Distributed Computing)" in plain_of(message)
 
 
 def test_text_stays_text(user, smtp):
@@ -65,27 +67,27 @@ def test_text_stays_text(user, smtp):
     message = send(smtp)
     assert "Zoë Ångström" in message["Subject"]
     assert smtp.envelopes[0].content.partition(b"\r\n\r\n")[0].isascii()
-    assert "<script>One</script> Bcc: two" in text_of(message)
-    assert "&lt;script&gt;One" in html_of(message)
-    assert "<img" not in html_of(message)
-    assert text_of(message).count("長") == 2000
+    assert "<script>One</script> Bcc: two" in plain_of(message)
+    assert "<script>One" in text_of(html_of(message))
+    assert not select(html_of(message), "img")
+    assert plain_of(message).count("長") == 2000
 
 
 def test_a_long_title_is_wrapped_like_the_rest_of_the_text_part(user, smtp):
     publish(title="A Rather Long Title " * 6)
-    lines = [line for line in text_of(send(smtp)).splitlines() if "Rather" in line]
+    lines = [line for line in plain_of(send(smtp)).splitlines() if "Rather" in line]
     assert len(lines) == 2
     assert max(map(len, lines)) <= 74
 
 
 def test_a_line_that_is_only_a_full_stop_does_not_end_the_mail(user, smtp):
     publish(abstract=".")
-    assert "\n.\n" in text_of(send(smtp))
+    assert "\n.\n" in plain_of(send(smtp))
 
 
 def test_abstracts_go_before_titles(user, smtp):
     ids = publish(papers=60, abstract=ABSTRACT)
-    text = text_of(send(smtp))
+    text = plain_of(send(smtp))
     entries = text.split("* A Toy Result")[1:]
     has_abstract = ["We study" in entry for entry in entries]
     assert len(entries) == text.count("Ann Lemma") == len(ids)
@@ -98,11 +100,11 @@ def test_what_does_not_fit_is_linked_and_counts_as_sent(user, smtp, reader):
     small = arrive(papers=5, categories=("math.AG",))
     publish(papers=320, title="A Rather Long Title " * 5, abstract="Terse.")
     message = send(smtp)
-    assert "Terse." not in text_of(message)
+    assert "Terse." not in plain_of(message)
     assert papers_in(message)[:5] == small
-    url, rest = re.search(r'href="(\S+)"[^>]*><b>(\d+) more on', html_of(message)).groups()
-    assert int(rest) + len(papers_in(message)) == 325
-    assert "320 papers" in reader.get(unescape(url), follow=True).text
+    more = one(html_of(message), 'a:-soup-contains("more on the site")')
+    assert int(text_of(more).split()[0]) + len(papers_in(message)) == 325
+    assert "320 papers" in text_of(reader.get(more["href"], follow=True))
     assert send_due_digests(everyone=True).sent == 0
 
 
@@ -114,7 +116,7 @@ def test_more_groups_than_fit_are_linked_together(user, smtp, monkeypatch):
     store_papers([make_record(authors=name) for name in names], news=True)
     count()
     message = send(smtp)
-    assert f"{10 - len(papers_in(message))} more from your other watches" in text_of(message)
+    assert f"{10 - len(papers_in(message))} more from your other watches" in plain_of(message)
 
 
 def test_the_limit_holds_when_the_estimate_is_wrong(user, smtp, monkeypatch):
@@ -131,7 +133,7 @@ def test_it_closes_with_held_and_watched_words(user, smtp, just_the_papers):
     order(user, "buy", 20)
     publish(abstract="An agent.")
     message = send(smtp)
-    moves = re.findall(r"^\* (\w+): [\d.]+, ([+−])[\d.]+%(.*)", text_of(message), re.MULTILINE)
+    moves = re.findall(r"^\* (\w+): [\d.]+, ([+−])[\d.]+%(.*)", plain_of(message), re.MULTILINE)
     expected = [("agent", "+", ". You hold 20."), ("galaxy", "−", "")]
     assert moves == ([] if just_the_papers else expected)
     assert ("/words/agent/" in html_of(message)) != just_the_papers
@@ -141,8 +143,8 @@ def test_the_demo_links_to_itself(user, smtp, settings):
     [paper] = publish()
     settings.DEMO = True
     message = send(smtp)
-    assert "arxiv.org" not in text_of(message) + html_of(message)
-    assert f"{settings.SITE_URL}/abs/{paper}/" in text_of(message)
+    assert "arxiv.org" not in plain_of(message) + html_of(message)
+    assert f"{settings.SITE_URL}/abs/{paper}/" in plain_of(message)
 
 
 def read_back(content):

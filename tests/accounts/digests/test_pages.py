@@ -8,8 +8,9 @@ from accounts.digests.sending import send_due_digests
 from accounts.digests.subscriptions import change_subscription, find_subscription, unsubscribe_path
 from accounts.models import Digest
 from accounts.profile.export import export_account
-from tests.accounts.digests.helpers import TUESDAY, arrive, html_of, publish, subscriber, text_of
+from tests.accounts.digests.helpers import TUESDAY, arrive, html_of, plain_of, publish, subscriber
 from tests.factories import bearer, make_user
+from tests.pages import text_of
 
 SETTINGS = "/accounts/digest/"
 PREVIEW = "/accounts/digest/preview/"
@@ -20,13 +21,13 @@ def patch(client, user, **changes):
 
 
 def test_the_page_says_when_the_last_went_and_the_next_will(reader, user, smtp):
-    assert "As soon as the next listing is counted" in reader.get(SETTINGS).text
+    assert "As soon as the next listing is counted" in text_of(reader.get(SETTINGS))
     publish(papers=2)
     send_due_digests()
     user.time_zone = "Europe/Oslo"
     user.save()
     form = {"frequency": "weekly", "weekday": 4, "hour": 0}
-    page = reader.post(SETTINGS, form, follow=True).text
+    page = text_of(reader.post(SETTINGS, form, follow=True))
     assert "Monday 2 March, 06:05, with 2 papers" in page
     assert "Friday 6 March, 00:00" in page
 
@@ -34,36 +35,36 @@ def test_the_page_says_when_the_last_went_and_the_next_will(reader, user, smtp):
 def test_the_page_says_why_none_is_coming(reader, user, smtp):
     publish()
     arrive(TUESDAY)
-    assert "Tuesday 3 March is still arriving" in reader.get(SETTINGS).text
+    assert "Tuesday 3 March is still arriving" in text_of(reader.get(SETTINGS))
     smtp.faults["RCPT", user.email] = "550 No such user"
     send_due_digests(everyone=True)
-    assert "refused your last digest" in reader.get(SETTINGS).text
+    assert "refused your last digest" in text_of(reader.get(SETTINGS))
     user.watches.all().delete()
-    assert "You watch nothing yet" in reader.get(SETTINGS).text
+    assert "You watch nothing yet" in text_of(reader.get(SETTINGS))
     EmailAddress.objects.update(verified=False)
-    assert "has not been verified" in reader.get(SETTINGS).text
+    assert "has not been verified" in text_of(reader.get(SETTINGS))
     change_subscription(user, frequency="off")
-    assert "Your digest is off" in reader.get(SETTINGS).text
+    assert "Your digest is off" in text_of(reader.get(SETTINGS))
 
 
 def test_an_unknown_outcome_is_shown_as_such(reader, user, smtp):
     smtp.faults["DATA", user.email] = smtp.DROP
     publish()
     send_due_digests()
-    assert "may not have reached you" in reader.get(SETTINGS).text
+    assert "may not have reached you" in text_of(reader.get(SETTINGS))
 
 
 def test_a_bad_setting_changes_nothing(reader, user):
     page = reader.post(SETTINGS, {"frequency": "off", "weekday": 0, "hour": 24})
-    assert "24 is not one of the available choices" in page.text
+    assert "24 is not one of the available choices" in text_of(page)
     assert find_subscription(user).frequency == "daily"
 
 
 def test_the_preview_shows_what_is_waiting_and_uses_nothing_up(reader, smtp):
-    assert "there is no preview" in reader.get(PREVIEW, follow=True).text
+    assert "there is no preview" in text_of(reader.get(PREVIEW, follow=True))
     [paper] = publish()
     page = reader.get(PREVIEW)
-    assert "your next digest" in page.text
+    assert "your next digest" in text_of(page)
     assert paper in page.text
     assert "style-src 'unsafe-inline'" in page["Content-Security-Policy"]
     assert send_due_digests().sent == 1
@@ -79,12 +80,12 @@ def test_one_click_unsubscribes_without_signing_in(user, smtp, settings):
     message = smtp.messages[0]
     url = message["List-Unsubscribe"].removeprefix("<").removesuffix(">")
     assert url.startswith(settings.SITE_URL)
-    assert url in text_of(message)
+    assert url in plain_of(message)
     assert url in html_of(message)
     assert message["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
 
     stranger = Client(enforce_csrf_checks=True)
-    assert "Stop your digest?" in stranger.get(url).text
+    assert "Stop your digest?" in text_of(stranger.get(url))
     assert find_subscription(user).frequency == "daily"
     for _ in range(2):
         answer = stranger.post(url, {"List-Unsubscribe": "One-Click"})

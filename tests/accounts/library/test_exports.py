@@ -1,13 +1,13 @@
 import csv
 import io
 import re
-from html import unescape
 
 import pytest
 
 from accounts.library.references import read_references
 from accounts.library.saving import save_paper
 from tests.factories import make_paper
+from tests.pages import select
 
 
 @pytest.fixture
@@ -66,9 +66,8 @@ def test_the_demo_never_cites_the_real_paper_with_the_same_id(client, paper, set
 
 
 def test_a_papers_page_has_the_tags_that_zotero_and_link_previews_read(client, paper):
-    head = client.get("/abs/2603.01230/").text.partition("</head>")[0]
-    found = re.findall(r'<meta (?:name|property)="([^"]+)" content="([^"]*)">', head)
-    tags = [(name, unescape(content)) for name, content in found]
+    found = select(client.get("/abs/2603.01230/"), "head meta[content]")
+    tags = [(tag.get("name") or tag["property"], tag["content"]) for tag in found]
     assert [content for name, content in tags if name == "citation_author"] == [
         "van Lemma, Ann",
         "Müller, Bo",

@@ -10,7 +10,7 @@ from accounts.models import ImportItem, LibraryImport
 from papers.models import Paper
 from tests.arxiv_server import Arxiv
 from tests.factories import MONDAY, make_paper
-from tests.pages import text_of
+from tests.pages import select, text_of
 
 
 @pytest.fixture
@@ -33,7 +33,7 @@ def test_held_papers_are_saved_at_once_and_the_rest_by_the_sweep(reader, user, u
     assert library(user) == {"2603.90001": ["thesis"]}
     waiting = reader.get(report)
     assert "Fetching 2 more papers" in text_of(waiting)
-    assert 'hx-trigger="every' in waiting.text
+    assert select(waiting, '[hx-trigger^="every"]')
 
     continue_imports()
     assert library(user) == {"2603.90001": ["thesis"], unheld[0]: ["thesis"]}
@@ -41,7 +41,7 @@ def test_held_papers_are_saved_at_once_and_the_rest_by_the_sweep(reader, user, u
     assert "Saved 2 Not imported 2" in text_of(done)
     assert "Line 3: 2501.99999 Not found. arXiv has no paper" in text_of(done)
     assert "Line 4: A Book No arXiv id." in text_of(done)
-    assert 'hx-trigger="every' not in reader.get(report, headers={"HX-Request": "true"}).text
+    assert not select(reader.get(report, headers={"HX-Request": "true"}), '[hx-trigger^="every"]')
 
 
 def test_a_file_adds_to_tags_and_notes_and_a_second_import_doubles_nothing(reader, user):

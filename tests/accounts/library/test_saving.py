@@ -1,5 +1,3 @@
-import re
-
 import pytest
 from django.db import connection
 from django.test import Client
@@ -8,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from accounts.library.saving import save_paper
 from tests.accounts.entrance import sign_in
 from tests.factories import MONDAY, make_paper
-from tests.pages import text_of
+from tests.pages import find_form, links, select, text_of, texts
 
 HTMX = {"HX-Request": "true"}
 
@@ -23,26 +21,29 @@ def annotate(client, headers=None, **fields):
 
 
 def test_save_returns_to_the_card_and_a_second_press_changes_nothing(reader, user, paper):
-    assert 'name="next" value="/papers/cs.DC/#hep-th/9901001"' in reader.get("/papers/cs.DC/").text
+    assert (
+        find_form(reader.get("/papers/cs.DC/"), "Save")[1]["next"]
+        == "/papers/cs.DC/#hep-th/9901001"
+    )
     for _ in range(2):
         response = reader.post("/library/save/", {"save": paper.arxiv_id, "next": "/papers/#x"})
     assert response.url == "/papers/#x"
     assert user.saved_papers.get().paper == paper
-    assert 'name="remove" value="hep-th/9901001"' in reader.get("/papers/cs.DC/").text
+    assert find_form(reader.get("/papers/cs.DC/"), "Saved")[1]["remove"] == "hep-th/9901001"
 
 
 def test_in_place_the_button_alone_comes_back(reader, user, paper):
     response = reader.post("/library/save/", {"save": paper.arxiv_id}, headers=HTMX)
-    assert response.text.endswith('aria-pressed="true">Saved</button>')
+    assert texts(response, "*") == texts(response, 'button[aria-pressed="true"]') == ["Saved"]
     response = reader.post("/library/save/", {"remove": paper.arxiv_id}, headers=HTMX)
-    assert response.text.endswith('aria-pressed="false">Save</button>')
+    assert texts(response, "*") == texts(response, 'button[aria-pressed="false"]') == ["Save"]
     assert not user.saved_papers.exists()
 
 
 def test_a_visitors_save_survives_sign_in(user, paper):
     visitor = Client()
     page = visitor.get("/papers/cs.DC/")
-    assert 'name="save"' in page.text
+    assert select(page, 'button[name="save"]')
     assert not page.cookies
     visitor.post("/library/save/", {"save": paper.arxiv_id, "next": "/papers/cs.DC/"})
     assert visitor.get(sign_in(visitor, user.email).url).url == "/papers/cs.DC/"
@@ -62,20 +63,20 @@ def test_a_listing_of_several_days_asks_once_what_is_saved(reader, user):
     for n in range(6):
         save_paper(user, make_paper(listed_on=MONDAY.replace(day=2 + n % 3)))
     with CaptureQueriesContext(connection) as queries:
-        assert reader.get("/papers/cs.DC/").text.count(">Saved<") == 6
+        assert texts(reader.get("/papers/cs.DC/"), "button").count("Saved") == 6
     assert sum("accounts_savedpaper" in query["sql"] for query in queries) == 1
 
 
 @pytest.mark.parametrize("demo", [False, True])
 def test_only_real_papers_have_a_pdf_link(client, paper, settings, demo):
     settings.DEMO = demo
-    assert ("arxiv.org/pdf" in client.get("/papers/cs.DC/").text) != demo
+    assert (any("arxiv.org/pdf" in url for url in links(client.get("/papers/cs.DC/")))) != demo
 
 
 def test_tags_are_tidied_and_keep_the_librarys_spelling(reader, user, paper):
     save_paper(user, make_paper(), tags=["Étale"])
     response = annotate(reader, HTMX, tags=" to  read,étale,, To Read", note="<b>1</b>\r\n2")
-    assert "&lt;b&gt;1&lt;/b&gt;<br>2" in response.text
+    assert texts(response, ".annotation-note:has(br)") == ["<b>1</b> 2"]
     assert user.saved_papers.get(paper=paper).tag_names == ["to read", "Étale"]
 
 
@@ -97,7 +98,7 @@ def test_too_much_is_refused_and_what_was_typed_stays_in_the_form(
 
 
 def test_cancel_saves_nothing(reader, user, paper):
-    assert "Add tags or a note" in annotate(reader, HTMX, note="x", cancel="").text
+    assert "Add tags or a note" in text_of(annotate(reader, HTMX, note="x", cancel=""))
     assert not user.saved_papers.exists()
 
 
@@ -106,7 +107,7 @@ def test_a_full_library_says_so(reader, user, paper, monkeypatch):
     save_paper(user, make_paper())
     response = reader.post("/library/save/", {"save": paper.arxiv_id}, headers=HTMX)
     assert (response.status_code, user.saved_papers.count()) == (400, 1)
-    assert "yours is full" in response.text
+    assert "yours is full" in text_of(response)
 
 
 @pytest.mark.parametrize("arxiv_id", ["2601.00001", "", "\0", "hep-th/9901001"])
@@ -119,8 +120,7 @@ def test_an_unknown_or_hidden_paper_cannot_be_saved(reader, paper, arxiv_id):
 def test_a_cards_form_carries_a_token_that_is_needed_and_works(user, paper):
     client = Client(enforce_csrf_checks=True)
     client.force_login(user)
-    form = client.get("/papers/cs.DC/").text.partition('<form class="save"')[2]
-    token = re.search(r'name="csrfmiddlewaretoken" value="([^"]*)"', form)[1]
+    token = find_form(client.get("/papers/cs.DC/"), "Save")[1]["csrfmiddlewaretoken"]
     data = {"save": paper.arxiv_id}
     assert client.post("/library/save/", data).status_code == 403
     assert client.post("/library/save/", data | {"csrfmiddlewaretoken": token}).status_code == 302

@@ -63,7 +63,7 @@ def test_a_tag_that_the_reader_lacks_is_named(reader, user, path):
     save(make_user(), "bees", "hives")
     response = reader.get(path, {"tag": "hives\0"}, headers=bearer(user))
     assert response.status_code == 404
-    assert "No paper in your library has the tag" in response.text
+    assert "No paper in your library has the tag" in text_of(response)
 
 
 def test_a_small_interest_is_not_drowned_by_a_large_one(reader, user):

@@ -3,7 +3,7 @@ from accounts.profile.export import export_account
 from accounts.recommending import dismissals
 from tests.accounts.recommending.helpers import save, suggested
 from tests.factories import bearer, make_user
-from tests.pages import papers_on
+from tests.pages import find_form, papers_on
 from tests.papers.similarity.topics import ids, paper_on
 
 
@@ -30,7 +30,7 @@ def test_the_button_turns_into_undo_and_a_second_press_undoes_nothing(reader, us
     paper = paper_on("bees")
     for _ in range(2):
         response = press(reader, {"HX-Request": "true"}, dismiss=paper.arxiv_id)
-        assert f'name="undo" value="{paper.arxiv_id}"' in response.text
+        assert find_form(response, "Undo")[1]["undo"] == paper.arxiv_id
     assert user.dismissals.count() == 1
 
 

@@ -1,5 +1,3 @@
-import re
-
 from accounts.watching.changes import add_mute, add_watch
 from accounts.watching.targets import find_target
 
@@ -25,11 +23,6 @@ def muted(user):
 def press(client, do, kind, value, *, headers=None, **data):
     data = {"do": do, "kind": kind, "value": value, **data}
     return client.post("/watchlist/change/", data, headers=headers)
-
-
-def shown(response):
-    """The arXiv ids of a page's papers, in order."""
-    return re.findall(r'<article class="paper[^>]* id="([^"]+)"', response.text)
 
 
 def ids(*papers):

@@ -6,33 +6,34 @@ from accounts.watching import changes
 from papers.models import Author, Term
 from tests.accounts.watching.helpers import HTMX, mute, muted, press, watch, watched
 from tests.factories import make_paper
+from tests.pages import select, text_of
 
 pytestmark = pytest.mark.django_db
 
 
 def test_a_visitor_sees_the_button_without_a_token_or_a_cookie(client):
     response = client.get("/papers/cs.DC/")
-    assert "Watch Distributed Computing" in response.text
+    assert "Watch Distributed Computing" in text_of(response)
     assert "csrfmiddlewaretoken" not in response.text
     assert not response.cookies
 
 
 def test_the_button_changes_in_place(reader, user):
     response = press(reader, "watch", "category", "cs.DC", headers=HTMX)
-    assert "Watching Distributed Computing" in response.text
-    assert "<html" not in response.text
+    assert "Watching Distributed Computing" in text_of(response)
+    assert not select(response, "html")
     assert watched(user) == [("category", "cs.DC")]
-    assert "Watching Distributed Computing" in reader.get("/papers/cs.DC/").text
+    assert "Watching Distributed Computing" in text_of(reader.get("/papers/cs.DC/"))
 
     response = press(reader, "unwatch", "category", "cs.DC", headers=HTMX)
-    assert "Watch Distributed Computing" in response.text
+    assert "Watch Distributed Computing" in text_of(response)
     assert watched(user) == []
 
 
 def test_without_javascript_it_returns_to_the_page_and_says_what_happened(reader):
     response = press(reader, "watch", "category", "cs.DC", next="/papers/cs.DC/?view=titles")
     assert response.url == "/papers/cs.DC/?view=titles"
-    assert "You are watching Distributed Computing." in reader.get(response.url).text
+    assert "You are watching Distributed Computing." in text_of(reader.get(response.url))
 
 
 def test_pressing_twice_watches_once(reader, user):
@@ -77,13 +78,13 @@ def test_what_is_typed_is_stored_one_way(reader, user, kind, typed, stored):
 def test_a_refusal_names_its_cause(reader, user, do, kind, value, cause):
     response = press(reader, do, kind, value, headers=HTMX)
     assert response.status_code == 400
-    assert cause in response.text
+    assert cause in text_of(response)
     assert watched(user) == []
 
 
 def test_a_word_is_either_watched_or_muted(reader, user):
     watch(user, "word", "agent")
-    assert "Unmute" in press(reader, "mute", "word", "agent", headers=HTMX).text
+    assert "Unmute" in text_of(press(reader, "mute", "word", "agent", headers=HTMX))
     assert (watched(user), muted(user)) == ([], [("word", "agent")])
     press(reader, "watch", "word", "agent")
     assert (watched(user), muted(user)) == ([("word", "agent")], [])
@@ -99,8 +100,10 @@ def test_muting_cross_lists_keeps_the_category(reader, user):
 
 def test_a_word_starts_in_the_readers_categories_and_widens_with_one_press(reader, user):
     watch(user, "category", "cs.DC")
-    assert "In your categories" in press(reader, "watch", "word", "agent", headers=HTMX).text
-    assert "In your categories" not in press(reader, "widen", "word", "agent", headers=HTMX).text
+    assert "In your categories" in text_of(press(reader, "watch", "word", "agent", headers=HTMX))
+    assert "In your categories" not in text_of(
+        press(reader, "widen", "word", "agent", headers=HTMX)
+    )
     assert user.watches.get(kind="word").scope == "all"
 
 
@@ -109,7 +112,7 @@ def test_the_limit_is_enforced_and_costs_the_reader_nothing(reader, user, monkey
     watch(user, "category", "cs.DC")
     mute(user, "word", "agent")
     response = press(reader, "watch", "word", "agent", next="/watchlist/")
-    assert "You have 1 watches, which is the limit" in reader.get(response.url).text
+    assert "You have 1 watches, which is the limit" in text_of(reader.get(response.url))
     assert (watched(user), muted(user)) == ([("category", "cs.DC")], [("word", "agent")])
     assert press(reader, "watch", "category", "cs.DC", headers=HTMX).status_code == 200
 
@@ -117,7 +120,7 @@ def test_the_limit_is_enforced_and_costs_the_reader_nothing(reader, user, monkey
 def test_searches_have_a_lower_limit(reader, user):
     for n in range(changes.MAX_SEARCHES):
         watch(user, "search", f"toy{n}")
-    assert "are searches" in press(reader, "watch", "search", "more", headers=HTMX).text
+    assert "are searches" in text_of(press(reader, "watch", "search", "more", headers=HTMX))
     assert press(reader, "watch", "category", "cs.DC", headers=HTMX).status_code == 200
 
 
@@ -143,7 +146,7 @@ def test_words_authors_and_searches_have_buttons_that_share_two_queries(
                 "'search' query",
             )
         )
-    assert "Watch “agent”" in word
-    assert "Watching Ann Lemma" in author
-    assert "Watch this search" in search
-    assert "<b>" not in search
+    assert "Watch “agent”" in text_of(word)
+    assert "Watching Ann Lemma" in text_of(author)
+    assert "Watch this search" in text_of(search)
+    assert not select(search, "b")

@@ -6,8 +6,9 @@ from django.core.serializers.json import DjangoJSONEncoder
 from accounts.watching.export import export_watches
 from accounts.watching.feeds import find_feed
 from papers.models import Term
-from tests.accounts.watching.helpers import HTMX, ids, mute, muted, press, shown, watch, watched
+from tests.accounts.watching.helpers import HTMX, ids, mute, muted, press, watch, watched
 from tests.factories import MONDAY, make_paper, make_user
+from tests.pages import one, papers_on, text_of
 
 pytestmark = pytest.mark.django_db
 
@@ -16,28 +17,28 @@ def test_it_lists_watches_and_mutes_as_text_and_states_the_limit(reader, user):
     watch(user, "category", "cs.DC")
     watch(user, "author", "Ann <i>Lemma", initials=True)
     mute(user, "category", "cs.LG")
-    page = reader.get("/watchlist/").text
-    for text in ("Distributed Computing", "Ann &lt;i&gt;Lemma", "Machine Learning", "500 watches"):
+    page = text_of(reader.get("/watchlist/"))
+    for text in ("Distributed Computing", "Ann <i>Lemma", "Machine Learning", "500 watches"):
         assert text in page
 
 
 def test_watches_and_mutes_can_be_removed_even_after_their_word_is(reader, user):
     watching, muting = watch(user, "word", "torus"), mute(user, "word", "agent")
     Term.objects.get(slug="torus").delete()
-    assert "no longer one of" in reader.get("/watchlist/").text
+    assert "no longer one of" in text_of(reader.get("/watchlist/"))
     assert reader.post(f"/watchlist/{watching.pk}/remove/").url == "/watchlist/"
     response = reader.post(f"/watchlist/mutes/{muting.pk}/remove/", headers=HTMX)
-    assert "You have unmuted agent" in response.text
+    assert "You have unmuted agent" in text_of(response)
     assert watched(user) == muted(user) == []
 
 
 def test_a_scope_can_be_changed(reader, user):
     url = f"/watchlist/{watch(user, 'word', 'agent').pk}/"
-    assert "not a list of" in reader.post(url, {"where": "chosen", "codes": "cs.XX"}).text
+    assert "not a list of" in text_of(reader.post(url, {"where": "chosen", "codes": "cs.XX"}))
     assert user.watches.get().scope == "mine"
     reader.post(url, {"where": "mine", "codes": "CS.dc, math"})
     assert user.watches.get().scope == "cs.DC+math"
-    assert 'value="cs.DC, math"' in reader.get(url).text
+    assert one(reader.get(url), "[name=codes]")["value"] == "cs.DC, math"
     reader.post(url, {"where": "all", "codes": "cs.DC, math"})
     assert user.watches.get().scope == "all"
 
@@ -52,17 +53,17 @@ def test_a_typed_name_has_a_preview_with_and_without_initials(reader, user):
     make_paper(authors="Alf Lemma")
     url = "/watchlist/author/?name=Lemma,+Ann"
     response = reader.get(url)
-    assert shown(response) == ids(full)
-    assert "A. Lemma" in response.text
-    assert "Alf Lemma" not in response.text
-    assert shown(reader.get(f"{url}&initials=yes")) == ids(initial, full)
+    assert papers_on(response) == ids(full)
+    assert "A. Lemma" in text_of(response)
+    assert "Alf Lemma" not in text_of(response)
+    assert papers_on(reader.get(f"{url}&initials=yes")) == ids(initial, full)
     press(reader, "watch-initials", "author", "Ann Lemma")
-    assert shown(reader.get(url)) == ids(initial, full)
+    assert papers_on(reader.get(url)) == ids(initial, full)
 
 
 def test_a_preview_explains_an_unknown_or_a_bad_name(reader):
-    assert "hear of the first" in reader.get("/watchlist/author/?name=Zed+Nobody").text
-    assert "not text" in reader.get("/watchlist/author/?name=a%00b").text
+    assert "hear of the first" in text_of(reader.get("/watchlist/author/?name=Zed+Nobody"))
+    assert "not text" in text_of(reader.get("/watchlist/author/?name=a%00b"))
 
 
 def test_the_export_is_plain_and_holds_no_secret(user):
@@ -87,7 +88,7 @@ def test_no_reader_can_see_or_change_anothers(reader, user):
         assert reader.post(f"/watchlist/{path}", {"where": "all"}).status_code == 404
     press(reader, "unwatch", "word", "agent")
     press(reader, "unmute", "author", "Cy Secret")
-    assert shown(reader.get(f"/?until={MONDAY}&watch={theirs.pk}")) == []
+    assert papers_on(reader.get(f"/?until={MONDAY}&watch={theirs.pk}")) == []
     page = reader.get("/watchlist/").text
     assert "Cy Secret" not in page
     assert find_feed(other).key not in page

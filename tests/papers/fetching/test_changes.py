@@ -4,6 +4,7 @@ from datetime import date, timedelta
 
 from papers.models import Paper
 from tests.arxiv_server import new_york
+from tests.pages import text_of
 from tests.papers.fetching.story import MON, THU, TUE, WED
 
 
@@ -63,8 +64,8 @@ def test_a_withdrawn_paper_is_labelled_and_its_count_stands(site, arxiv, client)
 
     site.at(WED, 1).sweep()
 
-    assert "Withdrawn" in client.get(f"/abs/{site.ids[TUE][0]}/").text
-    assert "Withdrawn" not in client.get(f"/abs/{site.ids[TUE][1]}/").text
+    assert "Withdrawn" in text_of(client.get(f"/abs/{site.ids[TUE][0]}/"))
+    assert "Withdrawn" not in text_of(client.get(f"/abs/{site.ids[TUE][1]}/"))
     assert (site.listing(TUE).counted_papers, agent_mentions(site.listing(TUE))) == (3, 1)
 
 

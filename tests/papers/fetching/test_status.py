@@ -8,6 +8,7 @@ from papers.fetching.state import current_activity
 from papers.models import Listing
 from papers.storing.counting import missing_days
 from tests.factories import make_user
+from tests.pages import text_of
 from tests.papers.fetching.story import SAT, THU, TUE, WED
 
 LISTINGS = "/admin/papers/listing/"
@@ -48,12 +49,12 @@ def test_the_banner_costs_one_query(site, django_assert_num_queries):
 def test_the_status_page_says_why_a_listing_is_incomplete(site, arxiv, client):
     arxiv.withhold(arxiv.publish(WED, [{}, {}, {"title": None}, {}])[:1])
     site.at(WED, 1).sweep()
-    assert "1 of its 4 ids are missing." in client.get("/status/").text
+    assert "1 of its 4 ids are missing." in text_of(client.get("/status/"))
     arxiv.fail("503", on="oai")
 
     site.at(WED, 2).sweep()
 
-    page = client.get("/status/").text
+    page = text_of(client.get("/status/"))
     assert "Waiting for Wednesday 11 February" in page
     assert "Counted as history" in page
     assert "the answer was 503 Service Unavailable" in page
@@ -64,11 +65,11 @@ def test_the_status_page_says_why_a_listing_is_incomplete(site, arxiv, client):
 def test_the_status_page_lists_days_that_were_never_tried(site, client):
     site.at(THU, 9)
 
-    assert client.get("/status/").text.count("It has not been fetched yet.") == 2
+    assert text_of(client.get("/status/")).count("It has not been fetched yet.") == 2
 
 
 def test_the_status_page_of_an_empty_site_says_what_to_do(db, client):
-    assert "peerrevenue fetch" in client.get("/status/").text
+    assert "peerrevenue fetch" in text_of(client.get("/status/"))
 
 
 def test_a_curator_marks_only_incomplete_days_as_none(site, curator):
@@ -108,7 +109,7 @@ def test_fetch_now_makes_a_fetch_due_and_is_logged(site, curator):
     assert curator.get(FETCH_NOW).status_code == 405
     assert not site.sweep().ran
 
-    assert "within a minute" in curator.post(FETCH_NOW, follow=True).text
+    assert "within a minute" in text_of(curator.post(FETCH_NOW, follow=True))
 
     assert site.sweep().ran
     assert LogEntry.objects.get().change_message == "Asked for a fetch."
