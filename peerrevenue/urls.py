@@ -7,6 +7,8 @@ from peerrevenue.api import api
 from peerrevenue.proposals import views as rising
 from peerrevenue.views import activity, demo, errors, front
 
+to_cache_versions = RedirectView.as_view(pattern_name="admin:papers_cacheversion_changelist")
+
 urlpatterns = [
     path("", front.front_page, name="front"),
     path("status/banner/", activity.banner, name="banner"),
@@ -18,6 +20,7 @@ urlpatterns = [
     path("", include("accounts.urls")),
     path("accounts/", include("allauth.urls")),
     path("favicon.ico", RedirectView.as_view(url=f"{settings.STATIC_URL}img/icon.svg")),
+    path("admin/papers/stamp/", admin.site.admin_view(to_cache_versions)),  # Its released address.
     path("admin/", admin.site.urls),
     path("api/v1/", api.urls),
 ]

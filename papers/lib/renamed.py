@@ -6,14 +6,16 @@ When a module moves, or a name in the public Python API changes, add a row to `R
 import sys
 import warnings
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
 from importlib.abc import Loader
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pkgutil import resolve_name
 from types import ModuleType
+from typing import Any
 
-# Old name: new name. Each is `module`, or `module:attribute`.
+# Old name: new name. Each is `module`, `module:attribute` or `module:Class.attribute`.
 RENAMED = {
     "accounts.adapter": "accounts.identity.adapter",
     "accounts.admin.base": "accounts.lib.admin",
@@ -99,7 +101,11 @@ RENAMED = {
     "papers.links": "papers.storing.relations",
     "papers.matching": "papers.text.matching",
     "papers.models.stamps": "papers.models.cache_versions",
+    "papers.models.stamps:Stamp": "papers.models.cache_versions:CacheVersion",
+    "papers.models:Category.STAMP": "papers.models:Category.VERSION_NAME",
     "papers.models:Stamp": "papers.models:CacheVersion",
+    "papers.models:Stamp.EDITION": "papers.models:CacheVersion.CONTENT",
+    "papers.models:Term.STAMP": "papers.models:Term.VERSION_NAME",
     "papers.names": "papers.text.names",
     "papers.phrases": "papers.text.phrases",
     "papers.previews": "papers.curating.previews",
@@ -134,8 +140,20 @@ RENAMED = {
     "peerrevenue.views.rising": "peerrevenue.proposals.views",
     "peerrevenue.workers": "peerrevenue.ops.workers",
 }
-OLD_PACKAGES = {old.partition(":")[0].rpartition(".")[0] for old in RENAMED}
-MODULES_WITH_OLD_NAMES = {old.partition(":")[0] for old in RENAMED if ":" in old}
+
+
+def _group_by_module() -> dict[str, dict[str, str]]:
+    """Map each module, by today's path, to the old names of its attributes and to their rows."""
+    modules: dict[str, dict[str, str]] = {}
+    for row in RENAMED:
+        module, _, attribute = row.partition(":")
+        if attribute:
+            modules.setdefault(RENAMED.get(module, module), {})[attribute] = row
+    return modules
+
+
+OLD_ATTRIBUTES = _group_by_module()
+OLD_PACKAGES = {row.partition(":")[0].rpartition(".")[0] for row in RENAMED}
 
 
 def install() -> None:
@@ -151,37 +169,71 @@ class RenamedFinder:
     ) -> ModuleSpec | None:
         if name in RENAMED:
             return ModuleSpec(name, MovedModuleLoader())
-        if name in MODULES_WITH_OLD_NAMES and (spec := PathFinder.find_spec(name, path)):
-            spec.loader = OldNamesLoader(name, str(spec.origin))
-            return spec
-        if name in OLD_PACKAGES and not PathFinder.find_spec(name, path):
-            return ModuleSpec(name, None, is_package=True)  # All of its modules have moved.
-        return None
+        if name not in OLD_ATTRIBUTES and name not in OLD_PACKAGES:
+            return None
+        spec = PathFinder.find_spec(name, path)
+        if spec is None or spec.origin is None:  # An upgrade can leave an empty folder behind.
+            return ModuleSpec(name, EmptiedPackageLoader(), is_package=True)
+        if name in OLD_ATTRIBUTES:
+            spec.loader = OldAttributesLoader(name, spec.origin)
+        return spec
 
 
 class MovedModuleLoader(Loader):
     """Give the new module itself, so that its models and state exist only once."""
 
     def exec_module(self, module: ModuleType) -> None:
-        _warn(module.__name__, stacklevel=3)
-        sys.modules[module.__name__] = import_module(RENAMED[module.__name__])
+        sys.modules[module.__name__] = _follow(module.__name__)
 
 
-class OldNamesLoader(SourceFileLoader):
-    """Load a module as usual, and let it answer to its attributes' old names too."""
+class EmptiedPackageLoader(Loader):
+    """Give an empty package, through which the old paths of its modules import."""
 
     def exec_module(self, module: ModuleType) -> None:
-        vars(module)["__getattr__"] = partial(_get_by_old_name, module.__name__)
+        name = module.__name__
+        _warn(f"{name} is now empty. Its modules' new paths are in {__name__}.")
+
+
+class OldAttributesLoader(SourceFileLoader):
+    """Load a module as usual, then let it and its classes answer to their attributes' old names."""
+
+    def exec_module(self, module: ModuleType) -> None:
         super().exec_module(module)
+        rows = OLD_ATTRIBUTES[module.__name__]
+        vars(module)["__getattr__"] = partial(_get_old_attribute, module.__name__)
+        for attribute, row in rows.items():
+            if "." in attribute:
+                owner = resolve_name(RENAMED[row].rpartition(".")[0])
+                setattr(owner, attribute.rpartition(".")[2], OldClassAttribute(row))
+            elif "__all__" in vars(module):
+                vars(module)["__all__"] = [*module.__all__, attribute]
 
 
-def _get_by_old_name(module: str, attribute: str) -> object:
-    old = f"{module}:{attribute}"
-    if old not in RENAMED:
+@dataclass(frozen=True)
+class OldClassAttribute:
+    row: str
+
+    def __get__(self, instance: object, owner: type) -> object:
+        _warn(f"{self.row} is now {RENAMED[self.row]}.")
+        return getattr(owner if instance is None else instance, RENAMED[self.row].split(".")[-1])
+
+
+def _get_old_attribute(module: str, attribute: str) -> object:
+    if attribute not in OLD_ATTRIBUTES[module]:
         raise AttributeError(f"module {module!r} has no attribute {attribute!r}")
-    _warn(old, stacklevel=3)
-    return resolve_name(RENAMED[old])
+    return _follow(OLD_ATTRIBUTES[module][attribute])
 
 
-def _warn(old: str, stacklevel: int) -> None:
-    warnings.warn(f"{old} is now {RENAMED[old]}.", DeprecationWarning, stacklevel=stacklevel)
+def _follow(row: str) -> Any:
+    _warn(f"{row} is now {RENAMED[row]}.")
+    return resolve_name(RENAMED[row]) if ":" in RENAMED[row] else import_module(RENAMED[row])
+
+
+def _warn(message: str) -> None:
+    """Warn at the line that used the old name, past this module and Python's import machinery."""
+    level, frame = 1, sys._getframe()
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith((__name__, "importlib")):
+        # `warnings` skips the frozen part of importlib by itself.
+        level += not frame.f_code.co_filename.startswith("<frozen importlib")
+        frame = frame.f_back
+    warnings.warn(message, DeprecationWarning, stacklevel=level)
