@@ -158,6 +158,6 @@ def test_a_common_prefix_stands_for_its_commonest_words_and_says_so(client, monk
     cut, whole = search(client, f"{field}con*"), search(client, f"{field}coni*")
 
     assert (papers_on(cut), papers_on(whole)) == ([common.arxiv_id], [rare.arxiv_id])
-    assert "only the commonest" in cut
-    assert "only the commonest" not in whole
+    assert "only the commonest" in text_of(cut)
+    assert "only the commonest" not in text_of(whole)
     assert set(matching_ids(f"{field}con*")) == {common.pk, rare.pk}
