@@ -28,7 +28,7 @@ from markets.models import (
 )
 from markets.pricing.errors import MarketError
 from markets.pricing.formatting import show_credits, show_price, show_shares
-from markets.reports import surveillance
+from markets.reports import rings, surveillance
 from papers.admin.base import BaseAdmin, Formatter
 
 Row = TypeVar("Row", bound=Model)
@@ -158,7 +158,12 @@ class TraderAdmin(MarketAdmin[Trader]):
     def opposite_trades(self, request: HttpRequest) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
-        context = {"pairs": surveillance.opposite_traders(), "rules": surveillance}
+        context = {
+            "pairs": surveillance.opposite_traders(),
+            "rules": surveillance,
+            "rings": rings.find_rings(),
+            "ring_rules": rings,
+        }
         return render_page(self, request, "opposite.html", "Opposite trades", context)
 
 

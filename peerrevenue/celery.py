@@ -24,6 +24,7 @@ app.conf.beat_schedule = {
     "fetch": every(30, "peerrevenue.tasks.fetch"),
     "digests": every(5, "accounts.tasks.digests.send_digests"),
     "settle": every(10, "peerrevenue.tasks.settle"),
+    "words": every(10, "peerrevenue.tasks.count_words"),
     "rising": every(20, "peerrevenue.tasks.find_rising_words"),
     "imports": every(10, "accounts.tasks.library.continue_imports"),
     "sessions": every(3600, "peerrevenue.workers.clear_sessions"),

@@ -46,16 +46,27 @@ def fetch(
 
 
 def settle(progress: Progress = _silence, stop: Event | None = None) -> None:
-    """The half that needs only the database: count new words, open them, settle listings."""
+    """Do all that needs only the database. The market goes first, since counting can be long."""
+    settle_market(progress)
+    if count_words(stop):
+        settle_market(progress)
+
+
+def count_words(stop: Event | None = None) -> int:
+    """Count the past of new words, and return how many. It reads every paper, so it can be long."""
 
     def check_stop(papers: int) -> None:
         if stop and stop.is_set():
             raise StoppedError
 
     try:
-        count_new_terms(check_stop)  # It reads every paper, so it is the one step that can be long.
+        return count_new_terms(check_stop)
     except StoppedError:
-        return
+        return 0
+
+
+def settle_market(progress: Progress = _silence) -> None:
+    """Open the words that are ready, settle counted listings and fill queued orders."""
     report = settle_due()
     if report.opened:
         progress(f"Words opened for trading: {report.opened:,}")

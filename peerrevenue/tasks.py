@@ -27,7 +27,14 @@ def fetch() -> None:
 @shared_task
 @one_at_a_time
 def settle() -> None:
-    pipeline.settle(progress.info, stopping)
+    pipeline.settle_market(progress.info)
+
+
+@shared_task
+@one_at_a_time
+def count_words() -> None:
+    if pipeline.count_words(stopping):
+        settle.delay()
 
 
 @shared_task

@@ -10,7 +10,7 @@ from markets.audit.balances import with_sums
 from markets.audit.findings import Findings
 from markets.models import Settlement, Side, Stock, Tick, Transfer
 from markets.pricing.arithmetic import ZERO, Count, Curve, pull, replay
-from markets.pricing.holdings import Holding, close_at_index, trade
+from markets.pricing.holdings import Holding, close_at_index, close_at_market, trade
 
 
 class StockAudit:
@@ -61,13 +61,16 @@ class StockAudit:
 
     def _check_counts(self, ticks: Sequence[Tick]) -> None:
         """Each listing that has settled since the opening was applied, with its frozen count."""
+        is_recounted = self.stock.term.counted_at != self.stock.term_counted_at
+        if is_recounted and not self.stock.traded:
+            return  # Listings pass it by until it is opened afresh.
         is_retired = self.stock.status == Stock.Status.RETIRED
         last = self.stock.day if is_retired else date.max
         due = {day for day in self.settled_days if self.day < day <= last}
         for day in sorted(due ^ {tick.day for tick in ticks}):
             fault = "was skipped" if day in due else "was applied, but never settled"
             self.findings.add(self.subject, f"the listing of {day} {fault}")
-        if self.stock.term.counted_at != self.stock.term_counted_at:
+        if is_recounted:
             return  # It has been counted again with other forms. The ticks are the only record.
         rows = self.stock.term.counts.values_list("listing", "papers", "mentions")
         frozen = {day: Count(*row) for day, *row in rows}
@@ -92,6 +95,8 @@ class StockAudit:
         holding = self.holdings.pop(trader_id, Holding())
         if transfer.kind in Side.values:
             deal = trade(self.curve, holding, transfer.shares)
+        elif transfer.kind == Transfer.Kind.WIND_UP:
+            deal = close_at_market(self.curve, holding)
         else:
             deal = close_at_index(self.curve, holding)
         if transfer.kind == Transfer.Kind.STOP_OUT and not holding.is_stopped_out(self.curve.index):

@@ -25,7 +25,7 @@ from markets.trading.ledger import BATCH, close_positions
 from markets.trading.locks import lock_all_stocks
 from markets.trading.orders import run_queue
 from markets.trading.traders import close_abandoned_accounts
-from papers.models import CacheVersion, Term, TermCount
+from papers.models import CacheVersion, TermCount
 from papers.storing.counting import missing_days
 
 logger = logging.getLogger(__name__)
@@ -75,10 +75,13 @@ def _pull_prices(day: date) -> bool:
         stocks = lock_all_stocks()
         if Settlement.objects.filter(Q(day__gte=day) | Q(finished_at=None)).exists():
             return True  # Another worker got here first.
-        # A word whose opening already took this day in must not have it twice.
-        stocks = [stock for stock in stocks if stock.day < day]
-        if Term.objects.filter(counted_at=None, stocks__in=Stock.objects.live()).exists():
-            return False  # Its counts are being rebuilt.
+        recounting = Stock.objects.live().filter(term__counted_at=None)
+        if recounting.filter(traded=True).exists():
+            return False
+        # A word that is being recounted is then opened afresh, which takes this day in.
+        # One whose opening has already done so must not have it twice.
+        skipped = set(recounting.values_list("pk", flat=True))
+        stocks = [stock for stock in stocks if stock.day < day and stock.pk not in skipped]
         rows = TermCount.objects.filter(listing=day).values_list("term", "papers", "mentions")
         counts = {term_id: Count(*row) for term_id, *row in rows}
         for stock in stocks:

@@ -16,7 +16,7 @@ from markets.trading.locks import lock_market
 
 
 def take_snapshots(day: date) -> None:
-    """Carry on from the last trader who has one. The market is closed, so nothing moves."""
+    """Give each trader a snapshot for this day, carrying on from the last who has one."""
     while _take_batch(day):
         pass
 
@@ -35,6 +35,9 @@ def _take_batch(day: date) -> bool:
     curves = {stock.pk: stock.curve for stock in Stock.objects.live().defer("past_prices")}
     ticks = Tick.objects.filter(stock__in=Stock.objects.live(), day=day, replayed=False)
     tick_by_stock = {tick.stock_id: tick for tick in ticks}
+    for stock_id, pulled in tick_by_stock.items():
+        # An account that is deleted meanwhile moves prices, even though the market is closed.
+        curves[stock_id] = replace(curves[stock_id], price=pulled.price)
     positions = Position.objects.filter(trader__in=worths)
     results = []
     for trader_id, stock_id, *row in positions.values_list("trader", "stock", *Holding._fields):

@@ -50,7 +50,8 @@ class Transfer(LedgerRow):
         COVER = "cover", "Covered"
         STOP_OUT = "stop_out", "Stopped out"
         RETIREMENT = "retirement", "Word retired"
-        CLOSURE = "closure", "Closed with the account"
+        WIND_UP = "wind_up", "Closed with the account"
+        CLOSURE = "closure", "Closed with the account, at the index"  # Only in older ledgers.
         FORFEIT = "forfeit", "Returned to the house"
 
     trader = models.ForeignKey(Trader, models.PROTECT, related_name="transfers")

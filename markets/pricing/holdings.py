@@ -60,3 +60,13 @@ def close_at_index(curve: Curve, holding: Holding) -> Deal:
     """Close a holding without moving the price. A short pays from its lock alone."""
     paid = round_up(min(-holding.shares * curve.index, holding.lock))
     return Deal(-holding.shares, holding.lock - paid, -holding.lock, curve.price, Holding())
+
+
+def close_at_market(curve: Curve, holding: Holding) -> Deal:
+    """Close a holding as a sale or a cover would, moving the price.
+
+    A cover lifts the price no further than the band. Beyond it the house could end up paying
+    for the move, and other holders could sell into that.
+    """
+    price = min(curve.price_after(-holding.shares), max(curve.price, curve.ceiling))
+    return Deal(-holding.shares, holding.worth(curve), -holding.lock, price, Holding())

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from markets.models import Entry, Position, Stock, Trader, Transfer
 from markets.pricing.arithmetic import ZERO
-from markets.pricing.holdings import Deal, close_at_index
+from markets.pricing.holdings import Deal, close_at_index, close_at_market
 from papers.lib.locks import locked
 
 BATCH = 500
@@ -56,17 +56,28 @@ def posting_for(deal: Deal, kind: str, trader: Trader, stock: Stock) -> Posting:
     return Posting(transfer, deal.cash, deal.lock)
 
 
+def move_price(stock: Stock, deal: Deal) -> None:
+    """Save the price and the volume that a trade leaves."""
+    stock.price, stock.traded = deal.price, True
+    stock.volume_since_listing += deal.credits
+    stock.save(update_fields=["price", "traded", "volume_since_listing"])
+
+
 def close_positions(
     positions: Sequence[Position], stocks: Iterable[Stock], kind: Transfer.Kind
 ) -> list[Posting]:
-    """Close these positions at the index. The caller has locked their stocks."""
+    """Close positions at the index or, to wind up an account, at the market. Lock stocks first."""
     stock_by_id = {stock.pk: stock for stock in stocks}
     owners = locked(Trader.objects.all())
     traders = owners.in_bulk({position.trader_id for position in positions})
     postings = []
     for position in positions:
         stock = stock_by_id[position.stock_id]
-        deal = close_at_index(stock.curve, position.holding)
+        if kind == Transfer.Kind.WIND_UP:
+            deal = close_at_market(stock.curve, position.holding)
+            move_price(stock, deal)
+        else:
+            deal = close_at_index(stock.curve, position.holding)
         postings.append(posting_for(deal, kind, traders[position.trader_id], stock))
     post(postings)
     for start in range(0, len(positions), BATCH):

@@ -12,7 +12,7 @@ from markets.models.orders import MAX_KEY_LENGTH
 from markets.pricing.errors import InvalidOrderError, KeyReusedError, MarketError
 from markets.pricing.holdings import Deal, Holding
 from markets.status.hours import market_hours
-from markets.trading.ledger import post, posting_for
+from markets.trading.ledger import move_price, post, posting_for
 from markets.trading.locks import lock_stock
 from markets.trading.quotes import Amount, Quote, Ticket, quote_ticket, read_ticket, refuse_word
 from markets.trading.traders import lock_trader
@@ -164,7 +164,4 @@ def _fill(order: Order, deal: Deal, stock: Stock, position: Position) -> None:
         position.save()
     else:
         position.delete()
-
-    stock.price, stock.traded = deal.price, True
-    stock.volume_since_listing += deal.credits
-    stock.save(update_fields=["price", "traded", "volume_since_listing"])
+    move_price(stock, deal)

@@ -50,7 +50,7 @@ def _close(trader_id: int) -> None:
     if trader.closed_at:
         return
     trader.orders.all().end(Order.Status.CANCELLED)
-    close_positions(list(trader.positions.order_by("pk")), stocks, Transfer.Kind.CLOSURE)
+    close_positions(list(trader.positions.order_by("pk")), stocks, Transfer.Kind.WIND_UP)
     trader.refresh_from_db()
     post([Posting(Transfer(trader=trader, kind=Transfer.Kind.FORFEIT), -trader.cash)])
     trader.orders.update(key=None)  # The only text here that the user chose.

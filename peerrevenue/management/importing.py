@@ -10,7 +10,7 @@ from django.core.management.base import BaseCommand
 from papers.importing.problems import BadFileError, Refusal
 from papers.storing.term_history import count_new_terms
 from peerrevenue.management.progress import show_count
-from peerrevenue.pipeline import settle
+from peerrevenue.pipeline import settle_market
 
 SHOWN_REFUSALS = 100
 
@@ -39,4 +39,4 @@ class ImportCommand(BaseCommand):
     def open_words(self) -> None:
         with show_count("Papers searched for new words", self.verbosity) as progress:
             count_new_terms(progress)
-        settle(self.say)
+        settle_market(self.say)

@@ -3,11 +3,13 @@ from threading import Event
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from markets.models import Settlement
 from papers.models import Term
 from papers.storing.term_history import Sieve, count_new_terms
 from papers.text.matching import Matcher, Word, prose
-from peerrevenue import pipeline
+from peerrevenue import pipeline, tasks
 from tests.factories import MONDAY, make_listing
+from tests.markets.helpers import FRIDAY_BEFORE
 
 # Each is a way to write one letter.
 SPELLINGS = [
@@ -54,3 +56,20 @@ def test_a_count_that_is_stopped_leaves_the_word_for_the_next(db):
     stop.set()
     pipeline.settle(stop=stop)
     assert count_new_terms() == 1
+
+
+def test_a_listing_settles_while_a_new_word_is_being_counted(db, monkeypatch):
+    make_listing(FRIDAY_BEFORE, history=True, papers=2, agent=1)
+    tasks.settle()
+    Term.objects.create(slug="widget", name="widget")
+
+    def count_slowly(progress):
+        make_listing(MONDAY, papers=2, agent=1, widget=1)
+        tasks.settle()
+        assert Settlement.objects.get().day == MONDAY
+        return count_new_terms(progress)
+
+    monkeypatch.setattr(pipeline, "count_new_terms", count_slowly)
+    monkeypatch.setattr(tasks.settle, "delay", tasks.settle)
+    tasks.count_words()
+    assert Term.objects.get(slug="widget").counts.get(listing=MONDAY).mentions == 1

@@ -28,7 +28,7 @@ def test_an_account_closes_even_while_the_market_is_closed(user, trading):
     with pytest.raises(MarketError, match="closed"):
         order(user, "buy", 1)
     user.delete()
-    assert stock().price == price
+    assert stock().price < price
     settle_due()
     trader = Trader.objects.get()
     assert (str(trader), trader.cash) == (f"Former trader {trader.pk}", 0)

@@ -5,6 +5,7 @@ import pytest
 import time_machine
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from markets.lifecycle import snapshots
 from markets.lifecycle.curation import retire_word
@@ -48,12 +49,24 @@ def test_a_listing_counted_after_a_later_one_settled_moves_nothing(agent):
     assert_books_agree()
 
 
-def test_settlement_waits_for_a_word_that_is_being_counted(agent):
+def test_settlement_waits_for_a_traded_word_that_is_being_counted(agent, user):
+    order(user, "buy", 1)
     count(agent=80)
     Term.objects.filter(pk=agent.pk).update(counted_at=None)
     assert not settle_due()
     Term.objects.filter(pk=agent.pk).update(counted_at=agent.counted_at)
     assert settle_due().settled == [MONDAY]
+
+
+def test_a_word_with_new_forms_holds_nothing_up_and_takes_the_listing_in_later(agent):
+    count(agent=80)
+    Term.objects.filter(pk=agent.pk).update(counted_at=None)
+    assert (settle_due().settled, market_hours().open) == ([MONDAY], True)
+    assert_books_agree()
+    Term.objects.filter(pk=agent.pk).update(counted_at=timezone.now())
+    settle_due()
+    assert (stock().day, stock().index) == (MONDAY, 65)
+    assert_books_agree()
 
 
 def test_an_empty_listing_moves_nothing(agent):
