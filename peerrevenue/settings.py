@@ -134,10 +134,7 @@ DATABASES = {"default": {**_database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS":
 
 REDIS_URL = "" if DEMO else env.read("REDIS_URL", env.redis_address, "")
 CACHES: dict[str, dict[str, Any]] = {
-    "default": {
-        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
-        "OPTIONS": {"MAX_ENTRIES": 20_000},
-    }
+    "default": {"BACKEND": "peerrevenue.ops.cache.BoundedMemoryCache"}
 }
 if REDIS_URL:
     _code = [PACKAGE_DIR.parent / app for app in ("peerrevenue", "accounts", "markets", "papers")]

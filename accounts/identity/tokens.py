@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from accounts.models import ApiToken, User
 from papers.lib.locks import lock
+from papers.lib.writes import optional_write
 
 MAX_TOKENS = 20
 
@@ -32,7 +33,8 @@ def find_token(text: str) -> ApiToken | None:
     if not token.user.is_active:
         return None
     if token.active_on < (today := timezone.localdate()):
-        ApiToken.objects.filter(pk=token.pk).update(active_on=today)
+        with optional_write():
+            ApiToken.objects.filter(pk=token.pk).update(active_on=today)
     return token
 
 

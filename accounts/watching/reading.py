@@ -13,8 +13,9 @@ from papers.models import Paper
 
 # A group of up to this many papers is shown whole, while there is room.
 SMALL = 25
-# However many groups a day has, each shows this many papers.
+# Each group shows this many papers, unless the page is over its size by `MOST_EXTRA`.
 LEAST_SHARE = 3
+MOST_EXTRA = 25
 # A page takes in no further day once it has this many papers.
 ENOUGH = 20
 # Calendar days to look through in turn: a busy watchlist needs just the first span.
@@ -124,7 +125,9 @@ def _fit(groups: Sequence[Group], room: int) -> list[Part]:
     parts = []
     for position, group in enumerate(groups):
         later = len(groups) - position - 1
-        if len(group.papers) <= min(SMALL, room - later * LEAST_SHARE):
+        if room <= -MOST_EXTRA:
+            share = 0  # It gets only a heading, and a link to its papers.
+        elif len(group.papers) <= min(SMALL, room - later * LEAST_SHARE):
             share = len(group.papers)
         else:
             share = max(room // (later + 1), LEAST_SHARE)

@@ -1,6 +1,5 @@
 """Paging back through the days of a category, an archive or all of arXiv."""
 
-import hashlib
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
@@ -20,7 +19,8 @@ from django.db.models import (
     Subquery,
 )
 
-from papers.models import CacheVersion, Category, DaySource, Filing, Listing, Paper
+from papers.lib.responses import digest
+from papers.models import CacheVersion, Category, DaySource, Filing, Listing, Paper, Term
 from papers.models.papers import PaperQuerySet
 
 CACHE_SECONDS = 600
@@ -55,6 +55,13 @@ class Page:
     newer: Position | None
 
 
+def listing_versions() -> list[str]:
+    """Return the cache versions of all that a list of papers shows: papers, words, categories."""
+    names = (CacheVersion.CONTENT, Term.VERSION_NAME, Category.VERSION_NAME)
+    versions = CacheVersion.objects.read_all()
+    return [versions.get(name, "") for name in names]
+
+
 class ListingPager:
     """The papers of some categories, or of all if none is given: newest day first."""
 
@@ -73,8 +80,7 @@ class ListingPager:
     def page(self, start: Position, *, size: int = PAGE, one_day: bool = False) -> Page:
         """Papers from a position on. As on arXiv, each day ends with its cross-lists."""
         asked = (sorted(self.categories), self.cross_lists, start, size, one_day)
-        digest = hashlib.sha256(repr(asked).encode()).hexdigest()
-        key = f"shelf:{CacheVersion.objects.recall(CacheVersion.CONTENT)}:{digest}"
+        key = f"listing:{CacheVersion.objects.recall(CacheVersion.CONTENT)}:{digest(asked)}"
         page: Page | None = cache.get(key)
         if page is None:
             page = self._read_page(start, size, one_day)

@@ -1,8 +1,8 @@
 """Atom feeds of the newest papers in a category, with a word, by an author or from a search."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, time
+from urllib.parse import urlencode
 
 from django.conf import settings
 from django.core.exceptions import BadRequest
@@ -10,6 +10,7 @@ from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.cache import get_conditional_response, patch_cache_control
+from django.utils.encoding import escape_uri_path
 from django.views.decorators.http import require_safe
 
 from papers.catalogue.authors import find_author
@@ -17,6 +18,7 @@ from papers.catalogue.selectors import select_papers
 from papers.catalogue.taxonomy import current_taxonomy
 from papers.catalogue.vocabulary import current_vocabulary
 from papers.display.atom import NEVER, Entry, feed_response, first_authors
+from papers.lib.responses import cached_response, digest
 from papers.models import Paper
 from papers.search import QueryError, clean_query, matching_ids
 
@@ -67,24 +69,31 @@ def search_feed(request: HttpRequest) -> HttpResponse:
     except QueryError as error:
         raise BadRequest(str(error)) from None
     papers = select_papers().filter(pk__in=matching_ids(query, limit=MAX_ENTRIES))
-    return _respond(request, f"Search: {query}", reverse("search", query={"q": query}), papers)
+    page = reverse("search", query={"q": query})
+    return _respond(request, f"Search: {query}", page, papers, q=query)
 
 
-def _respond(request: HttpRequest, title: str, page: str, papers: QuerySet[Paper]) -> HttpResponse:
-    """Most polls find nothing new, and are answered before any text is read."""
+def _respond(
+    request: HttpRequest, title: str, page: str, papers: QuerySet[Paper], **query: str
+) -> HttpResponse:
+    """Answer with a 304 or a cached copy where possible, before any paper's text is read."""
     revisions = _choose_entries(papers)
-    state = repr((settings.SITE_URL, title, revisions))
-    etag = f'"{hashlib.sha256(state.encode()).hexdigest()[:32]}"'
-    response = get_conditional_response(request, etag=etag)
-    if response is None:
-        response = feed_response(
+    path = escape_uri_path(request.path) + (f"?{urlencode(query)}" if query else "")
+    etag = f'W/"{digest((settings.SITE_URL, path, title, revisions))}"'
+
+    def build() -> HttpResponse:
+        return feed_response(
             _load_entries(list(revisions)),
             site_url=settings.SITE_URL,
             title=f"{title} · Peer Revenue",
             page=page,
-            path=request.get_full_path(),
+            path=path,
             subtitle=DEMO_SUBTITLE if settings.DEMO else SUBTITLE,
         )
+
+    # Ids and revisions can repeat in a restored database, but the taxonomy's version cannot.
+    state = etag, current_taxonomy().version
+    response = get_conditional_response(request, etag) or cached_response(request, state, build)
     response["ETag"] = etag
     patch_cache_control(response, public=True, max_age=CACHE_SECONDS)
     return response

@@ -1,6 +1,5 @@
-"""Who may keep a page, and the site's own copy of the listings that visitors see."""
+"""Set each response's Cache-Control, and cache the listing pages that visitors see."""
 
-import hashlib
 from collections.abc import Callable
 
 from django.conf import settings
@@ -9,8 +8,10 @@ from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import get_conditional_response, patch_cache_control, patch_vary_headers
 
+from papers.display.paging import listing_versions
 from papers.fetching.state import current_activity
-from papers.models import CacheVersion
+from papers.lib.responses import accepts_gzip, digest
+from papers.views.listings import ListingQuery
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -41,12 +42,11 @@ def keep_listings(get_response: View) -> View:
     """Answer visitors with a finished, compressed copy of a listing page, until it changes."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        is_listing = request.path == "/" or request.path.startswith("/papers/")
-        if not (is_listing and _is_visitor(request)) or "HX-Request" in request.headers:
+        if not _is_plain_listing(request):
             return get_response(request)
-        versions = sorted(CacheVersion.objects.read_all().items())
-        asked = (request.build_absolute_uri(), request.headers.get("Accept-Encoding"), versions)
-        key = f"page:{hashlib.sha256(repr(asked).encode()).hexdigest()}"
+        query = sorted(request.GET.lists())
+        asked = (request.build_absolute_uri(request.path), query, accepts_gzip(request))
+        key = f"page:{digest((asked, listing_versions()))}"
         if (kept := cache.get(key)) is not None:
             return get_conditional_response(request, kept.get("ETag"), response=kept) or kept
         response = get_response(request)
@@ -57,6 +57,19 @@ def keep_listings(get_response: View) -> View:
         return response
 
     return middleware
+
+
+def _is_plain_listing(request: HttpRequest) -> bool:
+    """Tell whether a visitor asks for a whole listing page, with no parameter that it ignores.
+
+    The page's links would repeat such a parameter, so that copy would be of use to nobody else.
+    """
+    return (
+        (request.path == "/" or request.path.startswith("/papers/"))
+        and _is_visitor(request)
+        and "HX-Request" not in request.headers
+        and request.GET.keys() <= ListingQuery.base_fields.keys()
+    )
 
 
 def _is_visitor(request: HttpRequest) -> bool:

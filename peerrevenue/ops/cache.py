@@ -1,7 +1,8 @@
-"""A Redis cache that falls back on the process's own memory, and never raises or hangs."""
+"""Cache backends: memory that is bounded in bytes, and Redis that falls back on that."""
 
 import logging
 import time
+from collections import OrderedDict
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any, ClassVar
@@ -13,6 +14,38 @@ from redis import Redis, RedisError
 logger = logging.getLogger(__name__)
 
 REST_SECONDS = 5  # After a failure, so that only one request in many waits for a timeout.
+
+
+class BoundedMemoryCache(LocMemCache):
+    """Django's memory cache, which limits only the number of entries, with a limit in bytes too.
+
+    Small entries are not dropped to make room, so a flood of pages cannot reset a rate limit.
+    """
+
+    MAX_BYTES = 64_000_000
+    MAX_ENTRIES = 20_000
+    SMALL = 1000
+
+    free_bytes: ClassVar[dict[str, int]] = {}  # Shared, since each thread has its own instance.
+    _cache: OrderedDict[str, bytes]  # The most recently used comes first.
+
+    def __init__(self, name: str, params: dict[str, Any]) -> None:
+        super().__init__(name, {"OPTIONS": {"MAX_ENTRIES": self.MAX_ENTRIES}, **params})
+        self.name = name
+
+    def _set(self, key: str, value: bytes, timeout: float | None) -> None:
+        super()._set(key, value, timeout)  # type: ignore[misc]
+        free = self.free_bytes.get(self.name, 0) - len(value)
+        self.free_bytes[self.name] = free if free >= 0 else self._make_room()
+
+    def _make_room(self) -> int:
+        """Drop the least recently used entries until a quarter is free. Return the free bytes."""
+        free = self.MAX_BYTES - sum(map(len, self._cache.values()))
+        for key, value in reversed(list(self._cache.items())):
+            if free < self.MAX_BYTES // 4 and len(value) > self.SMALL:
+                self._delete(key)  # type: ignore[attr-defined]
+                free += len(value)
+        return free
 
 
 def _falling_back(name: str) -> Callable[..., Any]:
@@ -55,7 +88,7 @@ class ResilientRedisCache(RedisCache):
         super().__init__(server, params)
         self._class = _Client
         self.location = server
-        self.memory = LocMemCache(server, {"OPTIONS": {"MAX_ENTRIES": 5_000}})
+        self.memory = BoundedMemoryCache(server, {})
 
     add = _falling_back("add")
     clear = _falling_back("clear")

@@ -19,6 +19,7 @@ from papers.middleware import View
 from papers.models import Listing
 from papers.storing.counting import missing_days
 from peerrevenue.celery import app
+from peerrevenue.ops.storage import write_status
 
 # Beat sends something down every queue at least once a minute.
 LONGEST_SILENCE = 180
@@ -44,12 +45,12 @@ def healthz(request: HttpRequest) -> HttpResponse:
     """503 only if pages cannot be served, or with ?strict if anything at all is amiss."""
     queue = _check_queue()
     try:
-        database, listing = "ok", _check_listing()
+        listing, database = _check_listing(), write_status()
     except DatabaseError:
         database, listing = "unreachable", None
-    if database != "ok":
+    if database == "unreachable":
         status = "down"
-    elif queue["status"] != "ok" or (listing and listing["overdue"]):
+    elif database != "ok" or queue["status"] != "ok" or (listing and listing["overdue"]):
         status = "degraded"
     else:
         status = "ok"

@@ -1,10 +1,15 @@
 """Error pages that name the cause."""
 
+import sys
+
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.urls import Resolver404
+
+from papers.lib.writes import WRITE_ERRORS
+from peerrevenue.ops.storage import is_disk_full
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -36,6 +41,9 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if isinstance(sys.exception(), WRITE_ERRORS) and is_disk_full():
+        detail = "The site’s disk is full. You can go on reading; try this again later."
+        return explain(request, 503, "unavailable", "That could not be saved", detail)
     return explain(
         request,
         500,

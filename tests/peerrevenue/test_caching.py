@@ -1,8 +1,15 @@
-import pytest
+import gzip
 
+import pytest
+from django.core.cache import cache
+
+from accounts.watching.changes import add_watch
+from accounts.watching.feeds import find_feed
+from accounts.watching.targets import find_target
 from markets.lifecycle.settlement import settle_due
+from peerrevenue.ops.cache import BoundedMemoryCache
 from tests.factories import MONDAY, bearer, make_listing, make_paper
-from tests.pages import papers_on, text_of
+from tests.pages import papers_on, select, text_of
 
 pytestmark = pytest.mark.django_db
 PUBLIC = ["/", "/papers/cs.DC/", "/market/", "/words/agent/", "/search/?q=toy", "/leaderboard/"]
@@ -55,3 +62,62 @@ def test_a_compressed_copy_goes_only_to_those_who_accept_one(client):
     make_paper()
     assert client.get("/", headers={"Accept-Encoding": "gzip"})["Content-Encoding"] == "gzip"
     assert "Content-Encoding" not in client.get("/")
+
+
+def test_ignored_parameters_and_encodings_add_nothing_to_the_cache(client):
+    make_paper()
+    client.get("/papers/cs.DC/", headers={"Accept-Encoding": "gzip"})
+    before = set(cache._cache)
+    for n in range(3):
+        assert client.get(f"/papers/cs.DC/?x={n}").status_code == 200
+        client.get("/papers/cs.DC/", headers={"Accept-Encoding": f"gzip, x{n}"})
+    assert set(cache._cache) == before
+
+
+def test_the_memory_cache_keeps_to_its_bytes_and_keeps_counters(monkeypatch):
+    monkeypatch.setattr(BoundedMemoryCache, "MAX_BYTES", 100_000)
+    memory = BoundedMemoryCache("small", {})
+    memory.set("wrong passwords", 5)
+    for n in range(100):
+        memory.set(f"page {n}", b"x" * 9000)
+        assert memory.get("page 0")
+        assert sum(map(len, memory._cache.values())) <= 100_000
+    memory.set("huge", b"x" * 200_000)
+    assert memory.get_many(["wrong passwords", "page 1", "huge"]) == {"wrong passwords": 5}
+
+
+def test_a_feed_is_built_once_for_every_encoding_until_a_paper_comes(
+    client, django_assert_max_num_queries
+):
+    make_paper()
+    first = client.get("/feeds/papers/?x=1")
+    with django_assert_max_num_queries(5):
+        again = client.get("/feeds/papers/?x=2", headers={"Accept-Encoding": "gzip"})
+    assert gzip.decompress(again.content) == first.content
+    assert "Accept-Encoding" in first["Vary"]
+    paper = make_paper()
+    assert paper.arxiv_id in client.get("/feeds/papers/").text
+
+
+def test_a_private_feed_is_cached_until_the_watchlist_or_the_papers_change(
+    client, user, django_assert_max_num_queries
+):
+    url, paper = find_feed(user).get_absolute_url(), make_paper()
+    assert paper.arxiv_id not in client.get(url).text
+    add_watch(user, find_target("category", "cs.DC"))
+    assert paper.arxiv_id in client.get(url).text
+    with django_assert_max_num_queries(4):
+        assert paper.arxiv_id in client.get(url).text
+    assert make_paper().arxiv_id in client.get(url).text
+
+
+def test_the_front_page_of_a_reader_with_many_watches_is_bounded(reader, user, monkeypatch):
+    monkeypatch.setattr("accounts.watching.views.your_papers.PAGE", 2)
+    monkeypatch.setattr("accounts.watching.reading.MOST_EXTRA", 1)
+    papers = [make_paper(authors=f"Ann {name}") for name in ("Ash", "Birch", "Cedar", "Deal")]
+    for paper in papers:
+        add_watch(user, find_target("author", paper.authors))
+    page = reader.get("/")
+    shown, [rest] = papers_on(page), select(page, ".group-rest a")
+    assert len(shown) == 3
+    assert {*shown, *papers_on(reader.get("/" + rest["href"]))} == {p.arxiv_id for p in papers}

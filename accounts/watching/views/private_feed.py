@@ -11,6 +11,8 @@ from accounts.lib.views import private
 from accounts.models import PrivateFeed, User
 from accounts.watching.feeds import load_entries, replace_feed
 from papers.display.atom import feed_response
+from papers.display.paging import listing_versions
+from papers.lib.responses import cached_response
 
 
 @require_safe
@@ -19,13 +21,16 @@ def private_feed(request: HttpRequest, key: str) -> HttpResponse:
     feed = PrivateFeed.objects.select_related("user").filter(key=key, user__is_active=True).first()
     if feed is None:
         raise Http404("No feed has this address. Your watchlist shows the current one.")
-    response = feed_response(
-        load_entries(feed.user),
-        site_url=request.build_absolute_uri("/").rstrip("/"),
-        title="Peer Revenue: your papers",
-        page=reverse("front"),
-        path=feed.get_absolute_url(),
-    )
+    site_url, path = request.build_absolute_uri("/").rstrip("/"), feed.get_absolute_url()
+
+    def build() -> HttpResponse:
+        entries, title = load_entries(feed.user), "Peer Revenue: your papers"
+        return feed_response(
+            entries, site_url=site_url, title=title, page=reverse("front"), path=path
+        )
+
+    rules = [*feed.user.watches.values_list(), *feed.user.mutes.values_list()]
+    response = cached_response(request, (site_url, path, rules, listing_versions()), build)
     response["X-Robots-Tag"] = "noindex"
     return response
 

@@ -18,6 +18,7 @@ from accounts.watching.targets import WatchError, parse_scope
 from accounts.watching.watchlists import load_watchlist, title_of, url_of
 from papers.catalogue.taxonomy import current_taxonomy
 from papers.catalogue.vocabulary import current_vocabulary
+from papers.lib.writes import WRITE_ERRORS
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def watchlist(request: HttpRequest, user: User) -> HttpResponse:
         "watches": watches,
         "mutes": mutes,
         "words": sorted((term.name for term in terms.values()), key=str.casefold),
-        "feed_url": request.build_absolute_uri(find_feed(user).get_absolute_url()),
+        "feed_url": _feed_url(request, user),
         "max_rules": MAX_RULES,
         "max_searches": MAX_SEARCHES,
     }
@@ -111,3 +112,11 @@ def _remove(request: HttpRequest, rule: Rule, outcome: str) -> HttpResponse:
         return render(request, "accounts/watching/_removed.html", {"outcome": outcome})
     messages.success(request, outcome)
     return redirect("watchlist")
+
+
+def _feed_url(request: HttpRequest, user: User) -> str:
+    """Return the address of the reader's feed, or nothing if their first cannot be saved now."""
+    try:
+        return request.build_absolute_uri(find_feed(user).get_absolute_url())
+    except WRITE_ERRORS:
+        return ""
