@@ -8,12 +8,13 @@ import pytest
 from tests.commands import PROGRAM, environment, run_command, running_site
 from tests.smtp_server import MailServer
 
+pytestmark = pytest.mark.slow
+
 NEWS = """
-from accounts.users import create_user
-from peerrevenue.database import prepare_database
+from accounts.identity.users import create_user
+from peerrevenue.ops.database import prepare_database
 from tests.accounts.digests.helpers import publish, watch
 
-pytestmark = pytest.mark.slow
 prepare_database()
 for name in "ab":
     watch(create_user(f"{name}@example.org", "correct horse battery"), "category", "cs.DC")
