@@ -29,11 +29,12 @@ from papers import typesetting
 from papers.arxiv.records import Record
 from papers.importing.paper_files import Found, read_papers
 from papers.importing.problems import BadFileError
-from papers.similarity.features import Text, make_vectors
+from papers.similarity.features import Text, make_vector
 from papers.similarity.index import Index
 from papers.similarity.pool import POOL_SIZE
 from papers.similarity.ranking import MAX_LIKED, rank_papers, score_papers
-from papers.text.names import fold, parse_authors
+from papers.text.folding import fold
+from papers.text.names import parse_authors
 
 SEED = 1
 RESAMPLES = 2000
@@ -86,7 +87,7 @@ def newest_first(case: Case) -> np.ndarray:
 
 def for_you(texts: Sequence[Text]) -> Method:
     """The site's own ranking, over the pool that it would have held on the day."""
-    vectors = [v for at in range(0, len(texts), 200) for v in make_vectors(texts[at : at + 200])]
+    vectors = [make_vector(text) for text in texts]
 
     @lru_cache(maxsize=1)
     def index(start: int, stop: int) -> Index:

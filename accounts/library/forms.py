@@ -4,7 +4,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from accounts.library.finding import ORDERS
-from accounts.library.references import MAX_BYTES, decode, read_references
+from accounts.library.references import MAX_BYTES, read_file, read_references
 from accounts.library.saving import clean_note, clean_tags
 
 
@@ -64,6 +64,6 @@ class ImportForm(forms.Form):
         if upload and upload.size > MAX_BYTES:
             raise ValidationError(f"A file may have {MAX_BYTES // 10**6} MB. Split this one up.")
         return data | {
-            "references": read_references(decode(upload.read()) if upload else text),
+            "references": read_file(upload.read()) if upload else read_references(text),
             "source": upload.name if upload else "Pasted text",
         }

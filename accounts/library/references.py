@@ -1,6 +1,5 @@
 """Reading a list of arXiv ids, or a .bib file. Nothing here needs a database."""
 
-import codecs
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ from django.core.exceptions import ValidationError
 
 from accounts.library.saving import clean_text, split_tags
 from papers.arxiv.ids import parse_id
+from papers.lib.decoding import decode
 from papers.typesetting import typeset_line
 
 MAX_REFERENCES = 2_000
@@ -48,15 +48,11 @@ class Reference:
     problem: str = ""
 
 
-def decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    if b"\0" in data or data.startswith(b"%PDF"):
+def read_file(data: bytes) -> list[Reference]:
+    text = decode(data)
+    if "\0" in text or text.startswith("%PDF"):
         raise ValidationError("That is not a text file. Export a .bib file, in UTF-8.")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")  # What older Windows programs write.
+    return read_references(text)
 
 
 def read_references(text: str) -> list[Reference]:

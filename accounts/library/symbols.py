@@ -1,4 +1,7 @@
-"""What LaTeX calls the characters that it cannot read as they are."""
+"""Map characters to LaTeX commands that compile with no package loaded.
+
+pylatexenc's encoder is not used: a third of its commands are undefined, even with amssymb loaded.
+"""
 
 from functools import cache
 from xml.etree.ElementTree import fromstring

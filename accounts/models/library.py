@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from papers.models import Authorship, Filing, Paper
-from papers.text.names import fold
+from papers.text.folding import fold
 
 MAX_TAG_LENGTH = 50
 

@@ -9,7 +9,8 @@ from papers.catalogue.taxonomy import current_taxonomy
 from papers.catalogue.vocabulary import current_vocabulary
 from papers.models import Author
 from papers.search import QueryError, clean_query
-from papers.text.names import MAX_NAME_LENGTH, fold, parse_name
+from papers.text.folding import fold
+from papers.text.names import MAX_NAME_LENGTH, parse_name
 
 
 class WatchError(Exception):

@@ -1,6 +1,5 @@
 """The market's front page, and its explanation."""
 
-import unicodedata
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import NamedTuple
@@ -18,6 +17,7 @@ from markets.views.forms import MarketQuery
 from papers.catalogue.vocabulary import current_vocabulary
 from papers.models import Term
 from papers.models.categories import Group
+from papers.text.folding import fold
 
 WORDS_PER_PAGE = 500
 
@@ -80,9 +80,7 @@ def _read_board(terms: Mapping[int, Term]) -> list[Stock]:
 
 
 def _fold(text: str) -> str:
-    """Without case or accents, so that "schrodinger" finds its word."""
-    letters = unicodedata.normalize("NFKD", text.casefold().replace("-", " "))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return fold(text).replace("-", " ")
 
 
 def _matches(term: Term, search: str, field: str) -> bool:

@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from django.utils.text import slugify
 
 from papers.models.categories import Group
+from papers.text.folding import fold
 
 MAX_LENGTH = 80
 MAX_FORMS = 100
@@ -17,7 +18,6 @@ MAX_SLUG = 90
 
 _INVISIBLE = re.compile(r"[\xad\u200b\u200e\u200f\u2060\ufeff]")
 _JOINERS = re.compile(r"[\s\-\u2010-\u2015\u2212]+")
-_LATIN_ACCENT = re.compile(r"(?<=[A-Za-z])[\u0300-\u036f]+")
 # Symbols that tell one word from another, and that a slug would otherwise lose.
 _SPOKEN = str.maketrans({"+": " plus ", "#": " sharp ", "*": " star ", "&": " and ", "/": " "})
 _FAULTS = {
@@ -66,9 +66,8 @@ def tidy(phrase: str) -> str:
 
 
 def identify(name: str) -> str:
-    """Names with one identity are one word: they differ only in case, accents or hyphens."""
-    bare = _LATIN_ACCENT.sub("", unicodedata.normalize("NFD", name))
-    return _JOINERS.sub(" ", bare).replace("’", "'").strip().casefold()
+    """Return a key that names share if they differ only in case, accents or hyphens."""
+    return _JOINERS.sub(" ", fold(name)).replace("’", "'").strip()
 
 
 def choose_slug(name: str, taken: Collection[str]) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import IO
 from xml.etree.ElementTree import Element
 
@@ -12,9 +13,9 @@ from papers.arxiv.query_api import OPENSEARCH, parse_result
 from papers.arxiv.records import Record
 from papers.arxiv.saved_feeds import ARXIV, ATOM, date_entries, parse_atom_entry, parse_rss_item
 from papers.arxiv.snapshot import parse_object
-from papers.importing.decoding import peek, read_text
 from papers.importing.json_values import read_values
 from papers.importing.problems import BadFileError, Refusal
+from papers.importing.streams import read_text
 from papers.importing.xml_elements import read_elements
 
 FORMATS = "Atom, RSS, a query API reply, OAI-PMH or JSON lines"
@@ -37,7 +38,9 @@ class Found:
 
 def read_papers(stream: IO[bytes]) -> Iterator[Found | Refusal]:
     """Yield every record. If the file is bad, raise `BadFileError` after the last whole one."""
-    head, chunks = peek(read_text(stream), "")
+    text = read_text(stream)
+    head = next(text)
+    chunks = chain([head], text)
     start = head.lstrip("\ufeff \t\n")
     if not start and not any(chunk.strip() for chunk in chunks):
         raise BadFileError("it is empty")

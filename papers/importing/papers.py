@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import partial
 from itertools import islice
 from typing import IO
 
 from papers.importing.listings import Days, count_days, mark_incomplete
 from papers.importing.paper_files import Found, read_papers
 from papers.importing.problems import BadFileError, Refusal
-from papers.importing.worker_process import render_ahead
+from papers.importing.worker_process import work_ahead
 from papers.models import DaySource, Paper
-from papers.storing.derived import DerivedBySource, SourceText
+from papers.storing.derived import DerivedBySource, derive_all
 from papers.storing.ingest import BATCH, source_text_of, store_papers
 
 
@@ -43,17 +44,18 @@ def import_papers(
     run = _Import(on_refusal)
     items = run.read(stream)
     batches = iter(lambda: list(islice(items, BATCH)), [])
-    for batch, ready in render_ahead(batches, _new_manuscripts):
+    for batch, ready in work_ahead(batches, _make_typesetting_job):
         run.store(batch, ready)
         progress(run.outcome.accepted + run.outcome.refused)
     return run.finish()
 
 
-def _new_manuscripts(batch: Sequence[Found | Refusal]) -> list[SourceText]:
+def _make_typesetting_job(batch: Sequence[Found | Refusal]) -> Callable[[], DerivedBySource]:
+    """Return a job that typesets the batch's new papers, and needs no database."""
     records = [item.record for item in batch if isinstance(item, Found)]
     papers = Paper.objects.filter(arxiv_id__in=[record.arxiv_id for record in records])
     held = set(papers.values_list("arxiv_id", flat=True))
-    return [source_text_of(record) for record in records if record.arxiv_id not in held]
+    return partial(derive_all, [source_text_of(r) for r in records if r.arxiv_id not in held])
 
 
 class _Import:
@@ -73,7 +75,7 @@ class _Import:
         except OSError as error:
             self.outcome.error = f"it cannot be read ({error.strerror})"
 
-    def store(self, batch: Sequence[Found | Refusal], ready: DerivedBySource) -> None:
+    def store(self, batch: Sequence[Found | Refusal], ready: DerivedBySource | None) -> None:
         days = Days.now()
         refusals = [item for item in batch if isinstance(item, Refusal)]
         found = [item for item in batch if isinstance(item, Found)]

@@ -8,13 +8,15 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from io import BytesIO, StringIO
 from itertools import islice
+from json import detect_encoding
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 
 from papers.catalogue.term_validation import Definition, identify, tidy, validate_word
-from papers.importing.decoding import detect_encoding, read_bytes
 from papers.importing.problems import BadFileError, Refusal
+from papers.importing.streams import read_bytes
+from papers.lib.decoding import decode
 from papers.models.categories import Group
 
 MAX_BYTES = 5_000_000
@@ -110,17 +112,16 @@ def _decode(data: bytes, notes: list[str]) -> str:
         content += chunk
         if max(len(content), len(data)) > MAX_BYTES:
             raise BadFileError(f"it is over {MAX_BYTES // 10**6} MB")
-    encoding = detect_encoding(bytes(content))
+    encoding = detect_encoding(content)
     try:
-        text = content.decode(encoding)
+        content.decode(encoding)
     except UnicodeDecodeError:
         if not encoding.startswith("utf-8"):
             raise BadFileError(f"it is cut off, or is damaged {encoding.upper()}") from None
-        text = content.decode(encoding, "windows-1252")
         notes.append(
             f"It is not UTF-8, so it was read as Windows-1252. If that is wrong, {_SAVE_AS}."
         )
-    text = re.sub(r"\r+\n?", "\n", text).replace("\ufeff", "").rstrip("\0\x1a")
+    text = re.sub(r"\r+\n?", "\n", decode(bytes(content))).replace("\ufeff", "").rstrip("\0\x1a")
     if "\0" in text:
         raise BadFileError("it is not text")
     if _MARKUP.match(text):

@@ -33,12 +33,14 @@ def store_words(rows: Sequence[WordRow], why_frozen: ChangeRule) -> WordTally:
     lock("terms")
     stored = list(Term.objects.order_by("-pk"))
     terms = {identify(term.name): term for term in stored}
+    # Older words may share an identity, as Łojasiewicz and Lojasiewicz can. Each keeps its name.
+    by_name = {term.name.casefold(): term for term in stored}
     slugs = {term.slug for term in stored}
     tally = WordTally()
     new = []
     for row in rows:
         word, identity = row.word, identify(row.word.name)
-        if (term := terms.get(identity)) is None:
+        if (term := by_name.get(word.name.casefold()) or terms.get(identity)) is None:
             terms[identity] = term = Term(name=word.name, slug=choose_slug(word.name, slugs))
             _apply(term, _find_changes(term, row))
             slugs.add(term.slug)

@@ -1,73 +1,56 @@
-"""Rendering a long file's next batch in another process, while this one stores the last.
-
-It only saves time: whatever the other process does not deliver, `ingest` renders itself.
-"""
+"""Work on a long file's next batch in a worker process, while this process stores the last."""
 
 import gc
-import multiprocessing
+import os
 import signal
 from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
 from itertools import islice
-from multiprocessing.connection import Connection
-from typing import TYPE_CHECKING, TypeVar
+from multiprocessing import get_context, parent_process
+from threading import Thread
+from typing import TypeVar
 
 import django
 
-if TYPE_CHECKING:  # The other process imports this module before it has set Django up.
-    from papers.storing.derived import DerivedBySource, SourceText
-
 Batch = TypeVar("Batch")
+Result = TypeVar("Result")
 
 # Starting a process takes about as long as storing this many batches.
 BATCHES_ALONE = 3
 
 
-def render_ahead(
-    batches: Iterator[Batch], read: Callable[[Batch], list["SourceText"]]
-) -> Iterator[tuple[Batch, "DerivedBySource"]]:
-    """Each batch, with the renditions of the source_texts that `read` finds in it."""
-    yield from ((batch, {}) for batch in islice(batches, BATCHES_ALONE))
-    if (batch := next(batches, None)) is None:
-        return
+def work_ahead(
+    batches: Iterator[Batch], make_job: Callable[[Batch], Callable[[], Result]]
+) -> Iterator[tuple[Batch, Result | None]]:
+    """Yield each batch with its job's result, or with None if the caller must do the job itself."""
+    yield from ((batch, None) for batch in islice(batches, BATCHES_ALONE))
+    waiting = list(islice(batches, 1))
     # Not a fork, which would share this process's connection to the database.
-    context = multiprocessing.get_context("spawn")
-    ours, theirs = context.Pipe()
-    process = context.Process(target=_serve, args=[theirs], daemon=True)
-    with ours:
-        with theirs, suppress(OSError):
-            process.start()
-        _swap(ours, read(batch))
-        while batch is not None:
-            following = next(batches, None)
-            yield batch, _swap(ours, [] if following is None else read(following))
-            batch = following
-    if process.pid:
-        process.join()
+    with (
+        suppress(OSError, NotImplementedError, BrokenExecutor),
+        ProcessPoolExecutor(1, get_context("spawn"), _start_worker) as pool,
+    ):
+        jobs = [pool.submit(make_job(batch)) for batch in waiting]
+        while waiting:
+            for batch in islice(batches, 1):
+                waiting.append(batch)
+                jobs.append(pool.submit(make_job(batch)))
+            job = jobs.pop(0)
+            yield waiting.pop(0), None if job.exception() else job.result()
+    # These are left if the worker died or could not start.
+    yield from ((batch, None) for rest in (waiting, batches) for batch in rest)
 
 
-def _swap(pipe: Connection, source_texts: list["SourceText"]) -> "DerivedBySource":
-    """Hand over the next source_texts, for the renditions of the last."""
-    try:
-        pipe.send(source_texts)
-        renditions: DerivedBySource = pipe.recv()
-    except (EOFError, OSError):
-        return {}
-    return renditions
-
-
-def _serve(pipe: Connection) -> None:
-    """Ends when the pipe closes, as it does however the import ends."""
+def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=_exit_with_parent, daemon=True).start()
     django.setup()
-    from papers.storing.derived import render  # noqa: PLC0415
-
     gc.freeze()  # Or the collector would keep walking all of Django.
-    renditions: DerivedBySource = {}
-    with suppress(EOFError, OSError):
-        while True:
-            source_texts = pipe.recv()
-            pipe.send(renditions)
-            renditions = {}
-            with suppress(Exception):  # The import meets it again, and names the paper.
-                renditions = render(source_texts)
+
+
+def _exit_with_parent() -> None:
+    """Leave no worker behind when the import is killed."""
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)

@@ -96,6 +96,7 @@ RENAMED = {
     "papers.definitions": "papers.catalogue.term_validation",
     "papers.feeds": "papers.views.feeds",
     "papers.fetching.blocks": "papers.fetching.id_ranges",
+    "papers.importing.decoding": "papers.importing.streams",
     "papers.importing.second_core": "papers.importing.worker_process",
     "papers.ingest": "papers.storing.ingest",
     "papers.links": "papers.storing.relations",

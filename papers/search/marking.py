@@ -102,7 +102,7 @@ def _find_run(run: list[str], is_prefix: bool, tokens: list[str]) -> list[int]:
     if is_prefix:
         ends = [at for at, token in enumerate(tokens) if token.startswith(last)]
     else:
-        ends = list(compress(count(), map(last.__eq__, tokens)))
+        ends = [at for at, token in enumerate(tokens) if token == last]
     size = len(head)
     return [end - size for end in ends if end >= size and tokens[end - size : end] == head]
 

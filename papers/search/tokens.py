@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from itertools import chain
 
-from papers.text.names import fold
+from papers.text.folding import fold
 
 MAX_TOKEN_LENGTH = 40
 
@@ -58,11 +58,7 @@ def tokenise(text: str) -> list[str]:
 
 @lru_cache(maxsize=50_000)
 def _tokenise_chunk(chunk: str) -> tuple[str, ...]:
-    if chunk.isascii() and chunk.isalpha():
-        return (_stem(chunk),)
-    text = chunk if chunk.isascii() else fold(chunk).translate(_SPELLINGS)
-    if "'" in text or "’" in text:
-        text = _POSSESSIVE.sub("", text)
+    text = _POSSESSIVE.sub("", fold(chunk).translate(_SPELLINGS))
     return tuple(map(_stem, _TOKEN.findall(text)))
 
 

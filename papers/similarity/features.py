@@ -3,9 +3,9 @@
 A vector depends on no other paper, so it is made once. How rare each feature is comes in later.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
-from itertools import pairwise
+from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
@@ -32,7 +32,6 @@ MAX_COUNT = (1 << COUNT_BITS) - 1
 
 BREAK = 0  # Stands in for a stop word or for punctuation. No pair of words reaches across it.
 
-MAX_LEXICON = 100_000
 _PUNCTUATION = bytes.maketrans(b'-/"([,;:?!)]', b"     .......")
 
 STOP_WORDS = frozenset(
@@ -68,24 +67,18 @@ class Text(NamedTuple):
     categories: Sequence[str]  # The primary first.
 
 
-def make_vectors(texts: Sequence[Text]) -> list[bytes]:
-    """A batch at a time, since numpy costs more by the call than by the word."""
-    words, rows = _join(
-        [_hash_prose(t.title) * TITLE_REPEATS + _hash_prose(t.abstract) for t in texts]
-    )
-    codes, code_rows = _join([_hash_categories(text.categories) for text in texts])
+def make_vector(text: Text) -> bytes:
+    words = np.array(_hash_prose(text.title) * TITLE_REPEATS + _hash_prose(text.abstract), np.int64)
     is_word = words != BREAK
-    is_pair = is_word[:-1] & is_word[1:]
-    pairs = words[:-1] * 0x9E3779B1 + words[1:]
-    occurrences = [
-        _label(rows, words, Kind.WORD)[is_word],
-        _label(rows[:-1], pairs, Kind.PAIR)[is_pair],
-        _label(code_rows, codes, Kind.CATEGORY),
-    ]
-    labels, counts = np.unique(np.concatenate(occurrences), return_counts=True)
-    entries = (labels + np.minimum(counts, MAX_COUNT)).astype(ENTRY)
-    bounds = np.searchsorted(labels >> 32, np.arange(len(texts) + 1))
-    return [entries[start:stop].tobytes() for start, stop in pairwise(bounds)]
+    codes = [*text.categories[:1], *text.categories]  # The primary counts twice.
+    hashes = {
+        Kind.WORD: words[is_word],
+        Kind.PAIR: (words[:-1] * 0x9E3779B1 + words[1:])[is_word[:-1] & is_word[1:]],
+        Kind.CATEGORY: np.array([_hash_word(f"in {code}") for code in codes], np.int64),
+    }
+    uses = [(hashes[kind] % FEATURES) << DETAIL_BITS | kind << COUNT_BITS for kind in Kind]
+    entries, counts = np.unique(np.concatenate(uses), return_counts=True)
+    return bytes((entries + np.minimum(counts, MAX_COUNT)).astype(ENTRY))
 
 
 def feature_of(word: str) -> int:
@@ -98,38 +91,13 @@ def _hash_word(word: str) -> int:
     return crc32(word.encode()) >> 1 if is_telling else BREAK
 
 
-def _pack(hashes: Iterable[int]) -> bytes:
-    return b"".join(each.to_bytes(ENTRY.itemsize, "little") for each in hashes)
-
-
-class _Lexicon(dict[bytes, bytes]):
-    """The hashes of whatever lies between two spaces. Most have been met before."""
-
-    def __missing__(self, chunk: bytes) -> bytes:
-        if len(self) >= MAX_LEXICON:
-            self.clear()
-        hashes = self[chunk] = _pack(map(_hash_word, tokenise(chunk.decode()) or [""]))
-        return hashes
-
-
-_hash_chunk = _Lexicon().__getitem__
-
-
-def _hash_prose(prose: str) -> bytes:
+def _hash_prose(prose: str) -> list[int]:
     text = f"{prose[:MAX_CHARACTERS]}. ".encode().lower()
     chunks = text.translate(_PUNCTUATION).replace(b". ", b" . ").split()
-    return b"".join(map(_hash_chunk, chunks))
+    return [each for chunk in chunks for each in _hash_chunk(chunk)]
 
 
-def _hash_categories(codes: Sequence[str]) -> bytes:
-    return _pack(_hash_word(f"in {code}") for code in (*codes[:1], *codes))  # The primary twice.
-
-
-def _join(runs: Sequence[bytes]) -> tuple[Integers, Integers]:
-    """Every hash, and the run that each came from."""
-    rows = np.repeat(np.arange(len(runs)), [len(run) // ENTRY.itemsize for run in runs])
-    return np.frombuffer(b"".join(runs), ENTRY).astype(np.int64), rows
-
-
-def _label(rows: Integers, hashes: Integers, kind: Kind) -> Integers:
-    return rows << 32 | (hashes & FEATURES - 1) << DETAIL_BITS | kind << COUNT_BITS
+@lru_cache(maxsize=50_000)
+def _hash_chunk(chunk: bytes) -> tuple[int, ...]:
+    """Hash the words between two spaces. Punctuation alone gives a `BREAK`."""
+    return tuple(map(_hash_word, tokenise(chunk.decode()))) or (BREAK,)

@@ -10,19 +10,19 @@ from papers.lib.bulk import insert_rows
 from papers.lib.locks import locked
 from papers.models import CacheVersion, Paper
 from papers.models.vectors import Vector
-from papers.similarity.features import VERSION, Text, make_vectors
+from papers.similarity.features import VERSION, Text, make_vector
 
 VERSION_NAME = "vectors"
 BATCH = 200
 
 
-def build_vectors(papers: Sequence[Paper]) -> list[bytes]:
-    return make_vectors([Text(p.title_text, p.abstract_text, p.categories) for p in papers])
+def build_vector(paper: Paper) -> bytes:
+    return make_vector(Text(paper.title_text, paper.abstract_text, paper.categories))
 
 
 def store_vectors(papers: Sequence[Paper], vectors: Sequence[bytes] = ()) -> None:
     """Call it in the transaction that writes the papers. `vectors` may be built before that."""
-    vectors = vectors or build_vectors(papers)
+    vectors = vectors or [build_vector(paper) for paper in papers]
     Vector.objects.filter(paper__in=papers).delete()
     rows = (
         (paper.pk, paper.listed_on, random.getrandbits(31), vector)

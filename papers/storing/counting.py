@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 
 from django.db import transaction
-from django.db.models import Count, Max
+from django.db.models import Count
 from django.utils import timezone
 
 from papers.arxiv import calendar
@@ -60,10 +60,8 @@ def freeze_counts(listing: Listing, term_ids: Iterable[int]) -> None:
 
 def history_ends() -> date | None:
     """The last day that came as history. None until a back-fill or an import has ended."""
-    last: date | None = Backfill.objects.exclude(ended_at=None).aggregate(day=Max("last_day"))[
-        "day"
-    ]
-    return last
+    ended = Backfill.objects.exclude(ended_at=None).order_by("last_day")
+    return ended.values_list("last_day", flat=True).last()
 
 
 def news_begins() -> date | None:

@@ -1,18 +1,18 @@
-"""All that follows from a paper's text alone. It needs no database, so any process can make it."""
+"""Derive a paper's typeset text, authors, search document and vector. Needs no database."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import NamedTuple, Self
 
 from papers.models import Paper
 from papers.search.documents import Document, build_document
-from papers.similarity.storage import build_vectors
+from papers.similarity.storage import build_vector
 from papers.text.names import Name, parse_authors
 from papers.typesetting import Typeset, typeset, typeset_line
 
 
 class SourceText(NamedTuple):
-    """Raw TeX, with any correction by a curator."""
+    """A paper's raw TeX, with any correction by a curator."""
 
     title: str
     abstract: str
@@ -45,29 +45,21 @@ class Derived(NamedTuple):
 DerivedBySource = Mapping[SourceText, Derived]
 
 
-def render(source_texts: Sequence[SourceText]) -> DerivedBySource:
-    """A batch is quicker than its papers one by one."""
-    typeset_texts = [
-        (typeset_line(m.title, links=False), typeset(m.abstract), typeset_line(m.comments))
-        for m in source_texts
-    ]
-    papers = [
-        Paper(
-            listed_on=date.min,
-            categories=source_text.categories,
-            doi=source_text.doi,
-            title_text=title.text,
-            abstract_text=abstract.text,
-            comments_text=comments.text,
-        )
-        for source_text, (title, abstract, comments) in zip(
-            source_texts, typeset_texts, strict=True
-        )
-    ]
-    renditions = {}
-    for source_text, texts, paper, vector in zip(
-        source_texts, typeset_texts, papers, build_vectors(papers), strict=True
-    ):
-        names = parse_authors(source_text.authors)
-        renditions[source_text] = Derived(*texts, names, build_document(paper, names), vector)
-    return renditions
+def derive(source: SourceText) -> Derived:
+    title = typeset_line(source.title, links=False)
+    abstract, comments = typeset(source.abstract), typeset_line(source.comments)
+    names = parse_authors(source.authors)
+    paper = Paper(
+        listed_on=date.min,
+        categories=source.categories,
+        doi=source.doi,
+        title_text=title.text,
+        abstract_text=abstract.text,
+        comments_text=comments.text,
+    )
+    document = build_document(paper, names)
+    return Derived(title, abstract, comments, names, document, build_vector(paper))
+
+
+def derive_all(sources: Iterable[SourceText]) -> DerivedBySource:
+    return {source: derive(source) for source in sources}

@@ -24,7 +24,7 @@ from papers.lib.locks import locked
 from papers.models import CacheVersion, Category, DaySource, Listing, Paper, Term
 from papers.search.index import index_documents
 from papers.similarity.storage import store_vectors
-from papers.storing.derived import DerivedBySource, SourceText, render
+from papers.storing.derived import DerivedBySource, SourceText, derive
 from papers.storing.relations import Draft, write_links
 
 logger = logging.getLogger(__name__)
@@ -66,17 +66,18 @@ def store_papers(
     """Add or update papers, in short transactions. Storing the same records again changes nothing.
 
     Papers added as `news` reach readers' digests; those of a back-fill or an import do not.
-    DerivedBySource that are `ready` are not made again.
+    A source text in `ready` is not typeset again.
     """
     tally = Tally()
-    for batch in _batches(_acceptable(records, tally.refused)):
+    accepted = _acceptable(records, tally.refused)
+    while batch := list(islice(accepted, BATCH)):
         _add_unknown_categories(batch)
         _store_batch(batch, news, ready or {}, tally)
     return tally
 
 
 def source_text_of(record: Record) -> SourceText:
-    """What storing a record would render, if its paper is new."""
+    """Return the text that storing a record would typeset, if its paper is new."""
     codes = tuple(_category_codes(record))
     comments, doi = record.comments or "", record.doi or ""
     return SourceText(record.title, record.abstract, comments, record.authors, doi, codes)
@@ -127,11 +128,6 @@ def _acceptable(records: Iterable[Record], refused: list[tuple[Record, str]]) ->
 def _category_codes(record: Record) -> list[str]:
     """A record's categories, without the ACM and MSC classes that some sources mix in."""
     return list(dict.fromkeys(filter(CATEGORY_CODE.fullmatch, record.categories)))
-
-
-def _batches(records: Iterator[Record]) -> Iterator[list[Record]]:
-    while batch := list(islice(records, BATCH)):
-        yield batch
 
 
 def _add_unknown_categories(records: Sequence[Record]) -> None:
@@ -199,9 +195,8 @@ def _draft(
 ) -> Draft:
     """Derive from a paper's source all that is stored with it."""
     counted_prose = (paper.counted_prose or paper.prose) if paper.counted else ""
-    source_text = SourceText.of(paper)
-    rendition = (ready or {}).get(source_text) or render([source_text])[source_text]
-    title, abstract, comments, names, document, vector = rendition
+    source = SourceText.of(paper)
+    title, abstract, comments, names, document, vector = (ready or {}).get(source) or derive(source)
     paper.title_html, paper.title_text = title.html, title.text
     paper.abstract_html, paper.abstract_text = abstract.html, abstract.text
     paper.comments_html, paper.comments_text = comments.html, comments.text

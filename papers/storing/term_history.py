@@ -1,7 +1,6 @@
 """Counting the past of terms that are new, or whose forms have changed."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from html import unescape
@@ -14,6 +13,7 @@ from papers.catalogue.vocabulary import Vocabulary
 from papers.lib.locks import locked
 from papers.models import CacheVersion, Listing, Mention, Paper, Term
 from papers.storing.counting import freeze_counts
+from papers.text.folding import fold
 from papers.text.matching import Word, prose
 
 BATCH = 500
@@ -27,19 +27,14 @@ class Sieve:
 
     def __init__(self, words: Iterable[Word]) -> None:
         # Whatever matches a form has the form's longest run of plain letters in it.
-        forms = [form.lower() for word in words for form in word.forms]
+        forms = [fold(form) for word in words for form in word.forms]
         clues = {max(re.findall("[a-z]*", form), key=len).encode() for form in forms}
         self._clues = clues if len(clues) <= MAX_CLUES else None
 
     def may_match(self, html: str) -> bool:
         if self._clues is None:
             return True
-        text = unicodedata.normalize("NFKD", unescape(_TAG.sub("", html)))
-        if not text.isascii():
-            text = text.casefold()
-            for stroked, plain in zip("øłđı", "oldi", strict=True):
-                text = text.replace(stroked, plain)
-        letters = text.encode("ascii", "ignore").lower()
+        letters = fold(unescape(_TAG.sub("", html))).encode("ascii", "ignore")
         return any(clue in letters for clue in self._clues)
 
 

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from papers.text.folding import fold
 from papers.typesetting import typeset_line
 
 MAX_KEY_LENGTH = 100
@@ -16,14 +17,6 @@ PARTICLES = frozenset(
     di do dos du el ibn la las le les lo los op st te ten ter van vande vanden vander vom von zu zum
     zur 't ’t""".split()  # noqa: SIM905
 )
-
-# Letters that Unicode does not take apart into a base and an accent.
-_BASE_LETTERS = str.maketrans(
-    {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ı": "i", "ȷ": "j", "ħ": "h", "ŧ": "t", "ŋ": "n"}
-    | {"æ": "ae", "œ": "oe", "þ": "th", "ə": "e"}
-)
-# On Latin and Greek letters a mark is an accent. Elsewhere it makes another letter (й, が, कि).
-_ACCENTS = re.compile("(?<=[a-z\u00df-\u02af\u0370-\u03ff])[\u0300-\u036f]+|(?<=е)\u0308")
 
 SUFFIXES = frozenset({"Jr", "Jr.", "jr", "jr.", "Jnr", "Sr", "Sr.", "Snr", "II", "III", "IV"})
 GROUP_WORDS = frozenset(
@@ -71,14 +64,6 @@ class Name(NamedTuple):
     slug: str
     """The identity of the author's page. It may hold letters and marks of any script."""
     family_key: str
-
-
-def fold(text: str) -> str:
-    """Drop case and accents, so that "Łukasz Erdős" and "lukasz erdos" compare equal."""
-    if text.isascii():
-        return text.lower()
-    letters = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
-    return unicodedata.normalize("NFC", _ACCENTS.sub("", letters).translate(_BASE_LETTERS))
 
 
 def parse_authors(source: str) -> list[Name]:
@@ -218,8 +203,7 @@ def _read(source: str) -> Name:
     if not _NEEDS_NO_TYPESETTING.fullmatch(source):
         source = _FOOTNOTE_MARK.sub("", source[: MAX_NAME_LENGTH * 10])
         source = typeset_line(_TIE.sub(" ", source), links=False).text
-    if "." in source:
-        source = _GLUED_INITIAL.sub(". ", source).replace(". -", ".-")
+    source = _GLUED_INITIAL.sub(". ", source).replace(". -", ".-")
     words = source[:MAX_NAME_LENGTH].split()
     display = " ".join(words)
     if len(words) > 1 and _names_a_group(display):
@@ -240,16 +224,14 @@ def _read(source: str) -> Name:
 
 
 def _words(text: str) -> list[str]:
-    text = fold(text)
-    if "'" in text or not text.isascii():
-        text = text.translate(_APOSTROPHES)
+    text = fold(text).translate(_APOSTROPHES)
     if text.isascii():
         return _ASCII_WORD.findall(text)
     return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in text).split()
 
 
 def _make_key(text: str) -> str:
-    key = text.lower() if text.isascii() and text.isalpha() else "-".join(_words(text))
+    key = "-".join(_words(text))
     if key and len(key) <= MAX_KEY_LENGTH:
         return key
     digest = hashlib.sha256((key or text).encode()).hexdigest()[:8]

@@ -1,17 +1,18 @@
 """Search plain text for many phrases at once, whatever their case, accents and hyphens."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from papers.text.folding import fold, strip_accents
+
+SOFT_HYPHEN = "\xad"
+
 # Combining accents and the soft hyphen belong to the token that they stand in.
-_ACCENT = re.compile(r"[\u0300-\u036f\xad]")
 _WIDE_PUNCTUATION = re.compile(r"[^\x00-\x7f\w\u0300-\u036f\xad]")
 _LOWER_AND_BLANK = bytes(
     byte if byte > 127 or re.match(r"\w", chr(byte)) else ord(" ") for byte in range(256)
 ).lower()
-_STROKED_LETTERS = str.maketrans("øØłŁđĐı", "oOlLdDi")
 _JOINER = re.compile(r"[ \t\xa0\u2002-\u200a\u202f]+|[-\u2010-\u2014\u2212]+")
 _NEXT_TOKEN = re.compile(r" +([^ ]+)")
 
@@ -125,17 +126,11 @@ def _blank(text: str) -> str:
     return text.encode().translate(_LOWER_AND_BLANK).decode()
 
 
-def _strip_accents(text: str) -> str:
-    if text.isascii():
-        return text
-    return _ACCENT.sub("", unicodedata.normalize("NFKD", text)).translate(_STROKED_LETTERS)
-
-
 def _fold(token: str) -> str:
-    return _strip_accents(token).casefold()
+    return fold(token.replace(SOFT_HYPHEN, ""))
 
 
 def _spell(phrase: str, case_sensitive: bool) -> str:
     """Make a space, a hyphen and a dash alike. A dash between spaces stays unlike them all."""
-    joined = _JOINER.sub(" ", phrase).replace("’", "'")
-    return _strip_accents(joined) if case_sensitive else _fold(joined)
+    joined = _JOINER.sub(" ", phrase).replace("’", "'").replace(SOFT_HYPHEN, "")
+    return strip_accents(joined) if case_sensitive else fold(joined)

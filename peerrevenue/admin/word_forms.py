@@ -48,8 +48,9 @@ class TermForm(forms.ModelForm[Term]):
         word = validate_word(data["name"], data["forms"], data["exceptions"])
         data.update(name=word.name, forms=list(word.forms), exceptions=list(word.exceptions))
         term = self.instance
+        is_renamed = not term.pk or identify(term.name) != identify(word.name)
         for name in Term.objects.exclude(pk=term.pk).values_list("name", flat=True):
-            if identify(name) == identify(word.name):
+            if name == word.name or (is_renamed and identify(name) == identify(word.name)):
                 raise ValidationError({"name": f"“{name}” is already a word."})
         self.changes_matches = any(data[name] != getattr(term, name) for name in MATCHING_FIELDS)
         if term.pk and self.changes_matches and (reason := why_forms_are_frozen(term)):

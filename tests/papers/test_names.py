@@ -1,6 +1,7 @@
 import pytest
 
-from papers.text.names import compatible, fold, parse_authors, parse_name
+from papers.text.folding import fold
+from papers.text.names import compatible, parse_authors, parse_name
 
 
 @pytest.mark.parametrize(

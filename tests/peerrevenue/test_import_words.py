@@ -75,3 +75,16 @@ def test_words_that_differ_only_in_symbols_are_different_words(run):
 def test_a_file_that_gives_no_word_is_a_failure(run, text, cause):
     with pytest.raises(CommandError, match=cause):
         run(text)
+
+
+def test_a_stroke_on_a_letter_makes_no_second_word(run):
+    assert "1 added, 0 updated, 1 unchanged" in run("Łojasiewicz\nLojasiewicz\n")
+    assert Term.objects.get(slug="lojasiewicz").name == "Łojasiewicz"
+
+
+def test_two_stored_words_that_differ_by_a_stroke_stay_two(run):
+    for name in ("Łojasiewicz", "Lojasiewicz"):
+        Term.objects.create(name=name, slug=name.lower())
+    run("word,forms\nLojasiewicz,KL inequality\n")
+    forms = dict(Term.objects.filter(name__endswith="ojasiewicz").values_list("slug", "forms"))
+    assert forms == {"łojasiewicz": [], "lojasiewicz": ["KL inequality"]}

@@ -3,7 +3,7 @@ from django.core.exceptions import ValidationError
 from hypothesis import given
 from hypothesis import strategies as st
 
-from accounts.library.references import decode, read_references
+from accounts.library.references import read_file, read_references
 
 ZOTERO = r"""
 @misc{lemma_toy_2026,
@@ -117,7 +117,7 @@ def test_ids_pasted_beside_bibtex_are_not_dropped():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_may_be_in_any_usual_encoding(encoding):
-    assert decode("Müller – x".encode(encoding)) == "Müller – x"
+    assert read_file("Müller – x".encode(encoding))[0].label == "Line 1: Müller – x"
 
 
 def test_too_many_references_are_refused():

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from papers.importing import decoding
+from papers.importing import streams
 from papers.importing.paper_files import read_papers
 from tests.papers.importing.files import entry, feed, harvested, item, lines, paper, read, rss
 
@@ -26,17 +26,28 @@ def test_encodings_line_ends_and_gzip_make_no_difference(text, encoding, pack):
     assert (refusals, error) == ([], "")
 
 
+def test_xml_is_read_in_the_encoding_that_it_declares():
+    content = feed(entry(abstract="Łódź")).replace("UTF-8", "ISO-8859-2").encode("iso-8859-2")
+    assert read(content)[0][0].abstract == "Łódź"
+
+
+def test_a_line_from_windows_spoils_no_other():
+    content = lines(paper(1, title="Erdős")).encode() + lines(paper(2, title="Lévy")).encode(
+        "cp1252"
+    )
+    assert [record.title for record in read(content)[0]] == ["Erdős", "Lévy"]
+
+
 def test_gzip_files_can_be_joined():
     content = gzip.compress(lines(paper(1)).encode()) + gzip.compress(lines(paper(2)).encode())
     assert read(content) == read(lines(paper(1), paper(2)))
 
 
-@pytest.mark.parametrize("size", [1, 7, 100])
+@pytest.mark.parametrize("size", [16, 17, 100])
 @pytest.mark.parametrize("text", FILES, ids=range(len(FILES)))
 def test_where_the_chunks_end_makes_no_difference(monkeypatch, text, size):
     whole = read(text)
-    monkeypatch.setattr(decoding, "CHUNK", size)
-    monkeypatch.setattr(decoding, "HEAD", 10)
+    monkeypatch.setattr(streams, "CHUNK", size)
     assert whole[0]
     assert read(text) == read(gzip.compress(text.encode())) == whole
 
@@ -69,6 +80,9 @@ def test_a_cut_anywhere_is_named_and_keeps_the_records_before_it(content):
         (b"<rss>" + b"<a>" * 1000, "nested over 100"),
         (b"<rss><item>" + b"x" * 5_000_000, "no whole record"),
         (b"<rss/>\n<?xml vers", "cut off at line 2"),
+        (b"<rss/>\n<?xml version='1.0'?>", "cut off at line 2"),
+        (b"<rss>\n<?xml version='1.0'?><rss/>", "broken at line 2"),
+        (b"<rss/>\nRate exceeded.", "broken at line 2"),
         (b"<rss>\n<item></rss>", "broken at line 2"),
         (b'[{"id": "' + b"x" * 3_000_000, "over 2,000,000"),
         (b"\x1f\x8b" + b"\xff" * 20, "damaged"),

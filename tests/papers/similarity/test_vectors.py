@@ -1,17 +1,13 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from papers.similarity.features import Text, make_vectors
+from papers.similarity.features import Text, make_vector
 from papers.similarity.index import Index
 from papers.similarity.ranking import rank_papers, score_papers
 
-texts = st.builds(Text, st.text(), st.text(), st.lists(st.sampled_from(["cs.DC", "math.GT"])))
-
 
 def vectors(*abstracts):
-    return make_vectors([Text("", abstract, ()) for abstract in abstracts])
+    return [make_vector(Text("", abstract, ())) for abstract in abstracts]
 
 
 @pytest.mark.parametrize(
@@ -31,9 +27,9 @@ def test_the_order_of_neighbouring_words_counts():
     assert vectors("control theory") != vectors("theory control")
 
 
-@given(st.lists(texts, max_size=5))
-def test_a_vector_owes_nothing_to_the_rest_of_its_batch(batch):
-    assert make_vectors(batch) == [make_vectors([text])[0] for text in batch]
+def test_a_vector_is_made_as_the_stored_ones_were():
+    vector = make_vector(Text("Erdős", "red fox, a fox", ["cs.DC"]))
+    assert vector.hex() == "410a08000273700001c7af0082ac5204023cdb0a"
 
 
 def test_the_index_agrees_with_comparing_one_by_one():

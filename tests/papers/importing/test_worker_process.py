@@ -23,9 +23,9 @@ PAPERS = BATCH * (BATCHES_ALONE + 3)
 @pytest.fixture
 def rendered_here(monkeypatch):
     monkeypatch.setattr("papers.importing.papers.BATCH", BATCH)
-    source_texts, render = [], ingest.render
-    monkeypatch.setattr(ingest, "render", lambda texts: source_texts.extend(texts) or render(texts))
-    return source_texts
+    sources, derive = [], ingest.derive
+    monkeypatch.setattr(ingest, "derive", lambda source: sources.append(source) or derive(source))
+    return sources
 
 
 def long_file(count=PAPERS):
