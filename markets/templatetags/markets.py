@@ -1,3 +1,5 @@
+"""Provide the filters that format amounts, and the tags that show prices on any page."""
+
 from collections.abc import Iterable
 from decimal import Decimal
 from hashlib import blake2s
@@ -6,7 +8,6 @@ from uuid import uuid4
 from django import template
 from django.core.cache import cache
 from django.template.loader import render_to_string
-from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from markets.display.charts import draw_sparkline
@@ -39,19 +40,16 @@ def gain(amount: Decimal) -> SafeString:
 
 @register.filter
 def sparkline(stock: Stock) -> SafeString:
-    """It repeats the month's change, which stands beside it, so screen readers skip it."""
+    """Draw a month of the stock's prices as a small line."""
     prices = stock.sparkline
-    return format_html(
-        '<svg class="sparkline {}" viewBox="0 0 100 100" preserveAspectRatio="none" '
-        'aria-hidden="true"><path d="{}"/></svg>',
-        "fall" if prices[-1] < prices[0] else "rise",
-        draw_sparkline(prices),
-    )
+    direction = "fall" if prices[-1] < prices[0] else "rise"
+    context = {"direction": direction, "line": draw_sparkline(prices)}
+    return render_to_string("markets/_sparkline.html", context)
 
 
 @register.simple_tag
 def ticker() -> SafeString:
-    """Trades reach it within `TICKER_SECONDS`, and a settlement at once."""
+    """Show the biggest movers. A trade appears within `TICKER_SECONDS`, a settlement at once."""
     key = f"ticker:{CacheVersion.objects.recall(CacheVersion.CONTENT)}"
     if (html := cache.get(key)) is None:
         movers = top_movers(TICKER_WORDS)
@@ -62,7 +60,7 @@ def ticker() -> SafeString:
 
 @register.simple_tag
 def board_rows(stocks: Iterable[Stock]) -> SafeString:
-    """Each row is cached under what it shows, so a trade costs one row and none is ever stale."""
+    """Render the price table's rows, each cached under what it shows, so that none is stale."""
     by_key = {_row_key(stock): stock for stock in stocks}
     rows = cache.get_many(by_key)
     fresh = {
@@ -84,7 +82,7 @@ def with_stocks(terms: Iterable[Term]) -> list[tuple[Term, Stock | None]]:
 
 @register.simple_tag
 def order_key() -> str:
-    """Issued with a form, so that sending the form twice places one order."""
+    """Make an idempotency key, so that sending a form twice places one order."""
     return uuid4().hex
 
 
@@ -97,4 +95,7 @@ def _row_key(stock: Stock) -> str:
 
 def _colour(figure: str) -> SafeString:
     direction = {"+": "rise", formatting.MINUS: "fall"}.get(figure[0], "flat")
-    return format_html('<span class="{}">{}</span>', direction, figure)
+    html = render_to_string(
+        "markets/_signed_figure.html", {"direction": direction, "figure": figure}
+    )
+    return SafeString(html.strip())  # Punctuation may follow it.

@@ -1,4 +1,4 @@
-"""A paper as it appears in a list.
+"""Build the cards that show papers in a list.
 
 Most of a card is the same for everyone, and is cached until the paper or the vocabulary changes.
 """
@@ -7,14 +7,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from django.conf import settings
 from django.core.cache import cache
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
 from papers.catalogue.taxonomy import Taxonomy, current_taxonomy
 from papers.catalogue.vocabulary import Vocabulary, current_vocabulary
-from papers.display.bylines import Authors, load_authors
+from papers.display.bylines import Authors, load_authors, render_byline
 from papers.models import Paper
 
 CACHE_SECONDS = 24 * 3600
@@ -28,21 +27,24 @@ RENDERED_FIELDS = (
 )
 AUTHORS_IN_CARD = 50  # The paper's own page has all of a large collaboration.
 CLAMPED_FROM = 420  # Characters. Less fits in about the space that clamping would leave.
-GAP = "<!--gap-->"  # No typeset or escaped text can hold this.
+
+
+class SharedParts(NamedTuple):
+    """The rendered parts of a card that are the same for every reader."""
+
+    head: str
+    abstract: str = ""
+    folds: str = ""
 
 
 class Card(NamedTuple):
-    """The note goes after the `head`, and the Save button after the `body`."""
-
     paper: Paper
-    note: str
-    head: SafeString
-    body: SafeString
-    foot: SafeString
+    note: str  # Why the paper is in this list.
+    shared: SharedParts
 
 
-class Texts:
-    """What the cards of some papers are made from, read only if one of them is not cached.
+class CardLoader:
+    """Load the text and authors of some papers, but only if one of their cards is not cached.
 
     A page of many lists shares one, so that its queries do not grow with their number.
     """
@@ -66,49 +68,47 @@ def build_cards(
     notes: Mapping[int, str] | None = None,
     highlights: bool = True,
     brief: bool = False,
-    texts: Texts | None = None,
+    loader: CardLoader | None = None,
 ) -> list[Card]:
-    """Cards for a list that is about the categories `within`, if it is about any."""
+    """Build cards for a list. A paper filed in one of the categories `within` is labelled so."""
     taxonomy, notes = current_taxonomy(), notes or {}
     vocabulary = current_vocabulary() if highlights and not brief else None
     words = vocabulary.version if vocabulary else "brief" if brief else "plain"
     codes = {paper.pk: _choose_category(paper, within, taxonomy) for paper in papers}
     by_key = {
-        f"card:{p.arxiv_id}:{p.revision}:{codes[p.pk]}:{taxonomy.version}:{words}": p
+        f"card-parts:{p.arxiv_id}:{p.revision}:{codes[p.pk]}:{taxonomy.version}:{words}": p
         for p in papers
     }
     found = cache.get_many(by_key)
     if missing := {key: paper.pk for key, paper in by_key.items() if key not in found}:
-        texts = texts or Texts(by_key[key] for key in missing)
+        loader = loader or CardLoader(by_key[key] for key in missing)
         fresh = {
-            key: render_card(
-                texts.papers[pk],
+            key: render_shared_parts(
+                loader.papers[pk],
                 category=taxonomy.find(codes[pk]),
-                authors=texts.authors[pk],
-                byline=texts.authors[pk].byline,
-                abstract=highlight_abstract(texts.papers[pk], vocabulary),
+                authors=loader.authors[pk],
+                byline=render_byline(loader.authors[pk]),
+                abstract=highlight_abstract(loader.papers[pk], vocabulary),
                 brief=brief,
             )
             for key, pk in missing.items()
         }
         cache.set_many(fresh, CACHE_SECONDS)
         found |= fresh
-    return [make_card(paper, notes.get(paper.pk, ""), found[key]) for key, paper in by_key.items()]
+    return [Card(paper, notes.get(paper.pk, ""), found[key]) for key, paper in by_key.items()]
 
 
-def render_card(paper: Paper, **context: object) -> str:
-    defaults = {
+def render_shared_parts(paper: Paper, *, brief: bool = False, **context: object) -> SharedParts:
+    """Render the templates in `papers/card/`. A brief card has only a head."""
+    context = {
         "paper": paper,
         "url": paper.get_absolute_url(),
         "title": mark_safe(paper.title_html),
         "is_long": len(paper.abstract_text) >= CLAMPED_FROM,
-        "demo": settings.DEMO,
+        **context,
     }
-    return render_to_string("papers/card.html", defaults | context)
-
-
-def make_card(paper: Paper, note: str, html: str) -> Card:
-    return Card(paper, note, *map(SafeString, html.split(GAP)))
+    parts = ["head"] if brief else SharedParts._fields
+    return SharedParts(*(render_to_string(f"papers/card/_{part}.html", context) for part in parts))
 
 
 def highlight_abstract(paper: Paper, vocabulary: Vocabulary | None) -> SafeString:

@@ -39,6 +39,7 @@ RENAMED = {
     "accounts.forms.entrance": "accounts.identity.forms.sign_in",
     "accounts.forms.library": "accounts.library.forms",
     "accounts.forms.profile": "accounts.profile.forms",
+    "accounts.library.buttons": "accounts.templatetags.library",
     "accounts.tasks.digests": "accounts.digests.tasks",
     "accounts.tasks.library": "accounts.library.tasks",
     "accounts.tokens": "accounts.identity.tokens",

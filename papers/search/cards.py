@@ -1,4 +1,4 @@
-"""Cards that show why their papers match a search.
+"""Build cards that show why their papers match a search.
 
 They differ with every query and so are never cached. To stay cheap they leave out the traded
 words, which would compete with the marks anyway, and every author who is not shown.
@@ -8,12 +8,19 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from django.db.models import Q, QuerySet
-from django.utils.html import escape, format_html_join
-from django.utils.safestring import SafeString, mark_safe
+from django.template.loader import render_to_string
+from django.utils.html import escape
+from django.utils.safestring import SafeString
 
 from papers.catalogue.taxonomy import Taxonomy, current_taxonomy
-from papers.display.bylines import AUTHORS_IN_BYLINE, Authors, load_authors
-from papers.display.cards import CLAMPED_FROM, RENDERED_FIELDS, Card, make_card, render_card
+from papers.display.bylines import AUTHORS_IN_BYLINE, Authors, load_authors, render_byline
+from papers.display.cards import (
+    CLAMPED_FROM,
+    RENDERED_FIELDS,
+    Card,
+    SharedParts,
+    render_shared_parts,
+)
 from papers.models import Authorship, Paper
 from papers.search.marking import Marker
 from papers.search.query import Query
@@ -34,34 +41,32 @@ def build_result_cards(papers: Sequence[Paper], query: Query) -> list[Card]:
     further_names = _find_further_names(authorships, marker)
     cards = []
     for paper in papers:
-        html = _render(paper, authors[paper.pk], marker, taxonomy)
-        note = _explain(paper, further_names[paper.pk], marker)
-        cards.append(make_card(paper, note, html))
+        parts = _render(paper, authors[paper.pk], marker, taxonomy)
+        cards.append(Card(paper, _render_note(paper, further_names[paper.pk], marker), parts))
     return cards
 
 
-def _render(paper: Paper, authors: Authors, marker: Marker, taxonomy: Taxonomy) -> str:
+def _render(paper: Paper, authors: Authors, marker: Marker, taxonomy: Taxonomy) -> SharedParts:
     abstract = marker.mark(paper.abstract_html)
-    return render_card(
+    return render_shared_parts(
         paper,
         category=taxonomy.find(paper.primary_category_id),
         title=marker.mark(paper.title_html).html,
-        byline=marker.mark(authors.byline).html,
+        byline=marker.mark(render_byline(authors)).html,
         abstract=abstract.html,
         # The stylesheet shows the excerpt until the abstract is opened.
         excerpt=abstract.excerpt() if len(paper.abstract_text) >= CLAMPED_FROM else "",
     )
 
 
-def _explain(paper: Paper, names: list[SafeString], marker: Marker) -> SafeString:
-    """The paper's day, and the matches that the rest of its card would not show."""
-    label = "Listed about" if paper.day_is_estimated else "Listed"
-    lines = [(label, f"{paper.listed_on.day} {paper.listed_on:%B %Y}")]
-    if names:
-        lines.append(("Authors include", mark_safe(", ".join(names[:NAMES_IN_NOTE]))))
-    if paper.comments_html and (comments := marker.mark(paper.comments_html)).hits:
-        lines.append(("Comments:", comments.excerpt()))
-    return format_html_join(" · ", "{} {}", lines)
+def _render_note(paper: Paper, names: list[SafeString], marker: Marker) -> SafeString:
+    comments = marker.mark(paper.comments_html)
+    context = {
+        "paper": paper,
+        "names": names[:NAMES_IN_NOTE],
+        "comments": comments.excerpt() if comments.hits else "",
+    }
+    return render_to_string("papers/card/_search_note.html", context)
 
 
 def _find_further_names(

@@ -2,13 +2,14 @@ from collections.abc import Collection, Iterable, Mapping
 from datetime import date
 
 from django import template
+from django.conf import settings
 from django.template import Context
 from django.utils import timezone
 from django.utils.safestring import SafeString
 
 from papers.arxiv.calendar import spell_day
 from papers.catalogue.vocabulary import current_vocabulary
-from papers.display.cards import Texts, build_cards, highlight_abstract
+from papers.display.cards import CardLoader, build_cards, highlight_abstract
 from papers.models import Paper
 
 register = template.Library()
@@ -21,14 +22,19 @@ def paper_cards(
     within: Collection[str] = (),
     notes: Mapping[int, str] | None = None,
     brief: bool = False,
-    texts: Texts | None = None,
+    loader: CardLoader | None = None,
 ) -> dict[str, object]:
     """Show papers, best loaded with `for_cards()`. `notes` says, by paper id, why one is there."""
     highlights = bool(context.get("show_market"))
     cards = build_cards(
-        list(papers), within=within, notes=notes, highlights=highlights, brief=brief, texts=texts
+        list(papers), within=within, notes=notes, highlights=highlights, brief=brief, loader=loader
     )
-    return {"cards": cards, "request": context.get("request")}
+    return {
+        "cards": cards,
+        "brief": brief,
+        "demo": settings.DEMO,
+        "request": context.get("request"),
+    }
 
 
 @register.filter

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 
 from papers.arxiv import calendar
 from papers.catalogue.taxonomy import current_taxonomy
-from papers.display.cards import Texts
+from papers.display.cards import CardLoader
 from papers.display.paging import PAGE, ListingPager, Position
 from papers.models import CacheVersion, Paper
 from papers.views.queries import DayField, read_query
@@ -58,7 +58,7 @@ def listing(request: HttpRequest, code: str = "") -> HttpResponse:
         "choices": taxonomy.subjects_in(group.group) if group else [],
         "query": query,
         "page": page,
-        "texts": Texts(paper for day in page.days for paper in day.papers),
+        "loader": CardLoader(paper for day in page.days for paper in day.papers),
         "taxonomy_version": taxonomy.version,
         "content_version": CacheVersion.objects.recall(CacheVersion.CONTENT),
         "feed_url": reverse("listing-feed", args=[code]) if code else reverse("all-papers-feed"),

@@ -1,7 +1,4 @@
-"""What crawlers should read, and what they should keep out of."""
-
-from collections.abc import Iterable
-from xml.sax.saxutils import escape
+"""Serve robots.txt and the sitemaps."""
 
 from django.conf import settings
 from django.db.models import Max
@@ -34,7 +31,7 @@ def robots(request: HttpRequest) -> HttpResponse:
 def index(request: HttpRequest) -> HttpResponse:
     parts = [reverse("sitemap-papers", args=[number + 1]) for number in range(_count_parts())]
     paths = [reverse("sitemap-pages"), *parts]
-    return _respond("sitemapindex", (f"<sitemap>{_loc(path)}</sitemap>" for path in paths))
+    return _render_xml("papers/sitemap_index.xml", paths=paths)
 
 
 @require_safe
@@ -48,7 +45,7 @@ def pages(request: HttpRequest) -> HttpResponse:
         *(subject.url for subject in subjects),
         *(term.get_absolute_url() for term in current_vocabulary().terms.values()),
     ]
-    return _respond("urlset", (f"<url>{_loc(path)}</url>" for path in dict.fromkeys(paths)))
+    return _render_xml("papers/sitemap.xml", pages=dict.fromkeys(paths).items())
 
 
 @require_safe
@@ -58,12 +55,11 @@ def papers(request: HttpRequest, number: int) -> HttpResponse:
         raise Http404("There is no such sitemap.")
     last = number * PAPERS_A_SITEMAP
     rows = Paper.objects.visible().filter(pk__range=(last - PAPERS_A_SITEMAP + 1, last))
-    entries = (
-        f"<url>{_loc(reverse('paper', args=[arxiv_id]))}"
-        f"<lastmod>{max(day, revised.date()) if revised else day}</lastmod></url>"
+    changed_on = {
+        reverse("paper", args=[arxiv_id]): str(max(day, revised.date()) if revised else day)
         for arxiv_id, day, revised in rows.values_list("arxiv_id", "listed_on", "revised_at")
-    )
-    return _respond("urlset", entries)
+    }
+    return _render_xml("papers/sitemap.xml", pages=changed_on.items())
 
 
 def _count_parts() -> int:
@@ -71,15 +67,6 @@ def _count_parts() -> int:
     return -(-highest // PAPERS_A_SITEMAP)
 
 
-def _loc(path: str) -> str:
-    return f"<loc>{escape(settings.SITE_URL + path)}</loc>"
-
-
-def _respond(root: str, entries: Iterable[str]) -> HttpResponse:
-    lines = [
-        '<?xml version="1.0" encoding="utf-8"?>',
-        f'<{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">',
-        *entries,
-        f"</{root}>",
-    ]
-    return HttpResponse("\n".join(lines), content_type="application/xml; charset=utf-8")
+def _render_xml(template: str, **context: object) -> HttpResponse:
+    xml = render_to_string(template, {"site_url": settings.SITE_URL, **context})
+    return HttpResponse(xml, content_type="application/xml; charset=utf-8")

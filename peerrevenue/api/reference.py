@@ -1,7 +1,6 @@
 """The reference page, written from the OpenAPI schema. It needs no script."""
 
 import json
-import re
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from ninja import NinjaAPI
@@ -122,7 +122,7 @@ class Reference:
             return _write_prose(", ".join(f"`{value}`" for value in schema["enum"]))
         if name.startswith("Paged"):
             item = schema["properties"]["items"]["items"]
-            return format_html('a <a href="#lists">list</a> of {}', self._name_kind(item))
+            return format_html("a {} of {}", _render_name("list", "lists"), self._name_kind(item))
         if "items" in schema:
             return format_html("array of {}", self._name_kind(schema["items"]))
         if name and "properties" in schema:
@@ -136,12 +136,18 @@ class Reference:
                 Field(field, self._name_kind(schema), _write_prose(schema.get("description", "")))
                 for field, schema in properties.items()
             ]
-        return format_html('<a href="#object-{0}">{0}</a>', name)
+        return _render_name(name, f"object-{name}")
 
     def _follow(self, schema: Json) -> Json:
         return self.schemas[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
 
 
 def _write_prose(text: str) -> SafeString:
-    """Descriptions are Markdown, of which ours use only `code`."""
-    return mark_safe(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+    """Render a description. They are Markdown, of which ours use only `code`."""
+    parts = enumerate(text.split("`"))
+    return mark_safe("".join(_render_name(part) if n % 2 else escape(part) for n, part in parts))
+
+
+def _render_name(name: str, anchor: str = "") -> SafeString:
+    """Render a name as code, or as a link to an anchor on the page."""
+    return mark_safe(render_to_string("api/_name.html", {"name": name, "anchor": anchor}).strip())

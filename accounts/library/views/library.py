@@ -9,7 +9,7 @@ from django.core.paginator import Paginator
 from django.db.models import Prefetch
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
-from django.template.loader import get_template
+from django.template.loader import get_template, render_to_string
 from django.urls import reverse
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
@@ -19,7 +19,6 @@ from django_htmx.http import HttpResponseClientRedirect
 from accounts.identity.pending_actions import go_back, survives_sign_in
 from accounts.lib.views import download, private
 from accounts.library import saving
-from accounts.library.buttons import write_button
 from accounts.library.citations import Citation, cite_saved
 from accounts.library.finding import count_categories, find_paper, find_saved
 from accounts.library.formats import FORMATS
@@ -74,7 +73,10 @@ def save(request: HttpRequest, user: User, data: Mapping[str, str]) -> HttpRespo
         messages.warning(request, "Removing this paper will delete your tags and note too.")
         url = reverse("annotate", args=[paper.arxiv_id], query={"next": data.get("next", "")})
         return HttpResponseClientRedirect(url) if in_place else redirect(url)
-    return HttpResponse(write_button(paper, is_saved)) if in_place else go_back(request, data)
+    if in_place:
+        button = {"arxiv_id": paper.arxiv_id, "is_saved": is_saved}
+        return HttpResponse(render_to_string("accounts/library/_save_button.html", button))
+    return go_back(request, data)
 
 
 @vary_on_headers("HX-Request")
@@ -102,7 +104,7 @@ def annotate(request: HttpRequest, user: User, arxiv_id: str) -> HttpResponse:
 
     context: dict[str, Any] = {"paper": paper, "saved": saved, **back}
     if is_done and in_place:
-        context["button"] = write_button(paper, saved is not None, out_of_band=True)
+        context["just_edited"] = True
         return render(request, "accounts/library/_annotation.html", context)
     if is_done:
         return go_back(request, back)

@@ -12,7 +12,7 @@ from accounts.watching.reading import read_group, read_page
 from accounts.watching.visits import note_visit
 from accounts.watching.watchlists import Watchlist
 from papers.catalogue.taxonomy import current_taxonomy
-from papers.display.cards import Texts
+from papers.display.cards import CardLoader
 from papers.display.paging import PAGE
 from papers.models import CacheVersion
 from papers.views.listings import MAX_SKIP, TITLES_PAGE, next_listing_at
@@ -47,7 +47,9 @@ def your_papers(request: HttpRequest, user: User, watchlist: Watchlist) -> HttpR
     has_news = any(day.new for day in page.days)
     context = {
         "page": page,
-        "texts": Texts(paper for day in page.days for part in day.parts for paper in part.papers),
+        "loader": CardLoader(
+            paper for day in page.days for part in day.parts for paper in part.papers
+        ),
         "content_version": CacheVersion.objects.recall(CacheVersion.CONTENT),
         "query": query,
         "own_categories": watchlist.own_categories(current_taxonomy()),
