@@ -15,7 +15,7 @@ from django.db import DatabaseError
 from peerrevenue.ops.database import prepare_database
 
 OUR_APPS = {"peerrevenue", "accounts", "markets", "papers"}
-TAKE_ANY_DATABASE = {"backup", "restore", "move_to_postgresql", "sendtestemail"}
+TAKE_ANY_DATABASE = {"backup", "doctor", "restore", "move_to_postgresql", "sendtestemail"}
 
 
 def main() -> None:

@@ -32,6 +32,7 @@ def is_migrated() -> bool:
 def _migrate() -> None:
     # An exclusive transaction on an empty file is a lock that works on every system,
     # and that ends with its process.
-    with closing(sqlite3.connect(settings.DATA_DIR / "migrate.lock", timeout=600)) as lock:
+    path = settings.DATA_DIR / "migrate.lock"
+    with connection.wrap_database_errors, closing(sqlite3.connect(path, timeout=600)) as lock:
         lock.execute("BEGIN EXCLUSIVE")
         call_command("migrate", verbosity=0)

@@ -43,7 +43,7 @@ def answer_probes(get_response: View) -> View:
 @never_cache
 def healthz(request: HttpRequest) -> HttpResponse:
     """503 only if pages cannot be served, or with ?strict if anything at all is amiss."""
-    queue = _check_queue()
+    queue = check_queue()
     try:
         listing, database = _check_listing(), write_status()
     except DatabaseError:
@@ -63,7 +63,7 @@ def note_work(queue: str) -> None:
     cache.set(f"worked:{queue}", time.time(), 24 * 3600)
 
 
-def _check_queue() -> dict[str, Any]:
+def check_queue() -> dict[str, Any]:
     if settings.REDIS_URL and not _redis_answers():
         return {"status": "unreachable", "idle_seconds": {}}
     now = time.time()

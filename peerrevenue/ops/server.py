@@ -46,6 +46,7 @@ def serve(listener: socket.socket) -> None:
         sockets=[listener],
         threads=WEB_THREADS,
         connection_limit=500,
+        outbuf_overflow=2_000_000,  # A larger reply passes through a file, so needs free disk.
         # Up to twice the limit, the site itself answers, with a page that explains.
         max_request_body_size=2 * settings.MAX_UPLOAD_BYTES,
         clear_untrusted_proxy_headers=False,  # The site reads them itself, by TRUSTED_PROXIES.

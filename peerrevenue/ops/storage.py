@@ -28,10 +28,13 @@ def is_disk_full() -> bool:
 
 
 def free_bytes() -> int:
-    """Measure the disk of the SQLite database or, with PostgreSQL, that of the data folder."""
+    return shutil.disk_usage(data_folder()).free
+
+
+def data_folder() -> Path:
+    """Return the folder of the SQLite database or, with PostgreSQL, the site's own."""
     is_file = connection.vendor == "sqlite"
-    folder = Path(connection.settings_dict["NAME"]).parent if is_file else settings.DATA_DIR
-    return shutil.disk_usage(folder).free
+    return Path(connection.settings_dict["NAME"]).parent if is_file else Path(settings.DATA_DIR)
 
 
 def _try_writing() -> bool:

@@ -1,5 +1,6 @@
 import re
 import sys
+from importlib.metadata import version
 from io import StringIO
 
 import pytest
@@ -15,6 +16,11 @@ def test_without_a_command_it_lists_our_own(tmp_path):
     ours, everything = (run_command(tmp_path, *words).stdout for words in ([], ["help"]))
     assert re.search(r"^  fetch +Fetch, count and settle all that is due$", ours, re.M)
     assert ("startproject" in ours, "startproject" in everything) == (False, True)
+
+
+@pytest.mark.slow
+def test_the_version_is_ours_and_not_djangos(tmp_path):
+    assert run_command(tmp_path, "--version").stdout == f"Peer Revenue {version('peerrevenue')}\n"
 
 
 def test_a_long_line_leaves_room_for_the_progress_bar(monkeypatch):
