@@ -23,6 +23,7 @@ def every(seconds: int, task: str) -> dict[str, object]:
 app.conf.beat_schedule = {
     "fetch": every(30, "peerrevenue.tasks.fetch"),
     "digests": every(5, "accounts.tasks.digests.send_digests"),
+    "outbox": every(5, "accounts.mail.send_queued_mail"),
     "settle": every(10, "peerrevenue.tasks.settle"),
     "words": every(10, "peerrevenue.tasks.count_words"),
     "rising": every(20, "peerrevenue.tasks.find_rising_words"),
@@ -39,4 +40,5 @@ app.conf.task_routes = {
     "peerrevenue.tasks.fetch": {"queue": "fetch"},
     "peerrevenue.tasks.settle": {"queue": "settle"},
     "accounts.tasks.digests.send_digests": {"queue": "mail"},
+    "accounts.mail.send_queued_mail": {"queue": "mail"},
 }

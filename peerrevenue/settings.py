@@ -72,6 +72,7 @@ MIDDLEWARE = [
     "peerrevenue.middleware.caching.label_for_caches",
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.http.ConditionalGetMiddleware",
+    "accounts.identity.middleware.replay_double_clicks",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -160,6 +161,7 @@ CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # It keeps no file: the databas
 CELERY_IMPORTS = [
     "accounts.digests.tasks",
     "accounts.library.tasks",
+    "accounts.mail.tasks",
     "peerrevenue.tasks",
     "peerrevenue.ops.workers",
 ]
@@ -177,7 +179,7 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1 if REDIS_URL else 0
 
 _mail: dict[str, Any] = {} if DEMO else env.read("EMAIL_URL", env.mail_server, {})
 SENDS_MAIL = bool(_mail)
-EMAIL_BACKEND = _mail.get("EMAIL_BACKEND", "peerrevenue.ops.mail.FolderBackend")
+EMAIL_BACKEND = f"peerrevenue.ops.mail.{'SmtpBackend' if SENDS_MAIL else 'FolderBackend'}"
 EMAIL_FILE_PATH = DATA_DIR / "mail"
 EMAIL_HOST = _mail.get("EMAIL_HOST", "")
 EMAIL_HOST_USER = _mail.get("EMAIL_HOST_USER") or ""
@@ -206,6 +208,7 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
 SIGNUP = env.read("SIGNUP", env.signup_rule, env.signup_rule("open"))
+SESSION_ENGINE = "accounts.identity.sessions"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 if DEMO:  # Browsers share cookies between ports, and the demo may run beside the real site.
     SESSION_COOKIE_NAME = "demo_sessionid"
@@ -230,6 +233,8 @@ ACCOUNT_RATE_LIMITS = {
     "login_failed": "200/m/ip,5/300s/key",
     "reset_password": "400/m/ip,5/m/key",
     "reset_password_from_key": "400/m/ip",
+    "confirm_email": None,  # allauth would apply it silently. The adapter applies the next.
+    "mail_link": "1/180s/key",
 }
 ACCOUNT_FORMS = {
     "login": "accounts.identity.forms.sign_in.SignInForm",

@@ -108,6 +108,6 @@ def smtp(settings):
     """The site sends its mail here. For another process, set EMAIL_URL to `smtp.url`."""
     with MailServer() as server:
         settings.SENDS_MAIL = True
-        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_BACKEND = "peerrevenue.ops.mail.SmtpBackend"
         settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
         yield server

@@ -68,9 +68,7 @@ def preview_next_digest(request: HttpRequest) -> PreviewOut:
     mail = preview_digest(caller(request))
     if mail is None:
         raise ApiError(404, "not_found", "No recent paper matches your watchlist.")
-    return PreviewOut(
-        subject=str(mail.message.subject), text=str(mail.message.body), html=mail.html
-    )
+    return PreviewOut(subject=str(mail.subject), text=str(mail.body), html=mail.html)
 
 
 def _describe(user: User) -> dict[str, object]:

@@ -1,8 +1,7 @@
 """Writing a digest as a message."""
 
 from collections.abc import Sequence
-from email.utils import make_msgid
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 from django.conf import settings
 from django.template.loader import render_to_string
@@ -12,9 +11,9 @@ from django.utils.safestring import mark_safe
 from accounts.digests.choosing import Reader
 from accounts.digests.entries import Entries, one_line, unindent, wrap
 from accounts.digests.fitting import Section, fit_sections
-from accounts.digests.mail import Mail, Message
 from accounts.digests.moves import Move
 from accounts.digests.subscriptions import unsubscribe_path
+from accounts.mail.message import Mail
 from accounts.models import Frequency
 from accounts.watching.grouping import Group
 from accounts.watching.paper_index import Listed
@@ -23,8 +22,8 @@ from papers.arxiv.calendar import spell_day
 # In bytes, for the whole message. Gmail clips at about 102,000, and relays add headers.
 MAX_SIZE = 98_000
 # About what all but the papers takes. A mail that turns out too large is fitted again.
-FRAME_SIZE = 5000
-MOVE_SIZE = 550
+FRAME_SIZE = 6000
+MOVE_SIZE = 600
 MOST_MOVES = 25
 TITLES_IN_SUBJECT = 2
 
@@ -75,19 +74,16 @@ def _write(
         "unsubscribe_url": unsubscribe_url,
     }
     html = unindent(render_to_string("accounts/digest/mail.html", context))
-    message = Message(
+    return Mail(
         subject=subject,
         body=render_to_string("accounts/digest/mail.txt", context),
         to=[reader.user.email],
         alternatives=[(html, "text/html")],
         headers={
-            "Message-ID": make_msgid(domain=urlsplit(settings.SITE_URL).hostname),
             "List-Unsubscribe": f"<{unsubscribe_url}>",
             "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
-            "Auto-Submitted": "auto-generated",
         },
     )
-    return Mail(message, html, message.encode())
 
 
 def _describe(section: Section) -> dict[str, object]:

@@ -1,5 +1,6 @@
 """A paper as a digest shows it, rendered once however many readers get it."""
 
+import quopri
 import re
 import textwrap
 from collections import defaultdict
@@ -40,12 +41,12 @@ class Piece(NamedTuple):
 
     html: str
     text: str
-    size: int  # Of both, in bytes, once each line ends in CRLF.
+    size: int  # Of both, in bytes, as quoted-printable with CRLF line ends.
 
 
 def make_piece(html: str, text: str) -> Piece:
-    both = html + text
-    return Piece(html, text, len(both.encode()) + both.count("\n"))
+    both = quopri.encodestring((html + text).encode())
+    return Piece(html, text, len(both) + both.count(b"\n"))
 
 
 def one_line(text: str, longest: int = LONGEST_TITLE) -> str:

@@ -7,7 +7,7 @@ from accounts.digests.entries import Detail, Entries, Piece
 from accounts.watching.grouping import Group
 
 # About what a section's heading and its link to the rest take, in bytes.
-SECTION_SIZE = 700
+SECTION_SIZE = 780
 # More titles than this never fit, so the others need not be loaded.
 MOST_TITLES = 600
 

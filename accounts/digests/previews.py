@@ -6,9 +6,9 @@ from django.utils import timezone
 from accounts.digests.choosing import Reader, UnsentPapers, load_readers, load_sent
 from accounts.digests.composing import compose_digest
 from accounts.digests.entries import Entries
-from accounts.digests.mail import Mail
 from accounts.digests.moves import list_moves, load_holdings, load_stocks
 from accounts.digests.subscriptions import find_subscription
+from accounts.mail.message import Mail
 from accounts.models import Frequency, User
 from accounts.recommending.ordering import order_by_taste
 from accounts.watching.grouping import Group, group_papers

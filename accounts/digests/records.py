@@ -16,6 +16,7 @@ KEPT = timedelta(days=30)
 # The first wait after a failure, which doubles each time, and the longest.
 BACK_OFF = {
     Trouble.SERVER: (timedelta(seconds=30), timedelta(minutes=15)),
+    Trouble.RELAY: (timedelta(seconds=30), timedelta(minutes=15)),
     Trouble.DEFERRED: (timedelta(minutes=1), timedelta(hours=4)),
     Trouble.REFUSED: (timedelta(hours=12), timedelta(days=7)),
 }

@@ -105,7 +105,7 @@ def due_readers(edition: DigestRun, now: datetime, *, retry: bool = False) -> Qu
         scheduled |= Q(subscription__due_at=None) & is_news
     again = Q(subscription__retry_at__lte=now) | ~Q(subscription__failed_address=F("email"))
     if retry:
-        again |= Q(subscription__trouble__in=[Trouble.SERVER, Trouble.DEFERRED])
+        again |= Q(subscription__trouble__in=[Trouble.SERVER, Trouble.RELAY, Trouble.DEFERRED])
     has_failed = Q(subscription__retry_at__isnull=False)
     return subscribed_readers().filter((~has_failed & scheduled) | (has_failed & again))
 

@@ -8,21 +8,23 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
 
-from django.db.models import QuerySet
+from django.db.models import Case, QuerySet, When
 from django.utils import timezone
 
 from accounts.digests import records, schedule
 from accounts.digests.choosing import Reader, UnsentPapers, load_readers, load_sent
 from accounts.digests.composing import compose_digest
-from accounts.digests.delivery import MaybeSentError, NotSentError, SmtpConnection
 from accounts.digests.entries import Entries
-from accounts.digests.mail import Mail
 from accounts.digests.moves import list_moves, load_holdings, load_stocks
+from accounts.mail.message import Mail
+from accounts.mail.smtp import MaybeSentError, NotSentError, SmtpConnection
 from accounts.models import Digest, Subscription, Trouble, User
 
 logger = logging.getLogger(__name__)
 
 BATCH = 50
+# So many refusals to relay, one after another, count as a server that is down.
+RELAY_REFUSALS = 10
 
 
 @dataclass
@@ -67,7 +69,9 @@ def send_due_digests(
         due = schedule.subscribed_readers()
     else:
         due = schedule.due_readers(edition, now, retry=retry)
-    ids = list(due.order_by("pk").values_list("pk", flat=True))
+    # Those whom the relay has refused go last, so that they cannot keep the others from a turn.
+    refused_last = Case(When(subscription__trouble=Trouble.RELAY, then=1), default=0)
+    ids = list(due.order_by(refused_last, "pk").values_list("pk", flat=True))
     report = Report(due=len(ids))
     if ids and not everyone:
         is_down = not retry and schedule.server_retry_at(now)
@@ -96,12 +100,13 @@ def _load_in_batches(
     due: QuerySet[User], ids: Sequence[int]
 ) -> Iterator[tuple[Reader, set[int], dict[str, Decimal]]]:
     for start in range(0, len(ids), BATCH):
-        still_due = due.filter(pk__in=ids[start : start + BATCH])
+        batch = ids[start : start + BATCH]
+        still_due = due.filter(pk__in=batch)
         newcomers = still_due.filter(subscription=None).values_list("pk", flat=True)
         rows = [Subscription(user_id=pk) for pk in newcomers]
         Subscription.objects.bulk_create(rows, ignore_conflicts=True)
         subscriptions = Subscription.objects.filter(user__in=still_due).select_related("user")
-        readers = load_readers(list(subscriptions.order_by("pk")))
+        readers = load_readers(sorted(subscriptions, key=lambda each: batch.index(each.pk)))
         sent, holdings = load_sent(readers), load_holdings(readers)
         for reader in readers:
             yield reader, sent[reader.user.pk], holdings[reader.user.pk]
@@ -125,6 +130,7 @@ class _Sweep:
         self.stocks = load_stocks()
         self.connection = SmtpConnection()
         self.unconfirmed: tuple[Reader, Digest] | None = None
+        self.relay_refusals = 0  # Since the last digest that was taken.
 
     def write(self, reader: Reader, sent: set[int], held: dict[str, Decimal]) -> _Draft:
         digest = Digest(user=reader.user, address=reader.user.email, papers=0, size=0, paper_ids=[])
@@ -140,7 +146,7 @@ class _Sweep:
             return _Draft(reader, digest)
         digest.paper_ids = [paper.pk for group in groups for paper in group.papers]
         digest.papers = len(digest.paper_ids)
-        digest.subject, digest.size = str(mail.message.subject), len(mail.encoded)
+        digest.subject, digest.size = str(mail.subject), len(mail.encoded)
         return _Draft(reader, digest, mail)
 
     def send(self, draft: _Draft) -> None:
@@ -163,6 +169,7 @@ class _Sweep:
             self.connection.confirm()
             records.record_sent(reader, digest)
             self.report.outcomes[Digest.Status.SENT] += 1
+            self.relay_refusals = 0
 
     def close(self) -> None:
         with closing(self.connection):
@@ -174,6 +181,10 @@ class _Sweep:
             yield
         except NotSentError as error:
             logger.warning("The digest for %s was not sent. %s", reader.user, error)
+            if error.trouble == Trouble.RELAY:
+                self.relay_refusals += 1
+                if self.relay_refusals >= RELAY_REFUSALS:
+                    error.trouble = Trouble.SERVER
             records.record_failure(reader, digest, error.trouble, str(error))
             self.report.outcomes[Digest.Status.FAILED] += 1
             if error.trouble == Trouble.SERVER:

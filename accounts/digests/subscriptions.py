@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.core import signing
 from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
 from accounts.digests import schedule
+from accounts.identity.links import make_unsubscribe_token
 from accounts.models import Digest, Frequency, Subscription, Trouble, User
 from papers.lib.locks import locked
 
@@ -45,18 +45,7 @@ def change_subscription(user: User, **changes: object) -> Subscription:
 
 
 def unsubscribe_path(user: User) -> str:
-    return reverse("unsubscribe", args=[_signer().sign(str(user.pk))])
-
-
-def find_unsubscriber(token: str) -> User | None:
-    try:
-        return User.objects.filter(pk=_signer().unsign(token)).first()
-    except signing.BadSignature:
-        return None
-
-
-def _signer() -> signing.Signer:
-    return signing.Signer(salt="accounts.digests.unsubscribe", sep=".")
+    return reverse("unsubscribe", args=[make_unsubscribe_token(user)])
 
 
 @dataclass(frozen=True)
@@ -75,6 +64,8 @@ def read_outlook(user: User, subscription: Subscription) -> Outlook:
     if subscription.retry_at and subscription.failed_address == user.email:
         if subscription.trouble == Trouble.REFUSED:
             cause = "The mail server refused your last digest, so please check your address."
+        elif subscription.trouble == Trouble.RELAY:
+            cause = "Our mail server is not passing mail on."
         else:
             cause = "Your last digest could not be sent."
         retry_at = max(subscription.retry_at, now)

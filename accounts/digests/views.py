@@ -13,6 +13,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from accounts.digests import subscriptions
 from accounts.digests.forms import DigestForm
 from accounts.digests.previews import preview_digest
+from accounts.identity.links import find_unsubscriber
 from accounts.lib.views import private
 from accounts.models import Frequency, User
 from papers.views.listings import next_listing_at
@@ -45,7 +46,7 @@ def preview(request: HttpRequest, user: User) -> HttpResponse:
         messages.info(request, "No recent paper matches your watchlist, so there is no preview.")
         return redirect("digest-settings")
     if request.GET.get("part") == "text":
-        return HttpResponse(mail.message.body, content_type="text/plain; charset=utf-8")
+        return HttpResponse(mail.body, content_type="text/plain; charset=utf-8")
     return HttpResponse(mail.html)
 
 
@@ -54,10 +55,10 @@ def preview(request: HttpRequest, user: User) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     """Only a POST acts, since mail scanners open every link."""
-    user = subscriptions.find_unsubscriber(token)
+    user = find_unsubscriber(token)
     if user is None:
         raise Http404(
-            "That link is incomplete, or its account has been deleted. "
+            "That link is incomplete, or its account has another address now or has been deleted. "
             "You can turn digests off in your settings."
         )
     if request.method == "POST":

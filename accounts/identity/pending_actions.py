@@ -1,17 +1,19 @@
-"""Buttons that a visitor can press before signing in, and that take effect once they have.
+"""Keep the button that a visitor pressed, and carry it out once they have signed in.
 
 A visitor's pages carry no CSRF token, so that they can be cached and shared. Their press changes
-nothing but their session, where it waits for them to sign in or sign up.
+nothing but their session, where it waits for them to sign in or sign up. After a sign-up it
+also waits with the account, since the address may be confirmed on another device.
 """
 
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial, wraps
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import BadRequest, PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -23,8 +25,7 @@ from accounts.models import User
 
 SESSION_KEY = "detour"
 MAX_CHARACTERS = 25_000  # Room for the longest note.
-# Long enough to verify an address. An older press is forgotten, and may be someone else's.
-MAX_WAIT_SECONDS = 24 * 3600
+MAX_WAIT_SECONDS = 30 * 60  # An older press is forgotten, and may be someone else's.
 
 Action = Callable[[HttpRequest, User, Mapping[str, str]], HttpResponse]
 _actions: dict[str, Action] = {}
@@ -58,15 +59,40 @@ def _make_view(name: str, action: Action) -> Callable[..., HttpResponse]:
     return view
 
 
+def keep_if_wanted(request: HttpRequest, next_url: str | None, is_sign_up: bool) -> bool:
+    """Forget the waiting press unless it led to this sign-in or sign-up. Tell if it is kept."""
+    # The header's Sign up link carries no `next` from the sign-in page.
+    follows_press = next_url == reverse("resume") or (is_sign_up and not next_url)
+    if follows_press and _is_recent(request.session.get(SESSION_KEY, {})):
+        return True
+    request.session.pop(SESSION_KEY, None)
+    return False
+
+
 @login_required
 def resume(request: HttpRequest) -> HttpResponse:
     waiting = request.session.pop(SESSION_KEY, {})
     action = _actions.get(waiting.get("action"))
-    if action is None or not request.user.is_authenticated:
-        return redirect("front")
-    if time.time() - waiting.get("at", 0) > MAX_WAIT_SECONDS:
-        return redirect("front")
-    return action(request, request.user, waiting["data"])
+    if action and _is_recent(waiting) and request.user.is_authenticated:
+        return action(request, request.user, waiting["data"])
+    return redirect("front")
+
+
+def resume_after_confirming(request: HttpRequest, user: User) -> HttpResponse:
+    """Carry out what was pressed before signing up, in whichever browser confirms the address."""
+    waiting = user.pending_action or {}
+    User.objects.filter(pk=user.pk).update(pending_action=None)
+    if request.user == user:
+        request.session[SESSION_KEY] = waiting | {"at": time.time()}
+        return redirect("resume")
+    with suppress(BadRequest, Http404):  # The address is confirmed all the same.
+        _actions[waiting["action"]](request, user, waiting["data"])
+    back = go_back(request, waiting["data"])["Location"]
+    return redirect(reverse("account_login", query={"next": back}))
+
+
+def _is_recent(waiting: Mapping[str, float]) -> bool:
+    return time.time() - waiting.get("at", 0) <= MAX_WAIT_SECONDS
 
 
 def go_back(request: HttpRequest, data: Mapping[str, str]) -> HttpResponse:

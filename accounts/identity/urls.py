@@ -1,7 +1,15 @@
-from django.urls import path
+"""Routes for signing up and in. They come before allauth's, two of which they replace."""
 
-from accounts.identity import pending_actions
+from django.urls import path, re_path
+
+from accounts.identity import pending_actions, views
 
 urlpatterns = [
     path("accounts/resume/", pending_actions.resume, name="resume"),
+    path("accounts/signup/", views.SignUpView.as_view(), name="account_signup"),
+    re_path(
+        r"^accounts/confirm-email/(?P<key>[-:\w]+)/$",
+        views.ConfirmAddressView.as_view(),
+        name="account_confirm_email",
+    ),
 ]

@@ -1,6 +1,7 @@
 from accounts.models.digests import Digest, Frequency, Subscription, Trouble, Weekday
 from accounts.models.dismissals import Dismissal
 from accounts.models.library import ImportItem, LibraryImport, SavedPaper, Tag
+from accounts.models.outbox import QueuedMail
 from accounts.models.tokens import ApiToken
 from accounts.models.users import User
 from accounts.models.watches import Kind, Mute, PrivateFeed, Rule, Visit, Watch
@@ -15,6 +16,7 @@ __all__ = [
     "LibraryImport",
     "Mute",
     "PrivateFeed",
+    "QueuedMail",
     "Rule",
     "SavedPaper",
     "Subscription",

@@ -30,6 +30,7 @@ class Trouble(models.TextChoices):
     """The ways in which a send can surely fail."""
 
     SERVER = "server", "The mail server is not taking mail"
+    RELAY = "relay", "The mail server will not pass our mail on"
     DEFERRED = "deferred", "This message could not be sent for now"
     REFUSED = "refused", "The mail server refused this message or its address"
 

@@ -2,6 +2,7 @@ import re
 import secrets
 from typing import Any, ClassVar
 
+from allauth.account.models import EmailAddress
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.core.exceptions import ValidationError
@@ -32,6 +33,10 @@ def invent_handle() -> str:
     return f"reader-{secrets.token_hex(4)}"
 
 
+def invent_link_salt() -> str:
+    return secrets.token_hex(16)
+
+
 class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(email=(username or "").lower())
@@ -58,6 +63,10 @@ class User(AbstractBaseUser, PermissionsMixin):
     is_active = models.BooleanField("active", default=True)
     is_staff = models.BooleanField("staff", default=False, help_text="May sign in to the admin.")
     date_joined = models.DateTimeField(default=timezone.now)
+    # Part of the signature of every mailed link, and renewed whenever the address changes.
+    link_salt = models.CharField(max_length=32, default=invent_link_salt, editable=False)
+    # The button that was pressed before signing up, until the address is confirmed.
+    pending_action = models.JSONField(null=True, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -75,6 +84,29 @@ class User(AbstractBaseUser, PermissionsMixin):
     def __str__(self) -> str:
         """The public name. Whatever prints a user must never give away their address."""
         return self.handle
+
+    def save(self, *args: Any, **options: Any) -> None:
+        """Void mailed links on a new address, and a pending address on a new password.
+
+        It is done here since allauth, the admin and `changepassword` share no other step.
+        """
+        stored = User.objects.filter(pk=self.pk)
+        before = stored.values("email", "password").first()
+        super().save(*args, **options)
+        if before is None:
+            return
+        after = stored.values("email", "password").get()
+        if before["email"] != after["email"]:
+            self.link_salt = invent_link_salt()
+            stored.update(link_salt=self.link_salt)
+        if before["password"] != after["password"]:
+            unconfirmed = EmailAddress.objects.filter(user=self, verified=False)
+            unconfirmed.exclude(email=after["email"]).delete()
+
+    @property
+    def accepts_unbound_links(self) -> bool:
+        """Whether account and address date from the release whose links signed only an id."""
+        return not self.link_salt
 
     def clean(self) -> None:
         self.email = self.email.lower()

@@ -26,6 +26,9 @@ def export_account(user: User) -> dict[str, Any]:
         ),
         **export_watches(user),
         "digests": export_digests(user),
+        "queued_mail": list(
+            user.queued_mail.order_by("pk").values("address", "subject", "created_at")
+        ),
         "market": export_market_data(user),
         "library": _library(user),
         "not_interested": export_dismissals(user),
@@ -41,6 +44,7 @@ def _account(user: User) -> dict[str, Any]:
     fields = ("email", *PROFILE_FIELDS, "date_joined", "last_login", "is_staff", "is_superuser")
     return {field: getattr(user, field) for field in fields} | {
         "addresses": list(EmailAddress.objects.filter(user=user).values("email", "verified")),
+        "pending_action": user.pending_action,
         "groups": list(user.groups.values_list("name", flat=True)),
         "permissions": list(user.user_permissions.values_list("codename", flat=True)),
     }

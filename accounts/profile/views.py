@@ -1,6 +1,8 @@
 """The settings pages that are not allauth's."""
 
 import json
+import secrets
+from datetime import timedelta
 from typing import cast
 
 from allauth.core import ratelimit
@@ -10,18 +12,21 @@ from django.core.exceptions import ValidationError
 from django.core.serializers.json import DjangoJSONEncoder
 from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.identity.forms.credentials import DeleteAccountForm
-from accounts.identity.tokens import MAX_TOKENS, issue_token
+from accounts.identity.tokens import MAX_TOKENS, derive_token, hash_token, issue_token
 from accounts.identity.users import PROFILE_FIELDS, delete_account, update_profile
 from accounts.lib.views import download, private
 from accounts.models import User
 from accounts.profile.export import export_account
 from accounts.profile.forms import ProfileForm, TokenForm
+
+SHOW_TOKEN_FOR = timedelta(minutes=1)
 
 
 @private
@@ -45,7 +50,7 @@ def tokens(request: HttpRequest, user: User) -> HttpResponse:
     if form.is_valid():
         try:
             # Shown in this reply, since to outlive a redirect it would have to be stored.
-            form, text = TokenForm(), issue_token(user, form.cleaned_data["name"])
+            form, text = TokenForm(), _issue_once(request, user, form.cleaned_data["name"])
         except ValidationError as error:
             form.add_error(None, error)
     context = {
@@ -57,12 +62,28 @@ def tokens(request: HttpRequest, user: User) -> HttpResponse:
     return render(request, "accounts/settings/tokens.html", context)
 
 
+def _issue_once(request: HttpRequest, user: User, name: str) -> str:
+    """Make one token for one filled-in form, though a double click or a reload sends it again."""
+    # Django masks the CSRF token anew for each page.
+    page = request.POST.get("csrfmiddlewaretoken") or secrets.token_urlsafe(32)
+    text = derive_token(f"{request.session.session_key} {page} {name}")
+    digest, issued = hash_token(text), request.session.get("issued_tokens", [])
+    recent = user.api_tokens.filter(created_at__gt=timezone.now() - SHOW_TOKEN_FOR)
+    if digest not in issued:
+        issue_token(user, name, text)
+        request.session["issued_tokens"] = [*issued, digest]
+    elif not recent.filter(digest=digest).exists():
+        messages.info(request, f"The token “{name}” was made before, and cannot be shown again.")
+        return ""
+    return text
+
+
 @require_POST
 @private
 def revoke_token(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    token = get_object_or_404(user.api_tokens, pk=pk)
-    token.delete()
-    messages.success(request, f"The token “{token}” is revoked.")
+    if token := user.api_tokens.filter(pk=pk).first():
+        token.delete()
+        messages.success(request, f"The token “{token}” is revoked.")
     return redirect("tokens")
 
 

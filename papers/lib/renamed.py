@@ -33,6 +33,8 @@ RENAMED = {
     "accounts.api.reading": "accounts.watching.api.reading",
     "accounts.api.watches": "accounts.watching.api.watches",
     "accounts.detour": "accounts.identity.pending_actions",
+    "accounts.digests.delivery": "accounts.mail.smtp",
+    "accounts.digests.mail": "accounts.mail.message",
     "accounts.export": "accounts.profile.export",
     "accounts.forms.credentials": "accounts.identity.forms.credentials",
     "accounts.forms.digests": "accounts.digests.forms",

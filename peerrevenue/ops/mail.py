@@ -1,12 +1,24 @@
-"""Where mail goes when there is no mail server."""
+"""Django's mail backends for this site: SMTP, or a folder when there is no mail server."""
 
 import secrets
 from collections.abc import Sequence
 
 from django.conf import settings
 from django.core.mail import EmailMessage
+from django.core.mail.backends import smtp
 from django.core.mail.backends.base import BaseEmailBackend
+from django.core.mail.message import utf8_charset_qp
 from django.utils import timezone
+
+
+class SmtpBackend(smtp.EmailBackend):
+    """Sends only 7-bit mail. Django's own sends 8 bits, whether or not the server has 8BITMIME."""
+
+    def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
+        for message in email_messages:
+            if not message.body.isascii():
+                message.encoding = utf8_charset_qp
+        return super().send_messages(email_messages)
 
 
 class FolderBackend(BaseEmailBackend):

@@ -5,6 +5,7 @@ import re
 from django.contrib.auth import get_user
 from django.core import mail
 
+from accounts.mail.outbox import send_queued_mail
 from tests.factories import PASSWORD
 
 
@@ -21,4 +22,5 @@ def is_signed_in(client):
 
 
 def mailed_link():
+    send_queued_mail()
     return re.search(r"http://testserver(/\S+)", mail.outbox[-1].body)[1]

@@ -1,6 +1,7 @@
 from django.core.cache import cache
 from django.test import Client
 
+from accounts.mail.outbox import send_queued_mail
 from tests.accounts.entrance import is_signed_in, mailed_link, sign_in, sign_up
 from tests.factories import PASSWORD, make_user
 from tests.pages import text_of
@@ -35,6 +36,7 @@ def test_with_smtp_an_address_changes_on_its_link_and_the_old_one_is_told(
     assert address_of(user) == old
     reader.post(mailed_link())
     assert address_of(user) == "new@example.org"
+    send_queued_mail()
     assert mailoutbox[-1].to == [old]
     assert f"from {old} to new@example.org" in mailoutbox[-1].body
 

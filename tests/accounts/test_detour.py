@@ -2,12 +2,14 @@ from datetime import timedelta
 
 import pytest
 import time_machine
+from django.contrib.sessions.models import Session
 from django.test import Client
 from django.utils import timezone
 
 from accounts.models import User
+from tests.accounts.entrance import mailed_link, sign_up
 from tests.accounts.watching.helpers import HTMX, press, watched
-from tests.factories import PASSWORD
+from tests.factories import PASSWORD, make_paper
 from tests.pages import text_of
 
 pytestmark = pytest.mark.django_db
@@ -39,6 +41,45 @@ def test_a_press_takes_effect_after_signing_up(client):
     assert watched(User.objects.get(email="new@example.org")) == [("category", "cs.DC")]
 
 
+@pytest.mark.parametrize("same_device", [True, False])
+def test_a_press_takes_effect_wherever_the_address_is_confirmed(client, with_smtp, same_device):
+    press_watch(client)
+    sign_up(client, next="/accounts/resume/")
+    assert watched(User.objects.get()) == []
+    response = (client if same_device else Client()).post(mailed_link(), follow=True)
+    assert "You are watching Distributed Computing" in response.text
+    back = "/papers/cs.DC/" if same_device else "/accounts/login/?next=%2Fpapers%2Fcs.DC%2F"
+    assert response.redirect_chain[-1][0] == back
+    assert watched(User.objects.get(pending_action__isnull=True)) == [("category", "cs.DC")]
+
+
+def test_a_save_waits_as_long_as_the_link_works(client, with_smtp, time_machine):
+    client.post("/library/save/", {"save": make_paper().arxiv_id})
+    sign_up(client, next="/accounts/resume/")
+    time_machine.move_to(timezone.now() + timedelta(days=2))
+    Client().post(mailed_link())
+    assert User.objects.get().saved_papers.count() == 1
+
+
+@pytest.mark.parametrize("next_url", ["", "/papers/"])
+def test_an_abandoned_press_does_not_take_over_another_sign_in(client, user, next_url):
+    press_watch(client)
+    assert "finish what you started" in client.get(SIGN_IN).text
+    assert "finish what you started" not in client.get("/accounts/login/").text
+    form = {"login": user.email, "password": PASSWORD, "next": next_url}
+    assert client.post("/accounts/login/", form).url == (next_url or "/")
+    client.get("/accounts/resume/")
+    assert watched(user) == []
+
+
+def test_a_visitors_session_lasts_an_hour_and_a_readers_90_days(client, user):
+    press_watch(client)
+    assert client.cookies["sessionid"]["max-age"] == 3600
+    assert Session.objects.get().expire_date <= timezone.now() + timedelta(hours=1)
+    sign_in(client, user)
+    assert Session.objects.get().expire_date > timezone.now() + timedelta(days=89)
+
+
 def test_htmx_is_told_to_leave_the_page(client):
     assert press_watch(client, headers=HTMX)["HX-Redirect"] == SIGN_IN
 
@@ -53,7 +94,7 @@ def test_a_press_takes_effect_only_once(client, user):
 
 def test_an_old_press_is_forgotten(client, user):
     press_watch(client)
-    with time_machine.travel(timezone.now() + timedelta(days=2)):
+    with time_machine.travel(timezone.now() + timedelta(minutes=31)):
         sign_in(client, user)
     assert watched(user) == []
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 from accounts.identity.tokens import MAX_TOKENS, issue_token
 from accounts.models import ApiToken
 from tests.factories import bearer
-from tests.pages import one, text_of
+from tests.pages import find_form, one, text_of, texts
 
 
 def call_with(text):
@@ -24,6 +24,20 @@ def test_a_token_is_shown_once_never_stored_and_works_until_revoked(reader):
     assert call_with(text) == 200
     reader.post(f"/accounts/tokens/{ApiToken.objects.get().pk}/revoke/")
     assert call_with(text) == 401
+
+
+def test_a_form_that_is_sent_again_makes_no_second_token(reader, user, time_machine):
+    form = find_form(reader.get("/accounts/tokens/"), "Make a token")[1] | {"name": "Laptop"}
+    [first], [second] = (texts(reader.post("/accounts/tokens/", form), "#new-token") for _ in "ab")
+    assert first == second
+    time_machine.move_to(timezone.now() + timedelta(minutes=2))
+    assert first not in reader.post("/accounts/tokens/", form).text
+    user.api_tokens.get().delete()
+    assert "was made before" in text_of(reader.post("/accounts/tokens/", form))
+    assert call_with(first) == 401
+
+    form = find_form(reader.get("/accounts/tokens/"), "Make a token")[1] | {"name": "Laptop"}
+    assert call_with(texts(reader.post("/accounts/tokens/", form), "#new-token")[0]) == 200
 
 
 def test_tokens_are_limited_in_number(reader, user):

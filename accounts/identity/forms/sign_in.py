@@ -8,6 +8,8 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
+from accounts.identity import pending_actions
+from accounts.identity.account_mail import queue_placeholder, track_link
 from accounts.models import User
 from accounts.timezones import time_zones
 
@@ -60,11 +62,27 @@ class SignUpForm(TakesAddress, allauth.SignupForm):  # type: ignore[misc]
     def signup(self, request: HttpRequest, user: User) -> None:
         if self.cleaned_data["time_zone"] in time_zones():
             user.time_zone = self.cleaned_data["time_zone"]
-            user.save(update_fields=["time_zone"])
+        if settings.SENDS_MAIL and pending_actions.keep_if_wanted(
+            request, request.POST.get("next"), is_sign_up=True
+        ):
+            user.pending_action = request.session[pending_actions.SESSION_KEY]
+        user.save(update_fields=["time_zone", "pending_action"])
 
 
 class ForgottenPasswordForm(Reworded, allauth.ResetPasswordForm):  # type: ignore[misc]
     wording = {"email": ("E-mail address", "")}
+
+    def clean_email(self) -> str:
+        email: str = super().clean_email().lower()
+        # Never to an address that an account has only asked to change to.
+        self.users = list(User.objects.filter(email=email, is_active=True))
+        return email
+
+    def save(self, request: HttpRequest, **options: Any) -> str:
+        email: str = super().save(request, **options)
+        if not self.users:
+            track_link(request, email, queue_placeholder())
+        return email
 
 
 class ResetPasswordForm(Reworded, allauth.ResetPasswordKeyForm):  # type: ignore[misc]

@@ -8,10 +8,11 @@ from rich.console import Console
 from rich.progress import Progress
 
 from accounts.digests.sending import Report, send_due_digests
+from accounts.mail.outbox import send_queued_mail
 
 
 class Command(BaseCommand):
-    help = "Send the digests that are due."
+    help = "Send the digests that are due, and any account mail that is waiting."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
@@ -38,6 +39,7 @@ class Command(BaseCommand):
         console = Console(stderr=True)
         is_hidden = not (show_progress and console.is_terminal)
         try:
+            send_queued_mail(stop.is_set)
             with Progress(console=console, transient=True, disable=is_hidden) as bar:
                 task = bar.add_task("Sending", total=None)
                 return send_due_digests(

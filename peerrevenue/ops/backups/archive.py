@@ -21,6 +21,8 @@ from django.utils.duration import duration_string
 from peerrevenue.ops.backups.tables import CopyError, Progress, Row, columns, take_snapshot
 
 FORMAT = 1
+# Queued mail holds secret links, and a restore would send it a second time.
+LEFT_EMPTY = {"accounts.QueuedMail"}
 MANIFEST = "manifest.json"
 SECRET_KEY = "secret-key"
 
@@ -37,7 +39,7 @@ def write_backup(path: Path, progress: Progress) -> int:
             for model in site.models:
                 with zipped.open(_member(model), "w", force_zip64=True) as member:
                     member.write(f"{encode(columns(model))}\n".encode())
-                    for row in site.rows(model):
+                    for row in () if model._meta.label in LEFT_EMPTY else site.rows(model):
                         member.write(f"{encode(row)}\n".encode())
                         written += 1
                         if not written % 1000:

@@ -11,10 +11,11 @@ from celery.worker import state
 from django.core.management import CommandError, call_command
 from django.db import connection
 
-from accounts.digests import delivery, sending, tasks
+from accounts.digests import sending, tasks
 from accounts.digests.sending import send_due_digests
-from accounts.digests.subscriptions import change_subscription
+from accounts.digests.subscriptions import change_subscription, read_outlook
 from accounts.identity.users import trust_address
+from accounts.mail import smtp as delivery
 from accounts.models import Digest, Subscription
 from tests.accounts.digests.helpers import TUESDAY, mailed, publish, subscriber
 
@@ -79,6 +80,48 @@ def test_a_refused_address_is_not_hammered_and_loses_nothing(readers, smtp, cloc
     send_due_digests()
     assert smtp.recipients[2:] == ["mended@example.org"]
     assert mailed(smtp)[2] == mailed(smtp)[0]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "554 5.7.1 <a@example.org>: Relay access denied",
+        "454 4.7.1 Relay access denied",
+        "550 relay not permitted",
+        "530 5.7.0 Authentication required",
+        "553 5.1.8 Domain of sender address does not exist",
+    ],
+)
+def test_a_relay_that_refuses_everyone_is_not_blamed_on_readers(readers, smtp, clock, reply):
+    smtp.faults = {("RCPT", address): reply for address in EVERYONE}
+    for _ in range(8):
+        assert send_due_digests().failed == 3
+        clock.skip(minutes=15)
+    assert "Our mail server" in read_outlook(readers[0], readers[0].subscription).reason
+    smtp.faults.clear()
+    send_due_digests()
+    assert smtp.recipients == EVERYONE
+
+
+@pytest.mark.parametrize(
+    "reply", ["550 5.1.1 User unknown in relay recipient table", "550 No <relay@example.org> here"]
+)
+def test_an_unknown_mailbox_is_not_blamed_on_the_relay(readers, smtp, reply):
+    smtp.faults["RCPT", FIRST] = reply
+    send_due_digests()
+    assert Subscription.objects.get(user=readers[0]).trouble == "refused"
+
+
+def test_many_refusals_to_relay_pause_the_sweep_but_starve_nobody(
+    readers, smtp, clock, monkeypatch
+):
+    monkeypatch.setattr(sending, "RELAY_REFUSALS", 2)
+    smtp.faults = {("RCPT", address): "554 5.7.1 Access denied" for address in (FIRST, SECOND)}
+    assert "554 5.7.1" in send_due_digests().server_error
+    assert smtp.attempts == [FIRST, SECOND]
+    clock.skip(seconds=31)
+    send_due_digests()
+    assert smtp.recipients == [THIRD]
 
 
 def test_a_mail_that_may_have_gone_is_never_sent_again(readers, smtp, clock):

@@ -1,13 +1,10 @@
 """What a digest says, and how large it gets."""
 
 import re
-from email import message_from_bytes, policy
 
 import pytest
-from django.core.mail import BadHeaderError
 
 from accounts.digests import composing
-from accounts.digests.mail import Message
 from accounts.digests.sending import send_due_digests
 from accounts.identity.users import update_profile
 from papers.storing.ingest import store_papers
@@ -31,6 +28,7 @@ def send(smtp):
     assert send_due_digests().sent == 1
     content = smtp.envelopes[-1].content
     assert len(content) < 100_000
+    assert content.isascii()
     assert max(map(len, content.splitlines())) <= 998
     return smtp.messages[-1]
 
@@ -145,25 +143,3 @@ def test_the_demo_links_to_itself(user, smtp, settings):
     message = send(smtp)
     assert "arxiv.org" not in plain_of(message) + html_of(message)
     assert f"{settings.SITE_URL}/abs/{paper}/" in plain_of(message)
-
-
-def read_back(content):
-    message = message_from_bytes(content, policy=policy.default)
-    assert not any(part.defects for part in message.walk())
-    headers = {name: str(value) for name, value in message.items() if name != "Content-Type"}
-    return headers, [(part.get_content_type(), part.get_content()) for part in message.iter_parts()]
-
-
-@pytest.mark.parametrize("text", ["plain", "From é\r\n\na\rb \n.\n", f"a=b {'é' * 1000}\n"])
-@pytest.mark.parametrize("subject", ["Plain", "Ü " * 60 + "end"])
-def test_our_quicker_encoding_reads_the_same_as_djangos(subject, text):
-    headers = {"Date": "Mon, 02 Mar 2026 05:05:00 -0000", "Message-ID": "<1@example.org>"}
-    message = Message(subject, text, "Zoë <z@example.org>", ["a@bücher.example"], headers=headers)
-    message.attach_alternative(f"<p>{text}</p>", "text/html")
-    assert read_back(message.encode()) == read_back(message.message().as_bytes(linesep="\r\n"))
-    assert max(map(len, message.encode().split(b"\r\n"))) <= 998
-
-
-def test_a_header_cannot_bring_another():
-    with pytest.raises(BadHeaderError):
-        Message("One\nBcc: two@example.org", "Text", to=["a@example.org"]).encode()

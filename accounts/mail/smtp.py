@@ -1,4 +1,4 @@
-"""Handing mail over, and knowing whether a failure could have delivered it."""
+"""Send mail over SMTP, and tell whose fault a failure is and whether the mail may have gone."""
 
 import re
 import smtplib
@@ -9,8 +9,12 @@ from django.core.mail.backends.smtp import EmailBackend as SmtpBackend
 from django.core.mail.message import sanitize_address
 from django.utils.encoding import force_str
 
-from accounts.digests.mail import Mail
+from accounts.mail.message import Mail
 from accounts.models import Trouble
+
+# Replies to RCPT. Servers put off their checks of the client and the sender until then.
+UNKNOWN_MAILBOX = re.compile(r"\b5\.1\.1\b")
+RELAY_REFUSAL = re.compile(r"^5(30|54) |\b5\.(7\.\d+|1\.[78])\b|relay|authenticat|sender", re.I)
 
 
 class NotSentError(Exception):
@@ -34,11 +38,23 @@ class SmtpConnection:
     def __init__(self) -> None:
         self._backend = get_connection()
 
+    def open(self) -> None:
+        if not isinstance(backend := self._backend, SmtpBackend):
+            return
+        try:
+            backend.open()
+            assert backend.connection
+            backend.connection.ehlo_or_helo_if_needed()
+        except OSError as error:  # Which every SMTP error is.
+            self.close()
+            reason = f"Could not use the mail server at {backend.host}:{backend.port}."
+            raise NotSentError(Trouble.SERVER, f"{reason} {_explain(error)}") from error
+
     def send(self, mail: Mail) -> None:
         """Hand a mail over. Call `confirm` before the next, to hear whether it was taken."""
         if not isinstance(self._backend, SmtpBackend):
             try:
-                self._backend.send_messages([mail.message])
+                self._backend.send_messages([mail])
             except OSError as error:
                 raise NotSentError(Trouble.SERVER, _explain(error)) from error
             return
@@ -61,36 +77,40 @@ class SmtpConnection:
             self._backend.close()
 
     def _begin(self, backend: SmtpBackend, mail: Mail) -> smtplib.SMTP:
-        """A connection on which the server is waiting for the mail's content."""
+        """Send the envelope, and return the connection, which then expects the content."""
         if backend.connection:
             try:
                 return _send_envelope(backend.connection, mail)
             except NotSentError as error:
-                if error.trouble == Trouble.REFUSED:
+                if error.trouble in (Trouble.REFUSED, Trouble.RELAY):
                     raise
                 self.close()  # Servers end connections that are old or have carried many mails.
-        try:
-            backend.open()
-            assert backend.connection
-            backend.connection.ehlo_or_helo_if_needed()
-        except OSError as error:  # Which every SMTP error is.
-            reason = f"Could not use the mail server at {backend.host}:{backend.port}."
-            raise NotSentError(Trouble.SERVER, f"{reason} {_explain(error)}") from error
+        self.open()
+        assert backend.connection
         return _send_envelope(backend.connection, mail)
 
 
 def _send_envelope(smtp: smtplib.SMTP, mail: Mail) -> smtplib.SMTP:
-    sender = sanitize_address(mail.message.from_email, "utf-8")
-    recipient = sanitize_address(mail.message.to[0], "utf-8")
+    sender = sanitize_address(mail.from_email, "utf-8")
+    recipient = sanitize_address(mail.to[0], "utf-8")
     try:
-        code, reply = smtp.mail(sender, ["BODY=8BITMIME"] if smtp.has_extn("8bitmime") else [])
+        code, reply = smtp.mail(sender)
         if code != 250:
             raise NotSentError(Trouble.SERVER, _quote(code, reply))
-        _expect(smtp.rcpt(recipient), 250, 251)
+        code, reply = smtp.rcpt(recipient)
+        if _is_relay_refusal(code, reply):
+            raise NotSentError(Trouble.RELAY, _quote(code, reply))
+        _expect((code, reply), 250, 251)
         _expect(smtp.docmd("DATA"), 354)
     except OSError as error:
         raise NotSentError(Trouble.DEFERRED, _explain(error)) from error
     return smtp
+
+
+def _is_relay_refusal(code: int, reply: bytes) -> bool:
+    """Tell whether a reply to RCPT objects to us, and not to the recipient."""
+    text = f"{code} {_hide_addresses(reply)}"
+    return code >= 400 and bool(RELAY_REFUSAL.search(text)) and not UNKNOWN_MAILBOX.search(text)
 
 
 def _send_content(smtp: smtplib.SMTP, mail: Mail) -> None:
@@ -120,9 +140,13 @@ def _expect(answer: tuple[int, bytes], *good: int) -> None:
 
 
 def _quote(code: int, reply: bytes | str) -> str:
-    """Without any address, since this goes to the log and to curators."""
+    return f"The server answered: {code} {_hide_addresses(reply)}"
+
+
+def _hide_addresses(reply: bytes | str) -> str:
+    """Replies go to the log and to curators, who must not learn a reader's address."""
     words = force_str(reply, errors="replace").split()
-    return f"The server answered: {code} {' '.join('[address]' if '@' in w else w for w in words)}"
+    return " ".join("[address]" if "@" in word else word for word in words)
 
 
 def _explain(error: OSError) -> str:

@@ -1,0 +1,1 @@
+"""Send mail: the message, the SMTP connection, and the outbox for mail that requests ask for."""
