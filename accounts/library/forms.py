@@ -1,4 +1,5 @@
 from typing import Any
+from uuid import uuid4
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -53,6 +54,7 @@ class ImportForm(forms.Form):
         "Keywords and groups become tags, and notes come too.",
     )
     tags = TagsField(label="Tag them all", required=False, help_text="Optional.")
+    key = forms.UUIDField(required=False, initial=uuid4, widget=forms.HiddenInput)
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from uuid import UUID, uuid5
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -51,11 +52,22 @@ class Progress:
 
 @transaction.atomic
 def start_import(
-    user: User, references: Sequence[Reference], source: str, tags: Sequence[str] = ()
+    user: User,
+    references: Sequence[Reference],
+    source: str,
+    tags: Sequence[str] = (),
+    *,
+    key: UUID | None = None,
 ) -> LibraryImport:
-    """`tags` go on every paper. Raise `ValidationError`, and import nothing, if over a limit."""
+    """Import references, with `tags` on each. Over a limit, raise `ValidationError` instead.
+
+    The same references and tags under the same `key` return the import that they already started.
+    """
     lock(user)
-    batch = LibraryImport.objects.create(user=user, source=clean_text(source)[:100])
+    fingerprint = uuid5(key, repr((references, tags))) if key else None
+    if fingerprint and (earlier := user.imports.filter(fingerprint=fingerprint).first()):
+        return earlier
+    batch = user.imports.create(source=clean_text(source)[:100], fingerprint=fingerprint)
     items = [
         ImportItem(
             batch=batch,

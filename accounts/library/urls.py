@@ -1,17 +1,17 @@
 from django.urls import path, re_path
 
 from accounts.library.formats import FORMATS
-from accounts.library.views import imports, library
+from accounts.library.views import imports, library, notes
 
 EXTENSION = rf"\.(?P<extension>{'|'.join(FORMATS)})"
 
 urlpatterns = [
     path("library/", library.library, name="library"),
     path("library/save/", library.save, name="save-paper"),
-    path("library/papers/<path:arxiv_id>/", library.annotate, name="annotate"),
+    path("library/papers/<path:arxiv_id>/", notes.annotate, name="annotate"),
     path("library/tags/rename/", library.rename_tag, name="rename-tag"),
     re_path(rf"^library/export{EXTENSION}$", library.export, name="library-export"),
-    path("library/import/", imports.start, name="library-import"),
-    path("library/import/<int:pk>/", imports.report, name="library-import-report"),
+    path("library/import/", imports.start_import, name="library-import"),
+    path("library/import/<int:pk>/", imports.import_report, name="library-import-report"),
     re_path(rf"^cite/(?P<arxiv_id>.+){EXTENSION}$", library.cite, name="cite"),
 ]

@@ -88,6 +88,8 @@ class Tag(models.Model):
 class LibraryImport(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="imports")
     source = models.CharField(max_length=100)
+    # Of the form that was sent, so that sending it twice imports once.
+    fingerprint = models.UUIDField(null=True, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False, db_index=True)
 
     def __str__(self) -> str:

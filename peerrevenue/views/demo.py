@@ -1,4 +1,4 @@
-"""The demo's button for publishing the next listing."""
+"""Publish the demo's next invented listing when its button is pressed."""
 
 from django.conf import settings
 from django.contrib import messages
@@ -21,6 +21,9 @@ def publish_next(request: HttpRequest) -> HttpResponse:
         messages.warning(request, "The demo is still inventing its past. Try again in a moment.")
         return go_back(request, request.POST.dict())
     day = listings.next_day()
+    if request.POST.get("day", day.isoformat()) != day.isoformat():
+        messages.info(request, "That listing is already out.")
+        return go_back(request, request.POST.dict())
     listings.publish(day)
     messages.success(request, f"The listing of {spell_day(day)} is out, and prices have moved.")
     return go_back(request, request.POST.dict())

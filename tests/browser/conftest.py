@@ -1,6 +1,7 @@
 """Chromium, driven against a live server. CHROMIUM names the program if it is not on the PATH."""
 
 import os
+import re
 import shutil
 
 import pytest
@@ -10,6 +11,8 @@ from tests.factories import PASSWORD
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+# htmx catches some errors and only logs them.
+SCRIPT_FAULT = re.compile(r"TypeError|ReferenceError|htmx:(swap|target|oob|onLoad)Error")
 expect.set_options(timeout=15_000)
 
 
@@ -25,11 +28,17 @@ def browser():
 
 
 @pytest.fixture
-def open_page(browser, live_server, transactional_db):
+def expected_statuses():
+    """The 4xx and 5xx statuses that a test means to cause. Add them to this set."""
+    return set()
+
+
+@pytest.fixture
+def open_page(browser, live_server, transactional_db, expected_statuses):
     """Opens pages with any of Playwright's context options, such as `has_touch`.
 
-    A script error, a breach of the content security policy or a request that leaves the site
-    fails the test.
+    A script error, an unexpected 4xx or 5xx, a breach of the content security policy or a request
+    that leaves the site fails the test.
     """
     contexts, faults = [], []
 
@@ -37,14 +46,22 @@ def open_page(browser, live_server, transactional_db):
         faults.append(f"Request to {route.request.url}")
         route.abort()
 
+    def check_status(response):
+        if response.status >= 400 and response.status not in expected_statuses:
+            faults.append(f"{response.status} for {response.request.method} {response.url}")
+
+    def check_console(line):
+        if "Security Policy" in line.text or SCRIPT_FAULT.search(line.text):
+            faults.append(line.text)
+
     def open_page(**options):
         options.setdefault("base_url", live_server.url)
         contexts.append(context := browser.new_context(**options))
         context.route(lambda url: not url.startswith(options["base_url"]), keep_inside)
-        page = context.new_page()
-        page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-        return page
+        context.on("response", check_status)
+        context.on("console", check_console)
+        context.on("weberror", lambda error: faults.append(str(error.error)))
+        return context.new_page()
 
     yield open_page
     for context in contexts:

@@ -1,4 +1,4 @@
-"""Importing into the library, and following an import's progress."""
+"""Start an import into the library, and show its progress."""
 
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
@@ -13,12 +13,14 @@ from accounts.models import User
 
 
 @private
-def start(request: HttpRequest, user: User) -> HttpResponse:
+def start_import(request: HttpRequest, user: User) -> HttpResponse:
     form = ImportForm(request.POST or None, request.FILES or None)
     if form.is_valid():
         data = form.cleaned_data
         try:
-            batch = importing.start_import(user, data["references"], data["source"], data["tags"])
+            batch = importing.start_import(
+                user, data["references"], data["source"], data["tags"], key=data["key"]
+            )
         except ValidationError as error:
             form.add_error(None, error)
         else:
@@ -35,7 +37,7 @@ def start(request: HttpRequest, user: User) -> HttpResponse:
 
 @vary_on_headers("HX-Request")
 @private
-def report(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+def import_report(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     batch = get_object_or_404(user.imports, pk=pk)
     if "stop" in request.POST:
         importing.stop_import(batch)

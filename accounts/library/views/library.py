@@ -1,4 +1,4 @@
-"""The library's page, and saving, annotating and exporting papers."""
+"""Show the library, and save, tag and export its papers."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -13,7 +13,6 @@ from django.template.loader import get_template, render_to_string
 from django.urls import reverse
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
-from django.views.decorators.vary import vary_on_headers
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.identity.pending_actions import go_back, survives_sign_in
@@ -22,7 +21,7 @@ from accounts.library import saving
 from accounts.library.citations import Citation, cite_saved
 from accounts.library.finding import count_categories, find_paper, find_saved
 from accounts.library.formats import FORMATS
-from accounts.library.forms import AnnotationForm, FilterForm
+from accounts.library.forms import FilterForm
 from accounts.models import User
 from accounts.models.library import SavedPaperQuerySet
 from papers.models import Paper
@@ -34,7 +33,7 @@ PAGE_SIZE = 50
 @require_safe
 @private
 def library(request: HttpRequest, user: User) -> HttpResponse:
-    filters, found = _filter(request, user)
+    filters, found = _filter_library(request, user)
     for_cards = Prefetch("paper", Paper.objects.for_cards())
     page = Paginator(found.prefetch_related(for_cards, "tags"), PAGE_SIZE).get_page(
         request.GET.get("page")
@@ -79,40 +78,6 @@ def save(request: HttpRequest, user: User, data: Mapping[str, str]) -> HttpRespo
     return go_back(request, data)
 
 
-@vary_on_headers("HX-Request")
-@private
-def annotate(request: HttpRequest, user: User, arxiv_id: str) -> HttpResponse:
-    """Edit a paper's tags and note, which saves it too, or remove it with them."""
-    paper, in_place = find_paper_or_404(arxiv_id), "HX-Request" in request.headers
-    back = {"next": request.GET.get("next") or reverse("library")}
-    if "remove" in request.POST:
-        saving.remove_paper(user, paper)
-        messages.success(request, f"“{paper.title_text}” is removed from your library.")
-        response = go_back(request, {"next": back["next"].partition("#")[0]})
-        return HttpResponseClientRedirect(response["Location"]) if in_place else response
-
-    saved = user.saved_papers.filter(paper=paper).first()
-    initial = {"tags": ", ".join(saved.tag_names), "note": saved.note} if saved else {}
-    form = AnnotationForm(request.POST or None, initial=initial, auto_id=f"%s-{paper.pk}")
-    is_done = "cancel" in request.POST
-    if not is_done and form.is_valid():
-        try:
-            saved, _ = saving.save_paper(user, paper, **form.cleaned_data)
-            is_done = True
-        except ValidationError as error:
-            form.add_error(None, error)
-
-    context: dict[str, Any] = {"paper": paper, "saved": saved, **back}
-    if is_done and in_place:
-        context["just_edited"] = True
-        return render(request, "accounts/library/_annotation.html", context)
-    if is_done:
-        return go_back(request, back)
-    context |= {"form": form, "tags": saving.count_tags(user), "in_place": in_place}
-    name = "_annotation_form" if in_place else "annotate"
-    return render(request, f"accounts/library/{name}.html", context)
-
-
 @require_POST
 @private
 def rename_tag(request: HttpRequest, user: User) -> HttpResponse:
@@ -128,8 +93,8 @@ def rename_tag(request: HttpRequest, user: User) -> HttpResponse:
 @require_safe
 @private
 def export(request: HttpRequest, user: User, extension: str) -> HttpResponseBase:
-    """The papers that the library's page shows under the same filters."""
-    filters, found = _filter(request, user)
+    """Download the papers that the library's page shows under the same filters."""
+    filters, found = _filter_library(request, user)
     name, chosen = slugify(filters["tag"]) or "library", FORMATS[extension]
     return download(chosen.write(cite_saved(found)), f"{name}.{extension}", chosen.media_type)
 
@@ -149,7 +114,7 @@ def find_paper_or_404(arxiv_id: str) -> Paper:
     raise Http404("We do not hold that paper.")
 
 
-def _filter(request: HttpRequest, user: User) -> tuple[dict[str, Any], SavedPaperQuerySet]:
+def _filter_library(request: HttpRequest, user: User) -> tuple[dict[str, Any], SavedPaperQuerySet]:
     filters = read_query(FilterForm(request.GET))
     if filters["tag"]:
         filters["tag"] = saving.spell_tag(user, filters["tag"])

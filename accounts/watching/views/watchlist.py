@@ -1,16 +1,16 @@
-"""The page where a reader manages their watches and mutes."""
+"""Show a reader's watches and mutes, and narrow or remove them."""
 
 from dataclasses import dataclass
 from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.lib.views import private
-from accounts.models import Kind, Rule, User, Watch
+from accounts.models import Kind, Mute, Rule, User, Watch
 from accounts.models.watches import MAX_VALUE_LENGTH
 from accounts.watching.changes import MAX_RULES, MAX_SEARCHES, adjust_watch
 from accounts.watching.feeds import find_feed
@@ -23,6 +23,8 @@ from papers.lib.writes import WRITE_ERRORS
 
 @dataclass(frozen=True)
 class Row:
+    """A watch or a mute, as the watchlist shows it."""
+
     rule: Rule
     title: str
     url: str
@@ -95,19 +97,28 @@ def change_scope(request: HttpRequest, user: User, watch_id: int) -> HttpRespons
 @require_POST
 @private
 def remove_watch(request: HttpRequest, user: User, watch_id: int) -> HttpResponse:
-    watch = get_object_or_404(user.watches, pk=watch_id)
-    return _remove(request, watch, f"You have stopped watching {watch.name}.")
+    name = _delete_rule(user, Watch.objects.filter(pk=watch_id).first())
+    return _confirm_removal(request, f"You have stopped watching {name}.")
 
 
 @require_POST
 @private
 def remove_mute(request: HttpRequest, user: User, mute_id: int) -> HttpResponse:
-    mute = get_object_or_404(user.mutes, pk=mute_id)
-    return _remove(request, mute, f"You have unmuted {mute.name}.")
+    name = _delete_rule(user, Mute.objects.filter(pk=mute_id).first())
+    return _confirm_removal(request, f"You have unmuted {name}.")
 
 
-def _remove(request: HttpRequest, rule: Rule, outcome: str) -> HttpResponse:
+def _delete_rule(user: User, rule: Watch | Mute | None) -> str:
+    """Delete the reader's watch or mute, and return its name. An earlier press may have done so."""
+    if rule is None:
+        return "it"
+    if rule.user_id != user.pk:
+        raise Http404
     rule.delete()
+    return rule.name
+
+
+def _confirm_removal(request: HttpRequest, outcome: str) -> HttpResponse:
     if "HX-Request" in request.headers:
         return render(request, "accounts/watching/_removed.html", {"outcome": outcome})
     messages.success(request, outcome)

@@ -10,3 +10,10 @@ document.addEventListener("click", ({ target }) => {
 document.addEventListener("change", ({ target }) => {
   if (target.matches(".library-search select")) target.form.requestSubmit();
 });
+
+// Ask before leaving a note that has been typed but not sent.
+addEventListener("beforeunload", (event) => {
+  const fields = "form.annotation:not(:has([aria-disabled])) :is(textarea, [name=tags])";
+  const isEdited = (field) => field.value !== field.defaultValue;
+  if ([...document.querySelectorAll(fields)].some(isEdited)) event.preventDefault();
+});
