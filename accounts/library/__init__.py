@@ -1,1 +1,1 @@
-"""A reader's saved papers, and their way in from and out to reference managers."""
+"""Keep a reader's saved papers, and exchange them with reference managers."""

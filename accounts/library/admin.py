@@ -1,4 +1,4 @@
-"""Admin pages for saved papers, tags and imports. Notes are private, and are left out."""
+"""Show libraries in the admin, read-only and without their private notes."""
 
 from django.contrib import admin
 

@@ -1,4 +1,4 @@
-"""The library. A saved paper goes by its arXiv id."""
+"""Serve the library's API, where a saved paper goes by its arXiv id."""
 
 from datetime import datetime
 from typing import Any, Literal

@@ -1,4 +1,4 @@
-"""Writing BibTeX, in ASCII, for pdfLaTeX with no package loaded."""
+"""Write BibTeX, in ASCII, for pdfLaTeX with no package loaded."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -13,7 +13,7 @@ MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", 
 
 
 def write_bibtex(citations: Iterable[Citation]) -> Iterator[str]:
-    """Notes are left out, since a .bib file goes to co-authors and to arXiv."""
+    """Yield BibTeX entries. Notes are left out, since a .bib file goes to co-authors and arXiv."""
     provided: set[str] = set()
     for citation in citations:
         entry = _write_entry(citation)
@@ -25,7 +25,7 @@ def write_bibtex(citations: Iterable[Citation]) -> Iterator[str]:
 
 
 def make_key(citation: Citation) -> str:
-    """It holds the id, so that keys never clash, even between exports pasted into one file."""
+    """Return a citation key. It holds the arXiv id, so that no two papers' keys clash."""
     family = citation.names[0].family_key if citation.names else ""
     author = re.sub(r"[^a-z]", "", family)[:20] or "arxiv"
     return f"{author}-{citation.paper.arxiv_id.replace('/', '-')}"

@@ -1,4 +1,4 @@
-"""What every format says about a paper."""
+"""Gather the facts about a paper that every export format needs."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -25,20 +25,20 @@ class Citation:
 
     @property
     def filed_names(self) -> list[str]:
-        """As in "van Dijk, Ann, Jr."."""
+        """List the authors with the family name first, as in "van Dijk, Ann, Jr."."""
         return [
             ", ".join(filter(None, [name.family, name.given, name.suffix])) for name in self.names
         ]
 
     @property
     def day(self) -> date:
-        """arXiv dates a paper by its first submission."""
+        """Return the day of the first submission, by which arXiv dates a paper."""
         submitted_at = self.paper.submitted_at
         return submitted_at.date() if submitted_at else self.paper.listed_on
 
     @property
     def is_on_arxiv(self) -> bool:
-        """The demo's ids may be those of real papers, which nobody must be led to cite."""
+        """Return False in the demo, whose ids may belong to real papers that must not be cited."""
         return not settings.DEMO
 
     @property
@@ -49,7 +49,7 @@ class Citation:
 
     @property
     def doi(self) -> str:
-        """The journal's, if it has one."""
+        """Return the journal's DOI, or else arXiv's."""
         return self.paper.dois[0] if self.is_on_arxiv else ""
 
     @property

@@ -1,4 +1,4 @@
-"""Filtering and ordering a library, the same for its page, its exports and the API."""
+"""Filter and order a library, the same way for its page, its exports and the API."""
 
 from django.core.exceptions import ValidationError
 from django.db.models import Count
@@ -41,7 +41,7 @@ def find_saved(
 
 
 def count_categories(user: User) -> list[tuple[Subject, int]]:
-    """The categories that the library's papers are filed in, the largest first."""
+    """Count the library's papers in each category, the largest first."""
     filings = Filing.objects.filter(paper__saves__user=user, paper__hidden=False)
     counts = filings.values_list("category").annotate(n=Count("pk")).order_by("-n", "category")
     taxonomy = current_taxonomy()
@@ -49,6 +49,6 @@ def count_categories(user: User) -> list[tuple[Subject, int]]:
 
 
 def find_paper(reference: str) -> Paper | None:
-    """The paper that an id or a link names, if readers may see it."""
+    """Return the paper that an id or a link names, if readers may see it."""
     parsed = parse_id(reference)
     return Paper.objects.visible().filter(arxiv_id=parsed[0]).first() if parsed else None

@@ -1,4 +1,4 @@
-"""The formats that papers are exported in."""
+"""Export papers as BibTeX, RIS or CSV."""
 
 import csv
 import io

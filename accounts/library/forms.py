@@ -1,3 +1,5 @@
+"""Validate the library's tags, notes, filters and imports."""
+
 from typing import Any
 from uuid import uuid4
 

@@ -1,4 +1,4 @@
-"""Importing references. Papers that we hold are saved at once, and a sweep fetches the rest."""
+"""Import references. Stored papers are saved at once, and a periodic task fetches the rest."""
 
 import time
 from collections import Counter
@@ -85,7 +85,7 @@ def start_import(
     held = Paper.objects.only("arxiv_id", "hidden").in_bulk(
         [item.arxiv_id for item in wanted], field_name="arxiv_id"
     )
-    _file(user, [item for item in wanted if item.arxiv_id in held], held)
+    _add_to_library(user, [item for item in wanted if item.arxiv_id in held], held)
     for item in wanted:
         if item.arxiv_id in held:
             continue
@@ -107,7 +107,7 @@ def measure_progress(batch: LibraryImport) -> Progress:
 
 
 def list_problems(batch: LibraryImport) -> QuerySet[ImportItem]:
-    """The items that were not imported, or not whole, or whose fetch has failed so far."""
+    """List the items that were not imported, or not whole, or whose fetch has failed so far."""
     untroubled = Q(status__in=[Status.SAVED, Status.ALREADY, Status.WAITING], remark="")
     return batch.items.exclude(untroubled).order_by("position")
 
@@ -156,11 +156,11 @@ def _finish(item: ImportItem, paper: Paper | None) -> None:
     if paper is None:
         item.status, item.remark = Status.NOT_FOUND, "arXiv has no paper with that id."
     else:
-        _file(item.batch.user, [item], {item.arxiv_id: paper})
+        _add_to_library(item.batch.user, [item], {item.arxiv_id: paper})
     item.save(update_fields=["status", "remark", "tags", "note"])
 
 
-def _file(user: User, items: Sequence[ImportItem], papers: Mapping[str, Paper]) -> None:
+def _add_to_library(user: User, items: Sequence[ImportItem], papers: Mapping[str, Paper]) -> None:
     """Put the items' papers in the library, and note on each item how that went."""
     shown = []
     for item in items:

@@ -1,4 +1,4 @@
-"""Typeset text, written again as LaTeX that needs no package.
+"""Convert typeset text back to LaTeX that needs no package.
 
 arXiv's own TeX will not do: it has authors' macros, stray dollars and raw Unicode. What the
 typesetter made of it has a small, closed grammar, so whatever is written from that compiles.
@@ -27,7 +27,7 @@ _INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u2060-\u2064\ufe00-\ufe0f\ufeff]"
 
 
 def html_to_latex(html: str) -> str:
-    """Write a title that the typesetter set."""
+    """Convert the typesetter's HTML for a title to LaTeX."""
     try:
         latex = _write_prose(fromstring(f"<p>{html}</p>"))
     except ParseError:
@@ -36,14 +36,14 @@ def html_to_latex(html: str) -> str:
 
 
 def text_to_latex(text: str) -> str:
-    """Each command but a one-character escape is in braces, as BibTeX wants an accent."""
+    """Convert plain text to LaTeX, with commands in braces, as BibTeX wants accents."""
     if _PLAIN.fullmatch(text):
         return text
     return "".join(map(_write_text_character, _split(text)))
 
 
 def _split(text: str) -> list[str]:
-    """Characters, each with its accents."""
+    """Split text into characters, each with its accents."""
     return _CLUSTER.findall(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)))
 
 

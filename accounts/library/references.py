@@ -1,4 +1,4 @@
-"""Reading a list of arXiv ids, or a .bib file. Nothing here needs a database."""
+"""Read references from a list of arXiv ids or a .bib file. Needs no database."""
 
 import re
 import unicodedata
@@ -56,7 +56,7 @@ def read_file(data: bytes) -> list[Reference]:
 
 
 def read_references(text: str) -> list[Reference]:
-    """Every reference in order, with or without an id. A paper that is named twice comes once."""
+    """Return every reference in order, with or without an id. A repeated paper comes once."""
     text = re.sub("[\u200b\u00ad\ufeff]", "", clean_text(text))
     blocks = len(_BIB_BLOCK.findall(text))
     if blocks > 2 * MAX_REFERENCES:  # Not every block is a reference, but it is not worth parsing.
@@ -151,7 +151,7 @@ def _plain(tex: str) -> str:
 
 
 def _unescape(note: str) -> str:
-    """A note is plain text with a few escapes, and would suffer from being typeset."""
+    """Undo LaTeX's few escapes in a note, which is plain text and must not be typeset."""
     signs = {"less": "<", "greater": ">", "backslash": "\\", "bar": "|", "asciitilde": "~"}
     return re.sub(
         rf"\\([%&#_$])|\{{\\text({'|'.join(signs)})\}}", lambda m: m[1] or signs[m[2]], note

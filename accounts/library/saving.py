@@ -1,4 +1,4 @@
-"""Saving papers, with their tags and notes. A refusal is a `ValidationError`."""
+"""Save papers with their tags and notes. Bad input raises `ValidationError`."""
 
 import re
 import unicodedata
@@ -41,7 +41,7 @@ def clean_text(text: str) -> str:
 
 
 def split_tags(texts: Iterable[str]) -> list[str]:
-    """The distinct tags in texts where commas part them."""
+    """Return the distinct tags in some comma-separated texts."""
     names = (" ".join(clean_text(part).split()) for text in texts for part in text.split(","))
     distinct: dict[str, str] = {}
     for name in filter(None, names):
@@ -94,7 +94,7 @@ def save_paper(
 
 
 def remove_paper(user: User, paper: Paper, *, unless_annotated: bool = False) -> bool:
-    """Say whether the paper is now out of the library."""
+    """Remove a paper, and return whether it is now out of the library."""
     saved = user.saved_papers.filter(paper=paper)
     (saved.untagged().filter(note="") if unless_annotated else saved).delete()
     return not saved.exists()
@@ -136,20 +136,20 @@ def add_papers(user: User, additions: Sequence[Addition]) -> list[Outcome]:
 
 
 def count_tags(user: User) -> list[tuple[str, int]]:
-    """Each tag with its number of papers, in alphabetical order."""
+    """Return each tag with its number of papers, in alphabetical order."""
     tags = Tag.objects.filter(saved__user=user, saved__paper__hidden=False)
     counts = tags.values_list("name").annotate(papers=Count("pk"))
     return sorted(counts, key=lambda row: row[0].casefold())
 
 
 def spell_tag(user: User, name: str) -> str:
-    """A tag as this library writes it. SQLite cannot ignore the case of letters beyond ASCII."""
+    """Return a tag in this library's letter case. SQLite ignores case only in ASCII."""
     return _spellings(user).get(name.casefold(), name)
 
 
 @transaction.atomic
 def rename_tag(user: User, old: str, new: str) -> str:
-    """Return the new name. That of another tag merges the two, and none removes the tag."""
+    """Rename a tag and return its new name. Another tag's name merges them; "" removes it."""
     names = clean_tags([new])
     if len(names) > 1:
         raise ValidationError("A tag cannot hold a comma.")

@@ -82,7 +82,7 @@ STAND_INS = {
 
 @cache
 def maths_symbols() -> dict[str, str]:
-    """Our typesetter already knows each command's character, so this asks it."""
+    """Map characters to maths commands, by asking the typesetter what each command prints."""
     symbols = {}
     for name in reversed((_PLAIN_LATEX + _AMSSYMB).split()):  # The first name for one wins.
         html = typeset_line(rf"$\{name}$").html

@@ -1,3 +1,5 @@
+"""Fetch the papers that library imports are waiting for."""
+
 from celery import shared_task
 
 from accounts.library import importing

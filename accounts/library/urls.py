@@ -1,3 +1,5 @@
+"""Route the library's pages."""
+
 from django.urls import path, re_path
 
 from accounts.library.formats import FORMATS

@@ -1,1 +1,1 @@
-"""For you: the newest papers, ranked by what a reader saved, watches and dismissed."""
+"""Rank the newest papers for "For you", by what a reader saved, watches and dismissed."""

@@ -1,4 +1,4 @@
-"""Admin page for the papers that readers marked "Not interested"."""
+"""Show dismissed papers in the admin."""
 
 from django.contrib import admin
 

@@ -1,4 +1,4 @@
-"""For you, and "Not interested". A dismissed paper goes by its arXiv id."""
+"""Serve the API of "For you" and "Not interested", where a paper goes by its arXiv id."""
 
 from datetime import datetime
 from functools import partial

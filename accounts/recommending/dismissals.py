@@ -1,4 +1,4 @@
-"""Marking a paper "Not interested", and taking that back."""
+"""Mark a paper "Not interested", or undo that."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ MAX_DISMISSALS = 50_000
 
 @transaction.atomic
 def dismiss_paper(user: User, paper: Paper) -> tuple[Dismissal, bool]:
-    """Also say whether that is new."""
+    """Dismiss a paper, and return the dismissal and whether it is new."""
     lock(user)
     dismissal, is_new = user.dismissals.get_or_create(paper=paper)
     if is_new and user.dismissals.count() > MAX_DISMISSALS:
@@ -30,7 +30,7 @@ def restore_paper(user: User, paper: Paper) -> None:
 
 
 def list_dismissals(user: User) -> QuerySet[Dismissal]:
-    """The latest first."""
+    """List a reader's dismissals, the latest first."""
     return user.dismissals.filter(paper__hidden=False).order_by("-id")
 
 

@@ -1,4 +1,4 @@
-"""Putting the papers that a reader is likeliest to want first in a digest's category sections."""
+"""Order a digest's category sections, with the papers that best suit the reader first."""
 
 from dataclasses import replace
 
@@ -12,7 +12,7 @@ from papers.similarity.ranking import rank_papers
 
 
 def order_by_taste(user: User, groups: list[Group], pool: Pool) -> list[Group]:
-    """Pass every reader the same `current_pool()`. Papers older than it keep their order, last."""
+    """Order papers for a reader. Share one `current_pool()`; papers outside it come last."""
     if not any(group.match.categories and len(group.papers) > 1 for group in groups):
         return groups
     if not user.saved_papers.exists() and not user.dismissals.exists():

@@ -1,4 +1,4 @@
-"""Ranking the recent listings for one reader, and saying why."""
+"""Rank the recent listings for one reader, and explain each suggestion."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -51,7 +51,7 @@ class Suggestions:
     has_saved: bool
 
     def explain(self, paper_ids: Sequence[int], papers: QuerySet[Paper]) -> list[Explained]:
-        """Some of them, loaded through a queryset such as `Paper.objects.for_cards()`."""
+        """Load these suggestions through a queryset, each with the reasons for it."""
         titles = Paper.objects.only("arxiv_id", "title_text", "title_html")
         saved = titles.in_bulk({self.like[pk] for pk in paper_ids if pk in self.like})
         return [
@@ -65,7 +65,7 @@ class Suggestions:
 
 
 def suggest_papers(user: User, *, tag: str = "", days: int = MAX_DAYS) -> Suggestions:
-    """From the `days` that end with the latest listing. With a tag, watches add nothing."""
+    """Suggest papers from the `days` up to the latest listing. With a tag, watches add nothing."""
     pool, taste, watchlist = current_pool(), load_taste(user, tag), load_watchlist(user)
     if not pool.days:
         return Suggestions([], {}, [], None, bool(taste.liked))
@@ -91,7 +91,7 @@ def suggest_papers(user: User, *, tag: str = "", days: int = MAX_DAYS) -> Sugges
 
 
 def _apply_watchlist(watchlist: Watchlist, first: date, last: date) -> tuple[list[Match], set[int]]:
-    """What the watches bring, the weightiest first, and the papers that are muted."""
+    """Return the watches' matches, the most valuable first, and the ids of muted papers."""
     index = PaperIndex.of_days(first, last, only=watchlist)
     matches = sorted(match_watches(index, watchlist), key=lambda m: -WATCH_BONUS[m.watch.kind])
     mutes = (mute for mute in watchlist.mutes if mute.kind != Kind.CATEGORY)
@@ -108,7 +108,7 @@ def _add_up_bonuses(matches: Sequence[Match], pool: Pool) -> Floats:
 
 
 def _find_judged(user: User, since: date) -> set[int]:
-    """The recent papers that a reader has saved or dismissed already."""
+    """Return the recent papers that a reader has already saved or dismissed."""
     saved = user.saved_papers.filter(paper__listed_on__gte=since).values_list("paper", flat=True)
     dismissed = user.dismissals.filter(paper__listed_on__gte=since).values_list("paper", flat=True)
     return {*saved, *dismissed}

@@ -1,4 +1,4 @@
-"""What a reader's own papers say about the ones they would like."""
+"""Load the vectors of the papers that a reader saved or dismissed, and score others by them."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from papers.similarity.storage import load_vectors
 
 @dataclass(frozen=True)
 class Taste:
-    """Vectors by paper id, the latest first."""
+    """The vectors of a reader's saved and dismissed papers, by paper id, the latest first."""
 
     liked: dict[int, bytes]
     disliked: dict[int, bytes]
@@ -22,7 +22,7 @@ class Taste:
 
 
 def load_taste(user: User, tag: str = "") -> Taste:
-    """A paper that is both saved and dismissed counts as saved."""
+    """Load a reader's taste. A paper that is both saved and dismissed counts as saved."""
     saved = find_saved(user, tag=tag)
     dismissed = list_dismissals(user).exclude(paper__in=user.saved_papers.values("paper"))
     # The ids are chosen first, so that the database sorts no vectors.

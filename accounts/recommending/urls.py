@@ -1,3 +1,5 @@
+"""Route the pages of "For you" and "Not interested"."""
+
 from django.urls import path
 
 from accounts.recommending import views

@@ -1,4 +1,4 @@
-"""Finding an author, and what their papers have in common."""
+"""Find an author, and summarise their co-authors, words and categories."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,7 +19,7 @@ NAMES_COMPARED = 200
 
 
 def find_author(name: str) -> Author | None:
-    """The author with this slug or name, if readers can see any of their papers."""
+    """Return the author with this slug or name, if readers can see any of their papers."""
     slugs = [name] if name.isprintable() else []
     slugs.append(parse_name(name).slug)
     found = _with_visible_papers().in_bulk(slugs, field_name="slug")
@@ -39,12 +39,12 @@ class Profile:
 
     @cached_property
     def paper_ids(self) -> list[int]:
-        """All of them, newest first."""
+        """List all of the author's visible papers, newest first."""
         return list(select_papers(author=self.author).values_list("pk", flat=True))
 
     @cached_property
     def collaborations(self) -> set[int]:
-        """The papers with too many authors for them to count as co-authors."""
+        """Find the papers that have too many authors for them to count as co-authors."""
         beyond = Authorship.objects.filter(paper__in=self._newest, position=MAX_TEAM)
         return set(beyond.values_list("paper", flat=True))
 
@@ -74,7 +74,7 @@ class Profile:
 
     @cached_property
     def other_spellings(self) -> list[Author]:
-        """Names that could be the same person's: "A. Lee" for "Ann Lee"."""
+        """List the names that could be the same person's: "A. Lee" for "Ann Lee"."""
         first = self.author.slug.partition("-")[0]
         alike = Q(slug__startswith=first) | Q(slug__startswith=f"{first[0]}-")
         family = _with_visible_papers().filter(alike, family_key=self.author.family_key)

@@ -1,4 +1,4 @@
-"""The papers of a category, a word, an author or a day, newest first."""
+"""Select the papers of a category, a word, an author or a day, newest first."""
 
 from collections.abc import Collection
 from datetime import date
@@ -18,7 +18,7 @@ def select_papers(
     author: Author | None = None,
     day: date | None = None,
 ) -> QuerySet[Paper]:
-    """The visible papers that meet every condition given.
+    """Return the visible papers that meet every condition given.
 
     They are sorted by the copy of the listing day in the narrowest index that applies, so that
     the newest are found without reading the rest.

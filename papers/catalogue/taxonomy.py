@@ -1,4 +1,4 @@
-"""arXiv's groups, archives and categories, held in memory."""
+"""Look up arXiv's groups, archives and categories, which each process keeps in memory."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -59,7 +59,7 @@ class Taxonomy:
         )
 
     def canonical(self, code: str) -> str:
-        """The category that papers marked with this code are filed in."""
+        """Return the category that papers marked with this code are filed in."""
         category = self.categories.get(code)
         return (category and category.same_as_id) or code
 
@@ -68,11 +68,11 @@ class Taxonomy:
         return category.name if category else code
 
     def find(self, code: str) -> Subject | None:
-        """The subject with this code or alias, in any letter case."""
+        """Return the subject with this code or alias, in any letter case."""
         return self._subjects.get(code.strip().lower())
 
     def find_all(self, codes: str) -> list[Subject]:
-        """The subjects in "cs.DC+cs.OS", or none at all if any is unknown."""
+        """Return the subjects in "cs.DC+cs.OS", or none at all if any is unknown."""
         subjects = [self.find(code) for code in codes.replace(" ", "+").split("+")]
         if len(subjects) > MAX_COMBINED or None in subjects:
             return []
@@ -82,7 +82,7 @@ class Taxonomy:
         return [self._subjects[ALL_PHYSICS if g == Group.PHYSICS else g] for g in Group.values]
 
     def subjects_in(self, group: str) -> list[Subject]:
-        """A group's open subjects: archive by archive, each before its categories."""
+        """List a group's open subjects: archive by archive, each before its categories."""
         archives: dict[str, list[Subject]] = defaultdict(list)
         for category in self.categories.values():
             if category.group == group and category.active:

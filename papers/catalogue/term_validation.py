@@ -1,4 +1,4 @@
-"""What makes a word valid, for the admin and for imports alike."""
+"""Validate a word and choose its slug, for the admin and for imports alike."""
 
 import re
 import unicodedata
@@ -71,7 +71,7 @@ def identify(name: str) -> str:
 
 
 def choose_slug(name: str, taken: Collection[str]) -> str:
-    """A free slug: "c" and "c-plus-plus", the word's own script, and a number as a last resort."""
+    """Return a free slug, such as "c-plus-plus". It ends in a number only as a last resort."""
     spoken = identify(name).translate(_SPOKEN)
     base = slugify(spoken, allow_unicode=True)[:MAX_SLUG].strip("-") or "word"
     slugs = (f"{base}-{number}" if number > 1 else base for number in count(1))

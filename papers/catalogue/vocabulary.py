@@ -1,4 +1,4 @@
-"""The terms and their matcher, held in memory."""
+"""Keep the terms and their matcher in memory, in each process."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -14,7 +14,7 @@ class Vocabulary:
         self.matcher = Matcher(term.as_word() for term in self.terms.values())
 
     def find(self, prose: str) -> set[int]:
-        """The ids of the terms that some text uses."""
+        """Return the ids of the terms that a text uses."""
         return {self.terms[slug].pk for slug in self.matcher.find(prose)}
 
 

@@ -1,1 +1,1 @@
-"""What curators do: correct papers, preview words and decide on proposals."""
+"""Let curators correct papers, preview words and decide on proposals."""

@@ -1,4 +1,4 @@
-"""What curators do to papers."""
+"""Feature, hide and correct papers for a curator."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ MAX_PAPERS = BATCH
 
 @transaction.atomic
 def amend_papers(paper_ids: Sequence[int], **changes: str | bool) -> None:
-    """Feature, hide or correct up to `MAX_PAPERS`, writing nothing else that was read earlier."""
+    """Set these fields alone on up to `MAX_PAPERS`, to feature, hide or correct them."""
     Paper.objects.filter(pk__in=paper_ids).update(**changes)
     # The new revision renews cached cards, and makes a fetch that read the old row start again.
     retypeset(paper_ids)

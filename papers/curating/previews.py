@@ -1,4 +1,4 @@
-"""What a word matches and how often, for a curator who is deciding about it."""
+"""Show a curator what a word matches, and how often."""
 
 import re
 from collections import Counter
@@ -55,7 +55,7 @@ class Preview:
 
 
 def preview_term(term: Term) -> Preview:
-    """From its counts if it has them, which are what it would open on."""
+    """Preview a term from its stored counts, which it would open on, if it has them."""
     if term.counted_at is None:
         return preview_word(term.as_word())
     counts = term.counts.filter(papers__gt=0).order_by("-listing")[:LISTINGS]
@@ -65,7 +65,7 @@ def preview_term(term: Term) -> Preview:
 
 
 def preview_word(word: Word) -> Preview:
-    """Without storing anything: the search index suggests papers, and the matcher judges them."""
+    """Preview an unsaved word: the search index suggests papers, and the matcher checks them."""
     listings = Listing.objects.with_counts().filter(counted_papers__gt=0).order_by("-day")
     sizes = dict(listings.values_list("day", "counted_papers")[:LISTINGS])
     suggested = _suggest_papers(word, since=min(sizes, default=date.min))

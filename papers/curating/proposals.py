@@ -1,4 +1,4 @@
-"""Deciding whether a proposed word becomes a term."""
+"""Approve or reject proposed words."""
 
 from django.db import transaction
 
@@ -12,7 +12,7 @@ MAX_KEY_LENGTH = 200
 
 
 def key_of(phrase: str) -> str:
-    """What a phrase shares with its plural and its other spellings."""
+    """Return the key that a phrase shares with its plural and its other spellings."""
     return " ".join(tokenise(phrase))[:MAX_KEY_LENGTH]
 
 
@@ -30,7 +30,7 @@ def add_term(term: Term) -> None:
 
 
 def close_answered_proposals() -> None:
-    """Mark as approved the waiting proposals that have become terms, by whatever way."""
+    """Mark as approved the waiting proposals whose words are now terms."""
     terms = terms_by_key()
     for proposal in Proposal.objects.waiting():
         if term := terms.get(proposal.key):
@@ -39,7 +39,7 @@ def close_answered_proposals() -> None:
 
 @transaction.atomic
 def approve_proposal(proposal: Proposal, *, opens: bool) -> Term:
-    """Make it a term, unless it is one. With `opens`, it trades as soon as it is counted."""
+    """Make a proposal a term, unless it is one. With `opens`, it trades once it is counted."""
     lock("terms")
     term = terms_by_key().get(proposal.key)
     if term is None:
@@ -58,7 +58,7 @@ def approve_proposal(proposal: Proposal, *, opens: bool) -> Term:
 
 
 def reject_proposal(proposal: Proposal) -> bool:
-    """Tell whether it was still waiting."""
+    """Reject a proposal, and return whether it was still waiting."""
     waiting = Proposal.objects.waiting().filter(pk=proposal.pk)
     return bool(waiting.update(status=Proposal.Status.REJECTED))
 

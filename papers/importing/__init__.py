@@ -1,1 +1,1 @@
-"""Loading papers and words from files. The rules are in docs/curators/importing.md."""
+"""Import papers and words from files. The rules are in docs/curators/importing.md."""

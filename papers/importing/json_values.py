@@ -1,4 +1,4 @@
-"""Cutting a stream of JSON into values: one to a line, indented, or in one array."""
+"""Read JSON lines, indented objects or one array, and yield values with their line numbers."""
 
 import json
 import re
@@ -39,7 +39,7 @@ def _read_lines(chunks: Iterable[str]) -> Iterator[tuple[int, object] | Refusal]
 
 
 def _split_lines(chunks: Iterable[str]) -> Iterator[str | None]:
-    """Lines with their ends, and None for each that is too long to hold."""
+    """Yield lines with their ends, and None for each that is too long to hold."""
     line, length = "", 0
     for chunk in chunks:
         *ends, start = chunk.split("\n")
@@ -54,7 +54,7 @@ def _split_lines(chunks: Iterable[str]) -> Iterator[str | None]:
 
 
 def _read_run(chunks: Iterable[str]) -> Iterator[tuple[int, object]]:
-    """With no line to start again from, one bad value ends the reading."""
+    """Read values that span lines. One bad value ends the file, since no line is a safe restart."""
     text, line, open_arrays = "", 1, 0
     failure: Exception = ValueError()
     for chunk in chunks:
@@ -81,7 +81,7 @@ def _read_run(chunks: Iterable[str]) -> Iterator[tuple[int, object]]:
 
 
 def _ends_early(error: Exception) -> bool:
-    """Whether more text could have mended it. A cut can fall inside `false` or an escape."""
+    """Tell whether more text could mend the error. A cut can fall inside `false` or an escape."""
     return isinstance(error, json.JSONDecodeError) and (
         error.msg.startswith("Unterminated") or len(error.doc) - error.pos <= len(r"\u0000")
     )

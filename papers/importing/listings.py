@@ -1,4 +1,4 @@
-"""Which days an import may fill, and how they become history."""
+"""Decide which listing days an import may fill, and record them as history."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from papers.storing.counting import count_listing, history_ends, missing_days
 
 @dataclass(frozen=True)
 class Days:
-    """The listing days as they stand now. Fetching may be at work, so ask again for each batch."""
+    """Which days belong to fetching now. It may be at work, so read this again for each batch."""
 
     latest: date
     decided: frozenset[date]

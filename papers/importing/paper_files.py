@@ -1,4 +1,4 @@
-"""Recognising a file of papers by its content, and reading its records. Needs no database."""
+"""Recognise a file of papers by its content, and read its records. Needs no database."""
 
 import re
 from collections.abc import Iterator

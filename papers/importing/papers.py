@@ -1,4 +1,4 @@
-"""Importing one file of papers."""
+"""Import one file of papers, and report what changed."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -18,7 +18,7 @@ from papers.storing.ingest import BATCH, source_text_of, store_papers
 
 @dataclass
 class Outcome:
-    """`error` says why the file was not read to its end. What came before that is kept."""
+    """An import's totals. `error` says why the file was not read to its end."""
 
     added: int = 0
     updated: int = 0
@@ -40,7 +40,7 @@ def import_papers(
     on_refusal: Callable[[Refusal], None] = lambda refusal: None,
     progress: Callable[[int], None] = lambda records: None,
 ) -> Outcome:
-    """Store a file's papers and count the days that it states. After the last, `end_import()`."""
+    """Store a file's papers and count its days. Call `end_import()` after the last file."""
     run = _Import(on_refusal)
     items = run.read(stream)
     batches = iter(lambda: list(islice(items, BATCH)), [])

@@ -1,4 +1,4 @@
-"""What can be wrong with a file, and with one thing in it."""
+"""Describe why a file, or one record in it, cannot be imported."""
 
 from dataclasses import dataclass
 

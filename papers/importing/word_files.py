@@ -1,4 +1,4 @@
-"""Reading a list or a table of words, as editors and spreadsheets save them. Needs no database."""
+"""Read a list or a CSV table of words, as editors and spreadsheets save them. Needs no database."""
 
 import csv
 import re
@@ -57,7 +57,7 @@ class _Line(NamedTuple):
 
 @dataclass(frozen=True)
 class WordRow:
-    """What a row leaves empty is empty in `word`, and `states_case` tells "no" from nothing."""
+    """One word of a file. `states_case` tells a case_sensitive of "no" from an empty cell."""
 
     line: int
     word: Definition
@@ -66,7 +66,7 @@ class WordRow:
 
 @dataclass
 class WordFile:
-    """`notes` are the guesses that were made, for whoever gave the file to check."""
+    """A file's words and refused rows. `notes` are the guesses made, for a curator to check."""
 
     rows: list[WordRow] = field(default_factory=list)
     refusals: list[Refusal] = field(default_factory=list)
@@ -74,7 +74,7 @@ class WordFile:
 
 
 def read_words(data: bytes) -> WordFile:
-    """Raise `BadFileError` if nothing can be made of the file."""
+    """Parse a file of words. Raise `BadFileError` if none of it can be read."""
     file = WordFile()
     text = _decode(data, file.notes)
     delimiters = DELIMITERS
@@ -130,7 +130,7 @@ def _decode(data: bytes, notes: list[str]) -> str:
 
 
 def _split(text: str, delimiter: str) -> Iterator[_Line]:
-    """The rows that hold something, each with its first line."""
+    """Yield the rows that are neither empty nor comments, each with its line number."""
     # A comment is no row, so a stray quotation mark in it must not open a cell.
     text = re.sub(r"^# .*", "", text, flags=re.MULTILINE) if '"' in text else text
     # If a quoted cell is left open, it swallows this last line.
@@ -153,12 +153,12 @@ def _split(text: str, delimiter: str) -> Iterator[_Line]:
 
 
 def _is_comment(cells: Sequence[str]) -> bool:
-    """A table's first heading may be "#", for the numbers of its rows."""
+    """Tell a comment from a header whose first column, of row numbers, is named "#"."""
     return bool(_COMMENT.match(cells[0])) and (cells[0] != "#" or not any(cells[1:]))
 
 
 def _find_header(text: str, delimiters: str) -> tuple[str, _Line | None]:
-    """The delimiter that makes most sense of some early row, and that row."""
+    """Return the delimiter that finds most known columns in an early row, and that row."""
     best: tuple[str, _Line | None] = (delimiters[0], None)
     most = 0
     for delimiter in delimiters:
@@ -176,7 +176,7 @@ def _find_header(text: str, delimiters: str) -> tuple[str, _Line | None]:
 
 
 def _first_lines(text: str, delimiter: str) -> list[_Line]:
-    """With the wrong delimiter a file may well look broken, so that is no fault yet."""
+    """Return the first rows. Errors are ignored, since the delimiter may be the wrong one."""
     lines: list[_Line] = []
     with suppress(BadFileError):
         lines.extend(islice(_split(text, delimiter), MAX_TITLE_ROWS))
@@ -194,7 +194,7 @@ def _column(heading: str) -> str:
 
 
 def _name_columns(header: _Line, notes: list[str]) -> list[str]:
-    """An unknown column is "?", and one without a heading is empty."""
+    """Return each column's standard name: "?" if it is unknown, and "" if it has no heading."""
     columns = [_column(cell) or ("?" if cell else "") for cell in header.cells]
     for column in ("word", "field", "case_sensitive"):
         if columns.count(column) > 1:
@@ -259,6 +259,6 @@ def _label(parts: Sequence[str]) -> str:
 
 
 def _unwrap(cell: str) -> str:
-    """Undo the ways of making a spreadsheet leave a cell alone."""
+    """Remove the quoting that keeps a spreadsheet from converting a cell, such as ="text"."""
     wrapped = re.fullmatch(r"""="(.*)"|'(.*)'|'([-+=@].*)""", cell, re.DOTALL)
     return "".join(filter(None, wrapped.groups())) if wrapped else cell

@@ -1,4 +1,4 @@
-"""Storing the rows of a file of words."""
+"""Add and update terms from the rows of a file of words."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -25,7 +25,7 @@ class WordTally:
 
 @transaction.atomic
 def store_words(rows: Sequence[WordRow], why_frozen: ChangeRule) -> WordTally:
-    """Add or update words, all at once. `count_new_terms()` then finds their past.
+    """Add or update words, all at once. `count_new_terms()` then counts them in stored papers.
 
     An empty cell changes nothing, so a plain list never strips a word of its forms.
     """

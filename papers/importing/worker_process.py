@@ -25,7 +25,8 @@ def work_ahead(
 ) -> Iterator[tuple[Batch, Result | None]]:
     """Yield each batch with its job's result, or with None if the caller must do the job itself."""
     yield from ((batch, None) for batch in islice(batches, BATCHES_ALONE))
-    waiting = list(islice(batches, 1))
+    if not (waiting := list(islice(batches, 1))):
+        return
     # Not a fork, which would share this process's connection to the database.
     with (
         suppress(OSError, NotImplementedError, BrokenExecutor),

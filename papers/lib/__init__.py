@@ -1,1 +1,1 @@
-"""Small helpers that know nothing of papers, for every app to use."""
+"""Provide small helpers that know nothing of papers, for every app to use."""

@@ -1,4 +1,4 @@
-"""Inserting many rows quickly. `bulk_create` would spend half of an import on building SQL."""
+"""Insert many rows quickly. `bulk_create` would spend half of an import on building SQL."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -18,7 +18,7 @@ PLAIN = (
 def insert_rows(
     model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[object]]
 ) -> None:
-    """Each row holds the values of the named fields. No default is filled in."""
+    """Insert rows that hold the values of the named fields. No default is filled in."""
     connection = connections[DEFAULT_DB_ALIAS]
     by_name = {field.attname: field for field in model._meta.concrete_fields}
     fields = [by_name[name] for name in names]

@@ -1,4 +1,4 @@
-"""Counting requests in fixed windows, in the cache."""
+"""Limit request rates, by counting uses in fixed windows in the cache."""
 
 import time
 from dataclasses import dataclass

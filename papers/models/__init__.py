@@ -1,3 +1,5 @@
+"""Define the tables of papers, authors, categories, terms and listings."""
+
 from papers.models.authors import Author, Authorship
 from papers.models.cache_versions import CacheVersion
 from papers.models.categories import Category, Filing

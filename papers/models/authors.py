@@ -1,3 +1,5 @@
+"""Store authors' names, and who wrote each paper."""
+
 from django.db import models
 from django.urls import reverse
 

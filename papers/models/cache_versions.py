@@ -1,3 +1,5 @@
+"""Store the versions that tell each process when its cached data is out of date."""
+
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -28,7 +30,7 @@ class CacheVersionManager(models.Manager["CacheVersion"]):
         return self.read_all().get(name, "")
 
     def recall(self, name: str) -> str:
-        """A version as it was last read within `remembering_versions()`, or else as it is now."""
+        """Return a version as last read within `remembering_versions()`, or else read it now."""
         return _remembered.get({}).get(name) or self.read(name)
 
     @transaction.atomic
@@ -62,7 +64,7 @@ class CacheVersion(models.Model):
 
 
 class Versioned(models.Model):
-    """Renews a version when a row changes. Whoever writes in bulk must renew it themselves."""
+    """A model that renews its cache version on save and delete. Bulk writers must renew it."""
 
     VERSION_NAME: ClassVar[str]
 

@@ -1,3 +1,5 @@
+"""Store arXiv's categories, and which papers are filed in each."""
+
 from django.db import models
 
 from papers.models.cache_versions import Versioned

@@ -1,4 +1,4 @@
-"""What the fetcher remembers between attempts. See docs/operators/fetching.md."""
+"""Store the fetcher's state between attempts. See docs/operators/fetching.md."""
 
 from typing import ClassVar
 

@@ -1,3 +1,5 @@
+"""Store each day's listing, and the spans of days that were back-filled or imported."""
+
 from typing import Self
 
 from django.db import models
@@ -9,7 +11,7 @@ class ListingQuerySet(models.QuerySet["Listing"]):
         return self.filter(status__in=[Listing.Status.COUNTED, Listing.Status.IMPORTED])
 
     def to_settle(self) -> Self:
-        """Those that move money, whether or not they have done so yet."""
+        """Keep the listings that move money, whether or not they have settled yet."""
         return self.filter(status=Listing.Status.COUNTED, is_history=False)
 
 

@@ -1,3 +1,5 @@
+"""Store papers, with their source and typeset text."""
+
 from collections.abc import Collection
 from datetime import date
 from typing import Self
@@ -22,7 +24,7 @@ class PaperQuerySet(models.QuerySet["Paper"]):
         return self.filter(hidden=False)
 
     def for_cards(self) -> Self:
-        """Just what `{% paper_cards %}` needs beyond the cache."""
+        """Load only the fields that `{% paper_cards %}` needs beyond the cache."""
         return self.only("arxiv_id", "revision", "listed_on", "primary_category", "categories")
 
     def filed_in(self, categories: Collection[str]) -> Self:
@@ -30,7 +32,7 @@ class PaperQuerySet(models.QuerySet["Paper"]):
         return self.filter(models.Exists(filings))
 
     def in_listings(self) -> Self:
-        """A paper whose day is only an estimate belongs to no listing, and never counts."""
+        """Leave out the papers whose day is only an estimate, which belong to no listing."""
         return self.filter(day_source__gt=DaySource.ESTIMATED)
 
     def new_on(self, day: date) -> Self:
@@ -115,7 +117,7 @@ class Paper(models.Model):
 
     @property
     def prose(self) -> str:
-        """The text that words are looked for in."""
+        """Return the text that words are looked for in."""
         return f"{prose(self.title_html)}\n{prose(self.abstract_html)}"
 
     @property
@@ -124,7 +126,7 @@ class Paper(models.Model):
 
     @property
     def dois(self) -> list[str]:
-        """The journal's, if any, and then arXiv's own."""
+        """List the journal's DOIs, if any, and then arXiv's own."""
         return [*self.doi.split(), f"10.48550/arXiv.{self.arxiv_id}"]
 
     @property

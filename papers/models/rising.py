@@ -1,4 +1,4 @@
-"""Words that are not terms yet: those that are rising, and those that wait for a curator."""
+"""Store words that are not terms yet: rising words, and proposals that wait for a curator."""
 
 from typing import Self
 
@@ -52,13 +52,13 @@ class Proposal(Candidate):
 
 class RisingWordQuerySet(models.QuerySet["RisingWord"]):
     def shown(self) -> Self:
-        """Strongest first, without those that curators have since turned down or taken up."""
+        """Keep those that curators have neither rejected nor made terms, strongest first."""
         decided = Proposal.objects.exclude(status=Proposal.Status.WAITING)
         return self.exclude(key__in=decided.values("key")).order_by("rank")
 
 
 class RisingWord(Candidate):
-    """A finding of the latest comparison, which replaces all those before it."""
+    """A phrase whose use has risen. Each comparison of listings replaces all of these rows."""
 
     rank = models.PositiveIntegerField(unique=True)
     doubt = models.FloatField(

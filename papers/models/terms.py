@@ -1,3 +1,5 @@
+"""Store terms, the papers that mention them, and their counts in each listing."""
+
 from django.db import models
 from django.urls import reverse
 

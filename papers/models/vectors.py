@@ -1,3 +1,5 @@
+"""Store the vector by which each paper is compared with others."""
+
 from django.db import models
 
 

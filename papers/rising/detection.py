@@ -1,4 +1,4 @@
-"""Comparing the latest listings with those before them. Needs no database."""
+"""Compare the latest listings with those before them, to find rises. Needs no database."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class Rise:
 
 
 def find_rises(tallies: Sequence[Tally]) -> list[Rise]:
-    """The subjects that are up by the last of these listings, the least doubtful first."""
+    """Return the phrases whose use has risen by the last listing, the most certain first."""
     if len(tallies) < MIN_LISTINGS:
         return []
     spans = [span for span in SPANS if 2 * span <= len(tallies)]
@@ -50,7 +50,7 @@ def find_rises(tallies: Sequence[Tally]) -> list[Rise]:
 
 
 def _score(usage: Usage, order: NDArray[np.intp], spans: Sequence[int]) -> tuple[Floats, Floats]:
-    """By span and phrase, had the listings come in this order: a score, and the papers expected.
+    """Return each span's and phrase's score and expected papers, for listings in this order.
 
     The score is the log-likelihood ratio of a changed rate to a steady one, or 0 for no rise.
     """
@@ -81,7 +81,7 @@ def _surprise(seen: Floats, steady: Floats) -> Floats:
 
 
 def _measure_doubt(usage: Usage, spans: Sequence[int], scores: Floats) -> list[float]:
-    """The false discovery rate at each of some falling scores.
+    """Return the false discovery rate at each of some falling scores.
 
     Shuffled listings have no trends, but keep all that fakes one: thousands of phrases, several
     spans, and papers that come in clumps. So whatever scores as high in them is chance.

@@ -1,4 +1,4 @@
-"""Turning rises into words that a reader would write, one for each subject."""
+"""Name each rising phrase as a reader would write it, and merge those that overlap."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -28,7 +28,7 @@ class Finding:
         return " " not in self.key
 
     def accounts_for(self, other: "Finding") -> bool:
-        """Whether they share a word, and this one's papers make up half of the other's rise."""
+        """Tell whether they share a word, and this one's papers are half of the other's rise."""
         if self.is_one_word or set(self.key.split()).isdisjoint(other.key.split()):
             return False
         shared = set(self.rise.paper_ids).intersection(other.rise.paper_ids)
@@ -57,7 +57,7 @@ def name_rises(
 
 
 def _parts(key: str) -> Iterator[str]:
-    """A key, and its runs of several words: "large language" is no news."""
+    """Yield a key and its runs of several words, such as "large language" in a longer phrase."""
     yield key
     words = key.split()
     for start in range(len(words)):

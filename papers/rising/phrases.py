@@ -1,4 +1,4 @@
-"""The words and two-word phrases of a paper, and how it uses each."""
+"""Find a paper's words and two-word phrases, and how it uses each."""
 
 import re
 import zlib
@@ -35,7 +35,7 @@ _WORD_OR_MARK = re.compile(r"[^\W_]+(?:(?:[-‐‑–]|(?<=\d)\.(?=\d))[^\W_]+)*
 
 
 def read_uses(text: str) -> Iterator[tuple[str, str, bool]]:
-    """For each word and pair of words: its key, its spelling, and whether it ends a run."""
+    """Yield each word and pair of words: its key, its spelling, and whether it ends a run."""
     words = [*_WORD_OR_MARK.findall(text[:MAX_CHARACTERS]), "", ""]
     keys = list(map(_key_of_word, words))
     for at, key in enumerate(keys):
@@ -47,7 +47,7 @@ def read_uses(text: str) -> Iterator[tuple[str, str, bool]]:
 
 
 def describe_paper(title: str, abstract: str) -> dict[int, int]:
-    """The bits for each phrase, by its hash."""
+    """Map each phrase's hash to the bits that say how the paper uses it."""
     bits: dict[str, int] = {}
     for text, place in ((title, IN_TITLE), (abstract, 0)):
         for key, _, ends_run in read_uses(text):
@@ -62,6 +62,6 @@ def hash_key(key: str) -> int:
 
 @lru_cache(maxsize=50_000)
 def _key_of_word(word: str) -> str:
-    """Empty for whatever cannot be part of a phrase."""
+    """Return a word's search tokens, or "" if it cannot be part of a phrase."""
     is_word = 1 < len(word) <= MAX_WORD_LENGTH and any(map(str.isalpha, word))
     return " ".join(tokenise(word)) if is_word and word.lower() not in FUNCTION_WORDS else ""

@@ -1,4 +1,4 @@
-"""The rising words as readers see them."""
+"""Load the example papers that are shown with rising words."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ from papers.models import Paper, RisingWord
 
 
 def load_examples(words: Sequence[RisingWord]) -> dict[str, list[Paper]]:
-    """Each word's example papers, by its key, in one query. One hidden since is left out."""
+    """Map each word's key to its visible example papers, in one query."""
     ids = [arxiv_id for word in words for arxiv_id in word.examples]
     visible = Paper.objects.visible().only("arxiv_id", "title_html")
     papers = visible.in_bulk(ids, field_name="arxiv_id")

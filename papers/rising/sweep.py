@@ -1,4 +1,4 @@
-"""Keeping the rising words, and the curators' queue, up to date with the listings."""
+"""Update the rising words, and the curators' queue, when there are new listings."""
 
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date, timedelta
@@ -27,7 +27,7 @@ PATIENCE = timedelta(days=30)
 def update_rising_words(
     stop: Event | None = None, progress: Callable[[int], None] = lambda listings: None
 ) -> bool:
-    """Read the listings that are new and compare again. Tell whether that was due, and done."""
+    """Read the new listings and compare again. Return whether that was due, and done."""
     listings = Listing.objects.with_counts().filter(counted_papers__gt=0).order_by("-day")
     days = list(listings.values_list("day", flat=True)[:LISTINGS])
     counts = PhraseCount.objects.filter(listing__in=days)

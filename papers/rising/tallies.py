@@ -1,4 +1,4 @@
-"""One listing's phrases, as arrays that can be stored and compared without its text."""
+"""Store one listing's phrases as arrays, which can be compared without its text."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
@@ -12,7 +12,7 @@ from papers.rising.phrases import describe_paper
 
 
 class Sample(NamedTuple):
-    """What is read of a paper."""
+    """The fields of a paper that phrases are read from."""
 
     id: int
     category: str
@@ -54,5 +54,5 @@ class Tally:
 
     @property
     def owners(self) -> NDArray[np.int64]:
-        """For each entry of `hashes`, the position of its paper."""
+        """Return the position of the paper that each entry of `hashes` belongs to."""
         return np.repeat(np.arange(len(self.ids)), self.sizes)

@@ -1,4 +1,4 @@
-"""How often each phrase was used in each listing, and how often its fields account for."""
+"""Count each phrase in each listing, beside the count that its categories would predict."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ Hashes = NDArray[np.uint32]
 
 @dataclass(frozen=True)
 class Usage:
-    """Tables have a row for each listing and a column for each phrase."""
+    """Counts of phrases, in tables with a row for each listing and a column for each phrase."""
 
     hashes: Hashes
     is_topic: NDArray[np.bool_]  # Papers put it in their titles, and come back to it.
@@ -33,7 +33,7 @@ class Usage:
 
 
 def measure_usage(tallies: Sequence[Tally]) -> Usage:
-    """For the phrases that are used as nouns, and often enough to judge."""
+    """Count the phrases that are used as nouns, and often enough to judge."""
     hashes, papers = _find_common(tallies)
     as_noun, in_title, repeated = (
         _count_bits(tallies, hashes, (AS_NOUN, IN_TITLE, REPEATED)) / papers
@@ -56,7 +56,7 @@ def measure_usage(tallies: Sequence[Tally]) -> Usage:
 
 
 def _find_common(tallies: Sequence[Tally]) -> tuple[Hashes, NDArray[np.intp]]:
-    """The phrases that enough papers use, and how many do."""
+    """Return the phrases that enough papers use, and how many do."""
     uses = np.concatenate([tally.hashes for tally in tallies])
     uses.sort()
     later = uses[MIN_PAPERS - 1 :]
@@ -74,7 +74,7 @@ def _count_bits(tallies: Sequence[Tally], hashes: Hashes, bits: Sequence[int]) -
 
 
 def _locate(tally: Tally, hashes: Hashes) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Which of a tally's entries are among some sorted hashes, and where."""
+    """Return the entries of a tally that are among some sorted hashes, and their positions."""
     columns = np.searchsorted(hashes, tally.hashes)
     entries = np.flatnonzero(np.append(hashes.astype(np.int64), -1)[columns] == tally.hashes)
     return entries, columns[entries]

@@ -1,4 +1,4 @@
-"""Cutting down the searches whose cost would grow with the number of papers.
+"""Limit the searches whose cost would grow with the number of papers.
 
 The index finds a word's newest papers without reading the rest. It cannot do so for a prefix, or
 for common words that seldom stand in the order asked for.
@@ -27,7 +27,7 @@ MOST_ENDINGS = 20
 
 
 def find_common_endings(query: Query) -> dict[str, list[str]]:
-    """For each common prefix that is looked for, the words that it most often begins."""
+    """Map each common prefix in a query to the words that most often begin with it."""
     prefixes = [term.tokens[-1] for term in query.terms if term.is_prefix]
     if not prefixes or (Paper.objects.aggregate(last=Max("pk"))["last"] or 0) <= MOST_READ:
         return {}
@@ -59,7 +59,7 @@ def spell_out(expression: Expression, endings: dict[str, list[str]]) -> Expressi
 
 
 def find_horizon(query: Query, lookup: Lookup) -> date | None:
-    """How far back a search can go, if it has too many papers to read and then reject."""
+    """Return the earliest day to search, if there are too many papers to read and then reject."""
     if not query.excluded and not any(t.is_quoted and t.field != "author" for t in query.terms):
         return None
     candidates = replace(lookup, expression=_loosen(lookup.expression), limit=MOST_READ)
@@ -67,8 +67,8 @@ def find_horizon(query: Query, lookup: Lookup) -> date | None:
     return day if day and day > lookup.since else None
 
 
-def is_dear_to_score(words: list[Term], *, has_horizon: bool) -> bool:
-    """BM25 counts each phrase in every paper, however few it is asked to score."""
+def is_slow_to_score(words: list[Term], *, has_horizon: bool) -> bool:
+    """Tell whether to skip BM25, which counts each phrase in every paper of the index."""
     return any(
         COMMON_WORDS.issuperset(term.tokens) or (has_horizon and len(term.tokens) > 1)
         for term in words
@@ -76,7 +76,7 @@ def is_dear_to_score(words: list[Term], *, has_horizon: bool) -> bool:
 
 
 def _loosen(expression: Expression) -> Expression:
-    """What the index must read to answer: the same words in any order, with nothing excluded."""
+    """Return what the index must read: the same words in any order, with nothing excluded."""
     match expression:
         case Phrase((*head, last), is_prefix):
             return AllOf((*(Phrase((token,)) for token in head), Phrase((last,), is_prefix)))

@@ -72,7 +72,7 @@ def _render_note(paper: Paper, names: list[SafeString], marker: Marker) -> SafeS
 def _find_further_names(
     authorships: QuerySet[Authorship], marker: Marker
 ) -> dict[int, list[SafeString]]:
-    """Names that match but are not in the byline. The database sifts a collaboration first."""
+    """Find the matching authors who are not in the byline, filtering in the database first."""
     likely = Q(pk__in=[])
     tokens = {max(run, key=len) for run, _ in marker.runs}
     for token in sorted(tokens, key=len, reverse=True)[:NAMES_SOUGHT]:

@@ -1,4 +1,4 @@
-"""What the index holds for a paper.
+"""Build the tokens and labels that the search index holds for a paper.
 
 Beside its words a paper has labels, tokens that no word can equal. They answer `title:`, `author:`
 and `cat:` from a short list in the index, without reading where in a paper a word stands.
@@ -33,7 +33,7 @@ MAX_AUTHORS_BYTES = 200_000
 
 
 class Document(NamedTuple):
-    """Each text is tokens with spaces between."""
+    """A paper as it is indexed. Each text is tokens with spaces between."""
 
     paper_id: int
     day: date
@@ -46,7 +46,7 @@ class Document(NamedTuple):
 
 
 def build_document(paper: Paper, names: Sequence[Name] | None = None) -> Document:
-    """It depends on `SOURCE_FIELDS` alone. Give the authors' `names` if they are at hand."""
+    """Build a paper's document from `SOURCE_FIELDS`. Pass `names` if they are already parsed."""
     title = tokenise(paper.title_text)
     names = parse_authors(paper.authors) if names is None else names
     labels = [
@@ -90,14 +90,14 @@ def archive_label(code: str) -> str:
 
 
 def author_labels(name: Name) -> list[str]:
-    """The labels that a paper must have to be by this name, however much of it is given."""
+    """Return the labels that a paper must have to be by this name, whether whole or partial."""
     *others, last = _name_words(name)
     others = others[:1] + [word for word in others[1:] if len(word) > 1]
     return [_name_label(word, last) for word in others] or [_name_label(last)]
 
 
 def _labels_of(name: Name) -> Iterator[str]:
-    """Each word and each pair, so that "A. Lee" and "Lee Ann" find Ann B. Lee, and not Ann Wu."""
+    """Label each word and pair, so that "A. Lee" and "Lee Ann" find Ann B. Lee, and not Ann Wu."""
     words = _name_words(name)
     yield from map(_name_label, words)
     yield from (_name_label(*pair) for pair in combinations(words, 2))

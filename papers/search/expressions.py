@@ -1,4 +1,4 @@
-"""A query as a condition on tokens, which each database then writes in its own syntax."""
+"""Turn a query into a condition on tokens, which each database writes in its own syntax."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -36,21 +36,21 @@ Expression = Phrase | AnyOf | AllOf
 
 
 def build_expression(query: Query) -> AllOf:
-    clauses = [_any(map(_match_term, clause)) for clause in telling_clauses(query)]
+    clauses = [_any(map(_match_term, clause)) for clause in main_clauses(query)]
     return AllOf(
         tuple(dict.fromkeys(clauses)) or (Phrase((documents.EVERY_PAPER,)),),
         tuple(dict.fromkeys(map(_match_term, query.excluded))),
     )
 
 
-def telling_clauses(query: Query) -> list[list[Term]]:
-    """The clauses that are more than a common word, or all if none is."""
-    telling = [clause for clause in query.clauses if not all(map(_is_common, clause))]
-    return telling or query.clauses
+def main_clauses(query: Query) -> list[list[Term]]:
+    """Return the clauses that are more than a common word, or all if none is."""
+    main = [clause for clause in query.clauses if not all(map(_is_common, clause))]
+    return main or query.clauses
 
 
 def match_as_typed(query: Query, *, in_title: bool = False) -> Phrase | None:
-    """The query's words as one phrase, if it offers no alternatives."""
+    """Match the query's words as one phrase, if it offers no alternatives."""
     clauses = [clause for clause in query.clauses if any(term.field == "" for term in clause)]
     if not clauses or any(len(clause) > 1 for clause in clauses):
         return None
@@ -59,17 +59,17 @@ def match_as_typed(query: Query, *, in_title: bool = False) -> Phrase | None:
 
 
 def match_in_title(query: Query) -> Expression | None:
-    """Every word of the query, in the title."""
+    """Match every word of the query in the title."""
     clauses = [
         _any(_match_words(term, in_title=True) for term in words)
-        for clause in telling_clauses(query)
+        for clause in main_clauses(query)
         if (words := [term for term in clause if term.field == ""])
     ]
     return AllOf(tuple(clauses)) if clauses else None
 
 
 def match_exactly(query: Query) -> Expression | None:
-    """The query's words as a whole title, or as one author's name."""
+    """Match the query's words as a whole title, or as one author's name."""
     typed = match_as_typed(query)
     if typed is None:
         return None
@@ -93,7 +93,7 @@ def _match_term(term: Term) -> Expression:
 
 
 def spellings(term: Term) -> list[tuple[str, ...]]:
-    """The runs of tokens that a word stands for: "multi-agent" is also "multiagent"."""
+    """Return the runs of tokens that a word stands for: "multi-agent" is also "multiagent"."""
     if len(term.tokens) == 2 and not term.is_quoted and (joined := "".join(term.tokens)).isalpha():
         return [term.tokens, (joined,)]
     return [term.tokens]
@@ -109,7 +109,7 @@ def _match_author(text: str) -> Expression:
 
 
 def _match_category(code: str) -> Expression:
-    """A paper is labelled with its codes as arXiv has them, so aliases are looked for too."""
+    """Match a category or its aliases, since papers are labelled with arXiv's own codes."""
     taxonomy = current_taxonomy()
     subject = taxonomy.find(code)
     if subject is None:

@@ -1,4 +1,4 @@
-"""Keeping the index in step with the papers."""
+"""Keep the search index in step with the papers."""
 
 from collections.abc import Callable, Sequence
 from typing import Any

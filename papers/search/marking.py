@@ -9,7 +9,7 @@ from itertools import accumulate, chain, compress, count
 
 from django.utils.safestring import SafeString, mark_safe
 
-from papers.search.expressions import spellings, telling_clauses
+from papers.search.expressions import main_clauses, spellings
 from papers.search.query import Query
 from papers.search.tokens import tokenise
 from papers.text.names import parse_name
@@ -40,7 +40,7 @@ class Marked:
         return _join(self.pieces)
 
     def excerpt(self) -> SafeString:
-        """A few lines, with their inline elements whole."""
+        """Cut out the few lines with most matches, keeping their inline elements whole."""
         if not self.words:
             return SafeString()
         best = max(self.hits, key=lambda word: (self._variety(word), -word), default=0)
@@ -68,7 +68,7 @@ class Marked:
 class Marker:
     def __init__(self, query: Query) -> None:
         runs = []
-        for term in (term for clause in telling_clauses(query) for term in clause):
+        for term in (term for clause in main_clauses(query) for term in clause):
             if term.field != "cat":
                 runs += [(tokens, term.is_prefix) for tokens in spellings(term)]
             if term.field == "author":
@@ -108,7 +108,7 @@ def _find_run(run: list[str], is_prefix: bool, tokens: list[str]) -> list[int]:
 
 
 def _open_tags(pieces: list[str]) -> list[re.Match[str]]:
-    """The inline elements that are still open at the end of some HTML."""
+    """Return the inline elements that are still open at the end of some HTML."""
     stack: list[re.Match[str]] = []
     for tag in _INLINE_TAG.finditer(_FORMULA.sub("", "".join(pieces))):
         if tag[1]:
@@ -119,5 +119,5 @@ def _open_tags(pieces: list[str]) -> list[re.Match[str]]:
 
 
 def _join(pieces: list[str]) -> SafeString:
-    """The pieces came from safe HTML, and only marks have been added."""
+    """Join pieces as safe HTML. They came from safe HTML, and only marks have been added."""
     return mark_safe(_ADJACENT_MARKS.sub(r"\1", "".join(pieces)))

@@ -44,7 +44,7 @@ _QUOTES = str.maketrans(dict.fromkeys("“”„", '"'))
 
 
 class QueryError(ValueError):
-    """Says, for a reader, why a search is not worth keeping."""
+    """Tells a reader why a search cannot be saved."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Term:
 
 @dataclass
 class Query:
-    """A paper matches if it has a term of every clause, no excluded term, and a day in range."""
+    """A search. A match has a term of every clause, no excluded term, and a day in range."""
 
     clauses: list[list[Term]] = field(default_factory=list)
     excluded: list[Term] = field(default_factory=list)
@@ -101,7 +101,7 @@ class Query:
         self.until = min(self.until, until or date.max)
 
     def completed(self) -> "Query | None":
-        """The same with its last word taken as unfinished, if it can be."""
+        """Return this query with its last word taken as a prefix, if it can be."""
         if not self.clauses or self.prefixes:
             return None
         last = self.clauses[-1][-1]
@@ -148,7 +148,7 @@ def parse_query(text: str) -> Query:
 
 
 def clean_query(text: str) -> str:
-    """The standard spelling of a search that is to be kept. Raises `QueryError` if it is faulty."""
+    """Return the standard spelling of a search to be saved. Raise `QueryError` if it is faulty."""
     query = parse_query(text)
     if query.problems:
         raise QueryError(query.problems[0])
@@ -193,7 +193,7 @@ def _read_dates(name: str, text: str, query: Query) -> None:
 
 
 def _period(text: str) -> tuple[date, date]:
-    """The first and last day of a year, a month or a day."""
+    """Return the first and last day of a year, a month or a day."""
     match = _PERIOD.fullmatch(text)
     if not match:
         raise ValueError(text)

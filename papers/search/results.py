@@ -1,4 +1,4 @@
-"""Finding and ranking the papers that match a query."""
+"""Find and rank the papers that match a query."""
 
 import re
 from collections.abc import Iterator
@@ -46,9 +46,9 @@ class Results:
         self._lookup = Lookup(expression, query.since, query.until, WINDOW + 1, among)
         self._horizon = bounds.find_horizon(query, self._lookup) if bounded else None
         self._lookup = replace(self._lookup, since=self._horizon or query.since)
-        words = [t for clause in expressions.telling_clauses(query) for t in clause if not t.field]
+        words = [t for clause in expressions.main_clauses(query) for t in clause if not t.field]
         self._is_ranked = bool(words) and not by_date
-        is_scored = not bounds.is_dear_to_score(words, has_horizon=bool(self._horizon))
+        is_scored = not bounds.is_slow_to_score(words, has_horizon=bool(self._horizon))
         self._score_by = tuple(token for t in words for token in t.tokens) if is_scored else ()
 
     @property
@@ -61,7 +61,7 @@ class Results:
 
     @property
     def cut_at(self) -> date | None:
-        """The earliest day that was searched, if older papers might have been shown too."""
+        """Return the earliest day that was searched, if older papers might match too."""
         return None if self.has_more_than_counted else self._horizon
 
     def ids(self, start: int, stop: int) -> list[int]:
@@ -73,7 +73,7 @@ class Results:
         return list(found)[start:stop]
 
     def papers(self, start: int, stop: int, papers: QuerySet[Paper]) -> list[Paper]:
-        """A slice of the results, loaded through a queryset such as `Paper.objects.for_cards()`."""
+        """Load a slice of the results through a queryset such as `Paper.objects.for_cards()`."""
         ids = self.ids(start, stop)
         by_id = papers.in_bulk(ids)
         return [by_id[pk] for pk in ids if pk in by_id]
@@ -83,10 +83,10 @@ class Results:
         return self._backend.find(self._lookup) if self.query else []
 
     def _tiers(self, stop: int) -> Iterator[list[Hit]]:
-        """Ever looser matches. A paper ranks in the first tier that has it."""
+        """Yield ever looser sets of matches. A paper ranks in the first that has it."""
         if self._is_ranked and self.count > 1:
             since = date.fromordinal(self._newest[-1].ordinal)
-            if not self.query.prefixes:  # A prefix is too dear to look up once for each tier.
+            if not self.query.prefixes:  # A prefix is too slow to look up once for each tier.
                 yield from self._close_tiers(since)
             yield self._best(self._lookup.expression, since)
         yield self._newest
@@ -118,7 +118,7 @@ def matching_ids(
     among: QuerySet[Paper] | None = None,
     limit: int = NO_LIMIT,
 ) -> list[int]:
-    """The ids of the visible papers that match, newest first. Days narrow it most cheaply."""
+    """Return the ids of matching visible papers, newest first. Days narrow it most cheaply."""
     query = parse_query(text)
     if not query:
         return []
@@ -128,7 +128,7 @@ def matching_ids(
 
 
 def find_pasted_paper(text: str) -> Paper | None:
-    """The paper that an arXiv id, an address or a DOI names, if we hold it."""
+    """Return the stored paper that an arXiv id, an address or a DOI names."""
     text = text[:MAX_LENGTH].strip()
     papers = Paper.objects.visible()
     if parsed := parse_id(text):

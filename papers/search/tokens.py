@@ -50,7 +50,7 @@ _NOT_PLURAL = frozenset({"news", "does", "this", "mars"})
 
 
 def tokenise(text: str) -> list[str]:
-    """The words of plain text, without case, accents or plural endings."""
+    """Return the words of plain text, without case, accents or plural endings."""
     # Without capitals and the commonest punctuation, far more chunks have been seen before.
     chunks = text.lower().replace(",", " ").replace(". ", " ").split()
     return list(chain.from_iterable(map(_tokenise_chunk, chunks)))
@@ -63,7 +63,7 @@ def _tokenise_chunk(chunk: str) -> tuple[str, ...]:
 
 
 def _stem(word: str) -> str:
-    """What a singular and its plural share. It need not be a word: "bias" gives "bia"."""
+    """Return what a singular and its plural share. It need not be a word: "bias" gives "bia"."""
     word = _IRREGULAR.get(word, word)[:MAX_TOKEN_LENGTH]
     if len(word) <= 3 or word in _NOT_PLURAL:
         return word

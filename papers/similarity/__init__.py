@@ -1,1 +1,1 @@
-"""How alike papers are. `features` and `index` are pure; the rest reads and writes vectors."""
+"""Measure how alike papers are. `features`, `index` and `ranking` need no database."""

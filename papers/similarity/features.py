@@ -1,4 +1,4 @@
-"""A paper as a bag of hashed features: its words, its pairs of words and its categories.
+"""Turn a paper into a vector of hashed features: its words, pairs of words and categories.
 
 A vector depends on no other paper, so it is made once. How rare each feature is comes in later.
 """
@@ -82,13 +82,13 @@ def make_vector(text: Text) -> bytes:
 
 
 def feature_of(word: str) -> int:
-    """The feature that stands for one of `tokenise`'s words, or `BREAK`."""
+    """Return the feature that stands for one of `tokenise`'s words, or `BREAK`."""
     return _hash_word(word) % FEATURES
 
 
 def _hash_word(word: str) -> int:
-    is_telling = len(word) > 1 and word not in STOP_WORDS and not word.replace(".", "").isdigit()
-    return crc32(word.encode()) >> 1 if is_telling else BREAK
+    is_kept = len(word) > 1 and word not in STOP_WORDS and not word.replace(".", "").isdigit()
+    return crc32(word.encode()) >> 1 if is_kept else BREAK
 
 
 def _hash_prose(prose: str) -> list[int]:

@@ -1,4 +1,4 @@
-"""TF-IDF and cosine similarity over a few thousand vectors, held in memory."""
+"""Compare a few thousand vectors in memory, by TF-IDF and cosine similarity."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -31,7 +31,7 @@ class Weighted(NamedTuple):
 
 
 class Index:
-    """For each feature, the vectors that have it. Those vectors also decide how rare it is."""
+    """An inverted index from each feature to the vectors that have it."""
 
     def __init__(self, vectors: Sequence[bytes]) -> None:
         self.vectors = vectors
@@ -46,13 +46,13 @@ class Index:
         self._weights = self._weigh(rows, entries).weights[order]
 
     def rarity(self, features: Positions) -> Floats:
-        """The inverse document frequency. It stays above 0, so that a tiny site works too."""
+        """Return the inverse document frequency. It stays above 0, so that a tiny site works."""
         counts = self._count(features).astype(np.float32)
         rarities: Floats = np.log((self.size + 2) / (counts + 1)).clip(0.1)
         return rarities
 
     def compare(self, vectors: Sequence[bytes]) -> Floats:
-        """Cosines, with a row for each vector given and a column for each of the index's own.
+        """Return cosines, with a row for each vector given and a column for each indexed one.
 
         Where many vectors share the budget, each does without its commonest features.
         """
@@ -71,7 +71,7 @@ class Index:
         return cosines
 
     def compare_with(self, vector: bytes, others: Sequence[bytes]) -> Floats:
-        """One vector's cosine with each of some others, in the index or not."""
+        """Return one vector's cosine with each of some others, in the index or not."""
         one, many = self._weigh(*_unpack([vector])), self._weigh(*_unpack(others))
         dense = np.zeros(FEATURES, np.float32)
         dense[one.features] = one.weights
@@ -95,7 +95,7 @@ def _unpack(vectors: Sequence[bytes]) -> tuple[Positions, Positions]:
 
 
 def _spread(starts: Positions, counts: Positions) -> Integers:
-    """Every position in some ranges: from 3 for 2 and from 7 for 1 give 3, 4, 7."""
+    """List every position in some ranges: starts 3 and 7 with counts 2 and 1 give 3, 4, 7."""
     offsets = (starts - (counts.cumsum() - counts)).repeat(counts)
     positions: Integers = offsets + np.arange(len(offsets))
     return positions

@@ -1,4 +1,4 @@
-"""The papers that are most like one paper."""
+"""Find the papers that are most like one paper."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ REACH = timedelta(days=180)
 
 
 def rank_similar(paper: Paper, count: int = MAX_SIMILAR) -> list[int]:
-    """The ids of up to `count` papers, none of them hidden or withdrawn."""
+    """Return the ids of up to `count` similar papers, none of them hidden or withdrawn."""
     pool = current_pool()
     vectors = load_vectors([paper.pk, *_search_by_key_words(paper, pool.index)])
     own = vectors.get(paper.pk)
@@ -39,14 +39,14 @@ def rank_similar(paper: Paper, count: int = MAX_SIMILAR) -> list[int]:
 
 
 def keep_suggestible(paper_ids: list[int]) -> list[int]:
-    """In the same order, without those that are hidden or withdrawn."""
+    """Drop the papers that are hidden or withdrawn, keeping the order."""
     papers = Paper.objects.visible().filter(pk__in=paper_ids, withdrawn=False)
     kept = set(papers.values_list("pk", flat=True))
     return [pk for pk in paper_ids if pk in kept]
 
 
 def load_in_order(paper_ids: Sequence[int], papers: QuerySet[Paper]) -> list[Paper]:
-    """Through a queryset such as `Paper.objects.for_cards()`."""
+    """Load papers in the order given, through a queryset such as `Paper.objects.for_cards()`."""
     by_id = papers.in_bulk(paper_ids)
     return [by_id[pk] for pk in paper_ids if pk in by_id]
 
@@ -58,7 +58,7 @@ def _closest_in_pool(vector: bytes, pool: Pool) -> dict[int, bytes]:
 
 
 def _search_by_key_words(paper: Paper, index: Index) -> list[int]:
-    """Beyond the pool, the candidates are the papers that share two of a paper's key words."""
+    """Search beyond the pool for papers that share two of this paper's key words."""
     words = [Phrase((word,)) for word in _choose_key_words(paper, index)]
     if len(words) < 2:
         return []

@@ -1,4 +1,4 @@
-"""The newest papers, which each process keeps indexed in memory.
+"""Keep the newest papers' vectors indexed in memory, in each process.
 
 Their number is fixed, so neither time nor memory grows with the site.
 """
@@ -17,7 +17,7 @@ POOL_SIZE = 6000  # About a week of arXiv.
 
 
 class Pool:
-    """Newest first. It includes hidden papers: leave them out when loading what it suggests."""
+    """The newest papers, newest first. Hidden ones are included: leave them out when loading."""
 
     def __init__(self, rows: Sequence[tuple[int, date, int, bytes | memoryview]]) -> None:
         paper_ids, days, nonces, vectors = zip(*rows, strict=True) if rows else ((), (), (), ())
@@ -28,7 +28,7 @@ class Pool:
         self.index = Index(list(map(bytes, vectors)))
 
     def locate(self, paper_ids: Iterable[int]) -> list[int]:
-        """The positions of those that are in the pool."""
+        """Return the positions of those of these papers that are in the pool."""
         return [self._positions[pk] for pk in paper_ids if pk in self._positions]
 
 

@@ -1,4 +1,4 @@
-"""Ranking an index's papers by those that one reader liked and disliked."""
+"""Rank an index's papers by those that one reader liked and disliked."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -20,7 +20,7 @@ REPEAT = 0.25  # An interest's n-th match keeps 1 / n ** REPEAT of its score.
 
 
 class Scores(NamedTuple):
-    """One of each for every paper in the index."""
+    """Arrays with one entry for each paper in the index."""
 
     totals: Floats
     sources: Integers  # Which liked paper it is closest to, or -1 if it is close to none.
@@ -28,7 +28,7 @@ class Scores(NamedTuple):
 
 
 def score_papers(index: Index, liked: Sequence[bytes], disliked: Sequence[bytes] = ()) -> Scores:
-    """Each paper is judged by the few liked papers that are closest to it.
+    """Score each paper by the few liked papers that are closest to it.
 
     An average of them all would favour the largest interest, and papers halfway between two.
     """
@@ -48,7 +48,7 @@ def score_papers(index: Index, liked: Sequence[bytes], disliked: Sequence[bytes]
 
 
 def rank_papers(scores: Scores, candidates: Integers) -> Integers:
-    """The candidates, best first, such that the matches of one interest crowd out no other's."""
+    """Order the candidates, best first, so that no one interest crowds out the others."""
     order = candidates[np.lexsort((-scores.totals[candidates], scores.interests[candidates]))]
     totals, interests = scores.totals[order], scores.interests[order]
     nth = 1 + np.arange(len(order)) - np.searchsorted(interests, interests)
@@ -57,13 +57,13 @@ def rank_papers(scores: Scores, candidates: Integers) -> Integers:
 
 
 def _find_interests(cosines: Floats) -> Integers:
-    """Liked papers that are close to the same papers are one interest, named after the first."""
+    """Group liked papers that are close to the same papers. The first of a group names it."""
     profiles = cosines.clip(max=2 * CLOSE_ENOUGH)  # Or a paper's match with itself would rule.
     profiles -= profiles.mean(axis=0)
     products = profiles.T @ profiles
     lengths = np.sqrt(products.diagonal())
-    is_kin = products >= SAME_INTEREST * np.outer(lengths, lengths)
-    interests: Integers = is_kin.argmax(axis=1)
-    for paper, kin in enumerate(interests):
-        interests[paper] = interests[kin]
+    is_related = products >= SAME_INTEREST * np.outer(lengths, lengths)
+    interests: Integers = is_related.argmax(axis=1)
+    for paper, first in enumerate(interests):
+        interests[paper] = interests[first]
     return interests

@@ -1,4 +1,4 @@
-"""Keeping each paper's vector in step with its text."""
+"""Keep each paper's stored vector in step with its text."""
 
 import random
 from collections.abc import Collection, Sequence
@@ -21,7 +21,7 @@ def build_vector(paper: Paper) -> bytes:
 
 
 def store_vectors(papers: Sequence[Paper], vectors: Sequence[bytes] = ()) -> None:
-    """Call it in the transaction that writes the papers. `vectors` may be built before that."""
+    """Replace papers' vectors, in the transaction that writes them. `vectors` may be prebuilt."""
     vectors = vectors or [build_vector(paper) for paper in papers]
     Vector.objects.filter(paper__in=papers).delete()
     rows = (
@@ -37,7 +37,7 @@ def load_vectors(paper_ids: Collection[int]) -> dict[int, bytes]:
 
 
 def refresh_vectors(**kwargs: Any) -> None:
-    """Make every vector afresh, in short transactions, unless today's rules made them all."""
+    """Rebuild every vector, in short transactions, unless the current `VERSION` made them all."""
     has_table = Vector._meta.db_table in connection.introspection.table_names()
     if not has_table or CacheVersion.objects.read(VERSION_NAME) == str(VERSION):
         return

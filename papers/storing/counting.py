@@ -1,4 +1,4 @@
-"""Freezing a listing's counts, and knowing which days still owe one."""
+"""Count each term in a listing, and find the days that are not counted yet."""
 
 from collections.abc import Iterable
 from datetime import date, timedelta
@@ -38,7 +38,7 @@ def count_listing(day: date, *, history: bool = False, imported: bool = False) -
 
 
 def mark_none(day: date, reason: str) -> bool:
-    """Record that a day had no listing, unless it has a count. Tell whether that was new."""
+    """Record that a day had no listing, unless it has a count. Return whether that changed it."""
     Listing.objects.get_or_create(day=day)
     undecided = Listing.objects.filter(day=day, status=Listing.Status.INCOMPLETE)
     return bool(undecided.update(status=Listing.Status.NONE, reason=reason))
@@ -59,19 +59,19 @@ def freeze_counts(listing: Listing, term_ids: Iterable[int]) -> None:
 
 
 def history_ends() -> date | None:
-    """The last day that came as history. None until a back-fill or an import has ended."""
+    """Return the last day that was back-filled or imported, or None if no such run has ended."""
     ended = Backfill.objects.exclude(ended_at=None).order_by("last_day")
     return ended.values_list("last_day", flat=True).last()
 
 
 def news_begins() -> date | None:
-    """The first day that can still come as news and settle. None until there is history."""
+    """Return the first day that can still be fetched as new and settle. None without history."""
     last_history = history_ends()
     return last_history and max(last_history + calendar.DAY, timezone.now().date() - CATCH_UP)
 
 
 def missing_days(through: date) -> list[date]:
-    """The days, up to this one, that are due to settle but have neither a count nor "none"."""
+    """Return the days up to `through` that should settle, but are not counted or marked empty."""
     first = news_begins()
     return undecided_days(first, through) if first else []
 

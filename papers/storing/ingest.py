@@ -1,4 +1,4 @@
-"""Typesetting papers, finding their terms and storing them. The only writer of a paper's text."""
+"""Typeset papers, find their terms and store them. Nothing else writes a paper's text."""
 
 import logging
 import re
@@ -25,7 +25,7 @@ from papers.models import CacheVersion, Category, DaySource, Listing, Paper, Ter
 from papers.search.index import index_documents
 from papers.similarity.storage import store_vectors
 from papers.storing.derived import DerivedBySource, SourceText, derive
-from papers.storing.relations import Draft, write_links
+from papers.storing.relations import Draft, write_relations
 
 logger = logging.getLogger(__name__)
 
@@ -126,7 +126,7 @@ def _acceptable(records: Iterable[Record], refused: list[tuple[Record, str]]) ->
 
 
 def _category_codes(record: Record) -> list[str]:
-    """A record's categories, without the ACM and MSC classes that some sources mix in."""
+    """Return a record's categories, without the ACM and MSC classes that some sources mix in."""
     return list(dict.fromkeys(filter(CATEGORY_CODE.fullmatch, record.categories)))
 
 
@@ -172,7 +172,7 @@ def _draft_records(
 
 
 def _merge(record: Record, paper: Paper) -> None:
-    """Apply what a record knows better than we do."""
+    """Copy to a paper the fields for which the record is newer or more reliable."""
     values: dict[str, object] = {}
     if record.day_source > paper.day_source and not paper.counted:
         values |= {"listed_on": record.listed_on, "day_source": record.day_source}
@@ -193,7 +193,7 @@ def _merge(record: Record, paper: Paper) -> None:
 def _draft(
     paper: Paper, taxonomy: Taxonomy, vocabulary: Vocabulary, ready: DerivedBySource | None = None
 ) -> Draft:
-    """Derive from a paper's source all that is stored with it."""
+    """Fill in a paper's typeset text, and gather the rows to be stored with it."""
     counted_prose = (paper.counted_prose or paper.prose) if paper.counted else ""
     source = SourceText.of(paper)
     title, abstract, comments, names, document, vector = (ready or {}).get(source) or derive(source)
@@ -214,7 +214,7 @@ def _draft(
 
 
 def _commit(draft: Callable[[Taxonomy, Vocabulary], list[Draft]]) -> Counter[Change]:
-    """Draft outside any transaction, since that is the slow part. Start again if overtaken."""
+    """Build drafts outside any transaction, then write them. Retry if another writer came first."""
 
     def attempt() -> Counter[Change]:
         vocabulary = current_vocabulary()
@@ -245,7 +245,7 @@ def _write(drafts: Sequence[Draft], vocabulary: Vocabulary) -> Counter[Change]:
     index_documents([draft.document._replace(paper_id=draft.paper.pk) for draft in drafts])
     for paper in updated:
         paper.save()
-    write_links(drafts, replacing=updated)
+    write_relations(drafts, replacing=updated)
     store_vectors([draft.paper for draft in drafts], [draft.vector for draft in drafts])
     CacheVersion.objects.renew(CacheVersion.CONTENT)
     return Counter({"added": len(added), "updated": len(updated)})

@@ -1,4 +1,4 @@
-"""The categories and words that come with the site."""
+"""Load the categories and words that come with the site."""
 
 import csv
 from importlib.resources import files

@@ -1,4 +1,4 @@
-"""The rows that tie a paper to its authors, categories and terms."""
+"""Write the rows that link a paper to its authors, categories and terms."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ SLUGS_IN_A_QUERY = 10_000  # A batch of large collaborations has more than a dat
 
 @dataclass(frozen=True)
 class Draft:
-    """A typeset paper and its links, ready to be written."""
+    """A typeset paper and its related rows, ready to be written."""
 
     paper: Paper
     names: list[Name]
@@ -24,7 +24,7 @@ class Draft:
     vector: bytes
 
 
-def write_links(drafts: Sequence[Draft], replacing: Sequence[Paper]) -> None:
+def write_relations(drafts: Sequence[Draft], replacing: Sequence[Paper]) -> None:
     for model in (Authorship, Filing, Mention):
         model.objects.filter(paper__in=replacing).delete()
     author_ids = _find_or_add_authors([name for draft in drafts for name in draft.names])

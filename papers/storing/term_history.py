@@ -1,4 +1,4 @@
-"""Counting the past of terms that are new, or whose forms have changed."""
+"""Count new or changed terms in the papers that are already stored."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -23,7 +23,7 @@ _TAG = re.compile(r"<[^<>]*>")
 
 
 class Sieve:
-    """Rules papers out far more cheaply than the matcher, but never one that it would find."""
+    """A quick test that skips papers which cannot match, before the slower matcher runs."""
 
     def __init__(self, words: Iterable[Word]) -> None:
         # Whatever matches a form has the form's longest run of plain letters in it.

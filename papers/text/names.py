@@ -100,7 +100,7 @@ def parse_name(source: str) -> Name:
 
 
 def compatible(a: Name, b: Name) -> bool:
-    """Could these be one person? "J. R. Smith" could be "John Smith"; "Jane Smith" could not."""
+    """Tell whether two names could be one person, as "J. R. Smith" and "John Smith" could."""
     if a.slug == b.slug:
         return True
     if a.is_group or b.is_group or a.family_key != b.family_key:
@@ -131,7 +131,7 @@ def _list_names(source: str) -> Iterator[str]:
 
 
 def _is_plain(source: str) -> bool:
-    """Nine names in ten are capitalised words, with nothing in them to split, drop or convert."""
+    """Tell whether a name is just capitalised words, as nine in ten are, and needs no parsing."""
     return _PLAIN_NAME.fullmatch(source) is not None and "AND" not in source
 
 

@@ -1,4 +1,4 @@
-"""The index itself, in whichever database the site runs on.
+"""Choose the search index for the database that the site runs on.
 
 Its tables belong to no model, so Django never rebuilds, flushes or dumps them. A row whose paper
 has gone does no harm, since every search joins the papers.

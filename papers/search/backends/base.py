@@ -1,3 +1,5 @@
+"""Define what each database's search index must provide."""
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -13,7 +15,7 @@ from papers.search.expressions import Expression
 
 @dataclass(frozen=True)
 class Lookup:
-    """Asks for the newest visible papers that match."""
+    """A request for the newest visible papers that match."""
 
     expression: Expression
     since: date
@@ -43,9 +45,9 @@ class Backend(Protocol):
         """Add papers, or replace what is held for them."""
 
     def find(self, lookup: Lookup) -> list[Hit]:
-        """Newest first. A higher score is a better match; all are 0 without `score_by`."""
+        """Return the matches, newest first. High scores are best; all are 0 without `score_by`."""
 
     def find_day_beyond(self, lookup: Lookup) -> date | None:
-        """The day of the first match past the limit, from the index alone."""
+        """Return the day of the first match past the limit, from the index alone."""
 
     def clear(self) -> None: ...

@@ -1,4 +1,4 @@
-"""A tsvector for each paper, under a GIN index. We write it ourselves, past PostgreSQL's parser."""
+"""Index papers in PostgreSQL: a tsvector of our own tokens for each, under a GIN index."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -73,7 +73,7 @@ class PostgreSQLBackend:
 
 
 def _vector(document: Document) -> str:
-    """Authors come last, since positions stop at 16,383 and a collaboration may pass that."""
+    """Write a tsvector. Authors come last, as positions stop at 16,383 and they may pass that."""
     lexemes = [f"'{label}'" for label in document.labels.split()]
     start = 1
     for text, weight in [

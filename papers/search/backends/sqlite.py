@@ -1,4 +1,4 @@
-"""FTS5, holding no copy of the text.
+"""Index papers in SQLite, in an FTS5 table that holds no copy of the text.
 
 A row's id is its paper's listing day and then the id of its entry in `papers_search_entry`. FTS5
 reads matches in the order of their ids, so it finds the newest without reading the rest.
@@ -76,7 +76,7 @@ class SQLiteBackend:
             cursor.execute("DELETE FROM papers_search_entry")
 
     def _entries(self, documents: Sequence[Document]) -> dict[int, tuple[int, int]]:
-        """Each indexed paper's entry id and checksum."""
+        """Return each indexed paper's entry id and checksum."""
         with connection.cursor() as cursor:
             cursor.execute(
                 "SELECT paper_id, id, checksum FROM papers_search_entry "

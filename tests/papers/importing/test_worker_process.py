@@ -1,4 +1,4 @@
-"""A long file is rendered by a second process, which must change nothing but the time."""
+"""A long file is typeset by a worker process, which must change nothing but the time."""
 
 import multiprocessing
 import subprocess
@@ -21,7 +21,7 @@ PAPERS = BATCH * (BATCHES_ALONE + 3)
 
 
 @pytest.fixture
-def rendered_here(monkeypatch):
+def typeset_here(monkeypatch):
     monkeypatch.setattr("papers.importing.papers.BATCH", BATCH)
     sources, derive = [], ingest.derive
     monkeypatch.setattr(ingest, "derive", lambda source: sources.append(source) or derive(source))
@@ -45,10 +45,10 @@ def read_site():
     )
 
 
-def test_the_second_process_renders_what_this_one_would(rendered_here):
+def test_the_worker_typesets_what_this_one_would(typeset_here):
     outcome = import_papers(BytesIO(long_file()))
 
-    assert (outcome.added, len(rendered_here)) == (PAPERS, BATCH * BATCHES_ALONE)
+    assert (outcome.added, len(typeset_here)) == (PAPERS, BATCH * BATCHES_ALONE)
     assert not multiprocessing.active_children()
     imported = read_site()
     assert len(imported[-1]) == PAPERS
@@ -56,7 +56,7 @@ def test_the_second_process_renders_what_this_one_would(rendered_here):
     assert read_site() == imported
 
 
-def test_no_paper_is_lost_if_the_second_process_dies(rendered_here):
+def test_no_paper_is_lost_if_the_worker_dies(typeset_here):
     def kill_it(records):
         for process in multiprocessing.active_children():
             process.kill()
@@ -65,16 +65,16 @@ def test_no_paper_is_lost_if_the_second_process_dies(rendered_here):
     outcome = import_papers(BytesIO(long_file()), progress=kill_it)
 
     assert (outcome.added, outcome.error) == (PAPERS, "")
-    assert len(rendered_here) > BATCH * BATCHES_ALONE
+    assert len(typeset_here) > BATCH * BATCHES_ALONE
 
 
-def test_no_paper_is_lost_if_the_second_process_cannot_start(rendered_here, monkeypatch):
+def test_no_paper_is_lost_if_the_worker_cannot_start(typeset_here, monkeypatch):
     def refuse(process):
         raise BlockingIOError
 
     monkeypatch.setattr(multiprocessing.get_context("spawn").Process, "start", refuse)
 
-    assert import_papers(BytesIO(long_file())).added == len(rendered_here) == PAPERS
+    assert import_papers(BytesIO(long_file())).added == len(typeset_here) == PAPERS
 
 
 def test_killing_an_import_leaves_no_process_behind(tmp_path):
