@@ -5,7 +5,7 @@ We cut text into tokens ourselves, so that SQLite and PostgreSQL find exactly th
 
 from papers.search.index import index_papers, rebuild_index, refresh_index
 from papers.search.query import MAX_LENGTH, Query, QueryError, clean_query, parse_query
-from papers.search.results import Results, find_pasted_paper, matching_ids
+from papers.search.results import Results, find_pasted_id, find_pasted_paper, matching_ids
 
 __all__ = [
     "MAX_LENGTH",
@@ -13,6 +13,7 @@ __all__ = [
     "QueryError",
     "Results",
     "clean_query",
+    "find_pasted_id",
     "find_pasted_paper",
     "index_papers",
     "matching_ids",

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from django.db.models import QuerySet
 
-from papers.arxiv.ids import parse_id
+from papers.arxiv.ids import find_ids
 from papers.models import Paper
 from papers.search import bounds, expressions
 from papers.search.backends import Hit, Lookup, current_backend
@@ -21,6 +21,7 @@ from papers.search.query import MAX_LENGTH, Query, parse_query
 # Only this many papers are counted or scored at a time, which is what keeps a common word quick.
 WINDOW = 500
 NO_LIMIT = 2**31
+MAX_CITATION_LENGTH = 2_000
 
 _DOI = re.compile(r"(?:(?:https?://)?(?:dx\.)?doi\.org/|doi:\s*)?(10\.\d{4,9}/\S+)", re.IGNORECASE)
 
@@ -127,13 +128,25 @@ def matching_ids(
     return [hit.paper_id for hit in current_backend().find(lookup)]
 
 
+def find_pasted_id(text: str) -> str | None:
+    """Return the arXiv id in a pasted id, link or citation.
+
+    An id in quotation marks or after a search's operator is text to look for, and gives None.
+    """
+    ids = find_ids(text[:MAX_CITATION_LENGTH])
+    if len(ids) != 1:
+        return None
+    operator = r'"|(?<!\S)-|NOT |OR |\b(?:abs|ti|title):'
+    is_search = re.search(rf"(?:{operator})(?i:arxiv:)?{re.escape(ids[0])}", text)
+    return None if is_search else ids[0]
+
+
 def find_pasted_paper(text: str) -> Paper | None:
-    """Return the stored paper that an arXiv id, an address or a DOI names."""
-    text = text[:MAX_LENGTH].strip()
+    """Return the stored paper that an arXiv id, a link, a citation or a DOI names."""
     papers = Paper.objects.visible()
-    if parsed := parse_id(text):
-        return papers.filter(arxiv_id=parsed[0]).first()
-    if doi := _DOI.fullmatch(unquote(text)):
+    if arxiv_id := find_pasted_id(text):
+        return papers.filter(arxiv_id=arxiv_id).first()
+    if doi := _DOI.fullmatch(unquote(text[:MAX_LENGTH].strip())):
         label = expressions.Phrase((doi_label(doi[1]),))
         hits = current_backend().find(Lookup(label, date.min, date.max, 1))
         return papers.filter(pk__in=[hit.paper_id for hit in hits]).first()

@@ -9,13 +9,13 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from papers.arxiv import calendar
-from papers.arxiv.ids import parse_id
 from papers.search import (
     MAX_LENGTH,
     Query,
     QueryError,
     Results,
     clean_query,
+    find_pasted_id,
     find_pasted_paper,
     parse_query,
 )
@@ -41,8 +41,8 @@ def search(request: HttpRequest) -> HttpResponse:
     options = read_query(SearchOptions(request.GET))
     context = {"text": text.replace("\0", " "), "options": options, "max_length": MAX_LENGTH}
 
-    paper, parsed = find_pasted_paper(text), parse_id(text[:MAX_LENGTH])
-    if arxiv_id := paper.arxiv_id if paper else parsed and parsed[0]:
+    paper = find_pasted_paper(text)
+    if arxiv_id := paper.arxiv_id if paper else find_pasted_id(text):
         # A reader who is still typing may be one digit short, so only Enter leaves the page.
         if "HX-Request" not in request.headers:
             return redirect("paper", arxiv_id)
