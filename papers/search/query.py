@@ -39,7 +39,7 @@ _TERM = re.compile(
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _PERIOD = re.compile(r"([12]\d{3})(?:-(\d\d?)(?:-(\d\d?))?)?", re.ASCII)
-_TEX = re.compile(r"[\\${]")
+_TEX = re.compile(r"[\\${^_]")
 _QUOTES = str.maketrans(dict.fromkeys("“”„", '"'))
 
 

@@ -9,7 +9,7 @@ from papers.typesetting.writer import Typeset, Writer
 
 __all__ = ["MAX_LENGTH", "VERSION", "Typeset", "typeset", "typeset_line"]
 
-VERSION = 3
+VERSION = 4
 """Raise this whenever the output changes, so that stored papers are typeset again."""
 
 MAX_LENGTH = 20_000

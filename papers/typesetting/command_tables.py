@@ -4,6 +4,7 @@ NO_BREAK_SPACE = "\u00a0"
 NARROW_SPACE = "\u202f"
 
 BOLD, ITALIC, EMPHASIS, CODE = "<b>", "<i>", "<em>", "<code>"
+SUPERSCRIPT, SUBSCRIPT = "<sup>", "<sub>"
 SMALL_CAPS, SANS = '<span class="tex-sc">', '<span class="tex-sf">'
 
 
@@ -18,7 +19,8 @@ def _names(names: str) -> frozenset[str]:
 # Commands that style their argument. An empty tag shows it as it is.
 STYLES = {
     "textbf": BOLD, "emph": EMPHASIS, "textsc": SMALL_CAPS, "textsf": SANS,
-    "textsuperscript": "<sup>", "textsubscript": "<sub>", "textsubscr": "<sub>", "sout": "<s>",
+    "textsuperscript": SUPERSCRIPT, "sout": "<s>",
+    **_each("textsubscript textsubscr", SUBSCRIPT),
     **_each("textit textsl", ITALIC),
     **_each("texttt code path", CODE),
     **_each("underline uline ul", "<u>"),
@@ -50,7 +52,26 @@ HIDDEN_ARGUMENT = _names(
     "label vspace hspace color textcolor colorbox hyperlink hypertarget phantom index ding"
 )
 
+_GREEK_NAMES = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron
+    pi rho sigma tau upsilon phi chi psi omega"""
+GREEK_LETTERS = {
+    spelling: letter
+    for name, small in zip(_GREEK_NAMES.split(), "αβγδεζηθικλμνξοπρστυφχψω", strict=True)
+    for spelling, letter in ((name, small), (name.title(), small.upper()))
+}
+_GREEK_VARIANTS = {
+    "varepsilon": "ε", "vartheta": "ϑ", "varkappa": "ϰ", "varpi": "ϖ", "varrho": "ϱ",
+    "varsigma": "ς", "varphi": "φ", "mugreek": "μ",
+}  # fmt: skip
+# The upright letters of the textgreek and upgreek packages: \textbeta, \upbeta, \Updelta.
+UPRIGHT_GREEK = {
+    command: letter
+    for name, letter in (GREEK_LETTERS | _GREEK_VARIANTS).items()
+    for command in (f"text{name}", f"up{name}" if name.islower() else f"Up{name.lower()}")
+}
+
 SYMBOLS = {
+    **UPRIGHT_GREEK,
     **{character: character for character in "%$&#_{}*+<=^~"},
     **_each(", thinspace thinsp", NARROW_SPACE),
     **_each("; : > \\ quad qquad enspace space newline linebreak break hfill and", " "),
@@ -73,7 +94,7 @@ SYMBOLS = {
     **_each("lq textquoteleft", "‘"),
     **_each("rq textquoteright textquotesingle", "’"),
     **_each("textasciitilde texttildelow", "~"),
-    **_each("textmu micro", "µ"),
+    "micro": "µ",
     "Lsun": "L⊙", "Rsun": "R⊙", "Zsun": "Z⊙", "kms": "km\u202fs⁻¹", "LCDM": "ΛCDM",
     "farcs": ".″", "farcm": ".′", "fdg": ".°", "percent": "%", "slash": "/", "P": "¶", "ddag": "‡",
     "textendash": "–", "textemdash": "—", "textquotedblleft": "“", "textquotedblright": "”",

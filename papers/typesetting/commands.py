@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 from papers.typesetting import command_tables as tables
 from papers.typesetting.formulas import count_arguments, typeset_formula
+from papers.typesetting.packages import find_command_end
+from papers.typesetting.plain import resolve_marks
 from papers.typesetting.reader import Reader, Span
 from papers.typesetting.tex import ACCENTED, ACCENTS, COMMAND, LETTERS, compose, decode_character
 from papers.typesetting.units import QUANTITY, spell_quantity
@@ -19,6 +21,8 @@ _MATHS_ENVIRONMENT = re.compile(
     r"|d?cases|array|[pbBvV]?matrix)\*?"
 )
 _BARE_ARGUMENT = re.compile(r" ?(?:\d|[^\W\d](?![a-z])|\\[a-zA-Z]+)")
+# TeX drops the space after a command. Authors count on that in "\textmu m" and "\textDelta T".
+_JOINS_GREEK = re.compile(r" [b-zB-HJ-Z]\b(?!-\w\w|\.\w)|(?<=mu) (?:A|eV|Hz|Jy|mol|rad)\b")
 _UNIT_FOLLOWS = re.compile(r"[\d$}(][ ~]?$|\\[, ]$")
 
 
@@ -38,6 +42,8 @@ def read_command(reader: Reader, at: int, end: int) -> int:
     if quantity := QUANTITY.match(source, at, end):
         writer.write(" ".join(spell_quantity(quantity).split("\n")))
         return quantity.end()
+    if (stop := find_command_end(source, at, reader.closing_braces)) and stop <= end:
+        return reader.read_formula((at, stop), (at, stop), display=False)
     if name in _READERS and (read_to := _READERS[name](reader, at, after, end)):
         return read_to
     if name in LETTERS:
@@ -60,6 +66,8 @@ def _read_symbol(reader: Reader, name: str, after: int, end: int) -> int:
         reader.writer.write_space(symbol)
         return after
     reader.writer.write(symbol)
+    if name in tables.UPRIGHT_GREEK and _JOINS_GREEK.match(reader.source, after, end):
+        return after + 1
     if name == "\\" and (skip := _LINE_SKIP.match(reader.source, after, end)):
         return skip.end()
     # Text that went through a web page and then a TeX escaper, or an abbreviation's own stop.
@@ -152,7 +160,7 @@ def _read_maths(reader: Reader, name: str, at: int, end: int) -> int | None:
     if stop > after:
         reader.writer.write_formula(formula)
     else:
-        reader.writer.write(formula.text or " ")
+        reader.writer.write(resolve_marks(formula.text) or " ")
     return stop
 
 
@@ -163,7 +171,7 @@ def _read_split_name(reader: Reader, name: str, after: int, end: int) -> int | N
         return None
     whole = name + reader.source[slice(*group)]
     symbol = typeset_formula(f"\\{whole}") if count_arguments(whole) == 0 else None
-    text = tables.SYMBOLS.get(whole) or (symbol and symbol.text)
+    text = tables.SYMBOLS.get(whole) or (symbol and resolve_marks(symbol.text))
     if not text:
         return None
     reader.writer.write(text)

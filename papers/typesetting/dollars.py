@@ -15,6 +15,18 @@ _SENTENCE = re.compile(r"\b(?:[a-zA-Z]{2,20}[,.;)]? ){4}")
 _PRICE = re.compile(r" ?\.?\d[\d,.]*+(?:[kKMBT]|bn)?(?![\w^_\\{=<>])")
 _BETWEEN_PRICES = re.compile(r"[^\\^_{=<>]*(?:[ (~/–—-]|US)")
 
+_ENDS_AS_PROSE = re.compile(r"(?:(?<![§=<>+-]) |\n)[(\[]?$|[a-z]{2}[~-]$")
+_OPENS_MATHS = re.compile(
+    r"\$(?:[\d.]*[a-zA-Z]?(?:\\[a-zA-Z{%]|[_^][{\\])|[\d.]*\^"  # $2\pi, $10^5
+    r"|(?<!\w\$)[^\W\d_](?![^\W_]|\.\w)|\([a-z]\b)"  # $G, $(n-1)
+)
+_ENDS_MATHS = re.compile(
+    r"(?:(?<![^\s(])(?<!\d )[^\W\d_]"  # G$, but not 5 M$
+    r"|[^\s(][\^_=][^\s$]*|\\[a-zA-Z]+(?:\{\S*\})?|\b\w\(\S+\)"  # x^2$, \pi$, O(n)$
+    r"|(?:\b\w|\\[a-zA-Z]+) (?:[<>=]|\\[lg]eq?) \d)\Z"  # n > 0$
+)
+_ENDS_WORD = re.compile(r"\$(?![\w/]| \d)")
+
 _TEXT_COMMAND = re.compile(
     r"\\(?:text(?:rm|bf|it|sf|tt|sc|up|sl|normal)?|emph|[mh]box|url|href|unicode|cite[pt]?"
     r"|underline(?=\{\\text))\s*(?=\{)|(?=\{\\(?:it|em|bf|sc|tt)\s+[a-zA-Z]{3})"
@@ -33,7 +45,14 @@ def find_closing_dollar(source: str, start: int, end: int) -> int | None:
         return _skip_inner_formulas(source, start, close, end)
     if len(tex) > 1 and _is_money(tex, source[close + 1 : close + 2]):
         return None
-    return close
+    return None if _spans_prose(source, start, close, end) else close
+
+
+def is_stray_delimiter(source: str, at: int) -> bool:
+    """Tell whether a dollar that has no partner belongs to a formula, and so is not to be shown."""
+    if _OPENS_MATHS.match(source, at):
+        return True
+    return bool(_ENDS_MATHS.search(source, max(0, at - 40), at) and _ENDS_WORD.match(source, at))
 
 
 def is_text(tex: str) -> bool:
@@ -88,6 +107,22 @@ def _skip_inner_formulas(source: str, start: int, first: int, end: int) -> int:
             return close
         close = _find_dollar(source, close + 1, end)
     return first
+
+
+def _spans_prose(source: str, start: int, close: int, end: int) -> bool:
+    """Tell whether a dollar is missing, so that the one at `close` opens the next formula.
+
+    Sloppy formulas show each of the three signs, so it takes two.
+    """
+    between, after = source[start:close], source[close + 1 : close + 2]
+    if after in " \n.,;:)" or " " not in between.replace("\n", " "):
+        return False
+    prose = COMMAND.sub("§", _BOXED.sub("§", between))
+    has_words = bool(_TWO_WORDS.search(prose) or _SMALL_WORD.search(prose))
+    is_padded = between[0] == " " and source[start - 2 : start - 1] in " \n("  # $ x $-axis
+    second_opens = bool(_ENDS_AS_PROSE.search(prose)) and not is_padded
+    is_unpaired = (source.count("$", start, end) - source.count("\\$", start, end)) % 2 == 0
+    return has_words + second_opens + is_unpaired >= 2
 
 
 def _is_money(between: str, after: str) -> bool:

@@ -14,7 +14,7 @@ from papers.typesetting.guard import MAX_FORMULA_LENGTH, make_safe
 from papers.typesetting.linebreaks import break_formula
 from papers.typesetting.macros import MACROS, guess_macro
 from papers.typesetting.numbers import read_number
-from papers.typesetting.plain import write_plain
+from papers.typesetting.plain import resolve_marks, write_plain
 
 MAX_UNKNOWN_MACROS = 20
 
@@ -29,6 +29,7 @@ class Formula:
     pieces: tuple[str, ...]
     """HTML, with a line break allowed between pieces. Empty if the formula is really prose."""
     text: str
+    """The plain form, with marks for `resolve_marks`."""
     is_bold: bool = False
     unknown_macros: int = 0
 
@@ -65,7 +66,9 @@ def _typeset(tex: str, display: bool) -> Formula | None:
     if not display and (number := read_number(root)):
         return Formula((), number.text, number.is_bold, unknown_macros)
     text = write_plain(root)
-    return Formula(break_formula(root, len(text), display), text, False, unknown_macros)
+    return Formula(
+        break_formula(root, len(resolve_marks(text)), display), text, False, unknown_macros
+    )
 
 
 def _convert(tex: str, display: bool) -> tuple[Element | None, int]:

@@ -10,6 +10,7 @@ import re
 from papers.typesetting.tex import MAX_DEPTH
 
 MAX_FORMULA_LENGTH = 1_000
+MAX_REWRITTEN_LENGTH = 2 * MAX_FORMULA_LENGTH
 MAX_OPEN_BRACKETS = 10
 
 _DEFINITION = re.compile(
@@ -25,7 +26,7 @@ _OPENING = (
 _BRACKET = re.compile(
     rf"\\(?:left|right|middle|[bB]igg?[rm]?)\s*(?:{_OPENING})"
     rf"|(?P<sized>\\[bB]igg?l(?![a-zA-Z])\s*(?:{_OPENING})?)"
-    r"|(?P<built_in>\\(?:bra|ket|braket|pm?od|norm|abs|ceil|floor|expval)(?![a-zA-Z])"
+    r"|(?P<built_in>\\(?:bra|ket|braket|pm?od|norm|abs|ceil|floor)(?![a-zA-Z])"
     r"|\\(?:sqrt|x[a-z]+arrow)\s*\[)"
     rf"|(?P<bare>(?:{_OPENING})(?:\s*[-+])?)|\\.",
     re.DOTALL,
@@ -34,7 +35,7 @@ _BRACKET = re.compile(
 
 def make_safe(tex: str) -> str | None:
     """Return a formula that math-core can take, or None if there is no such form of it."""
-    if len(tex) > 2 * MAX_FORMULA_LENGTH or _DEFINITION.search(tex):  # Repairs lengthen it.
+    if len(tex) > MAX_REWRITTEN_LENGTH or _DEFINITION.search(tex):
         return None
     if len(tex) <= MAX_OPEN_BRACKETS:
         return tex

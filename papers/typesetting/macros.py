@@ -5,6 +5,8 @@ No definition may use an argument twice: nested, it would double the formula at 
 
 import re
 
+from papers.typesetting.command_tables import UPRIGHT_GREEK
+
 _SYNONYMS = {
     r"\varepsilon": "eps veps epsi",
     r"\ldots": "dotsc dotso dotc",
@@ -14,7 +16,7 @@ _SYNONYMS = {
     r"\not\perp": "nperp",
     r"\text{Ш}": "Sha",
     r"\mathrm{ƛ}": "lambdabar",
-    r"\text{µ}": "upmu micro textmu",
+    r"\text{µ}": "micro",
     r"\text{µm}": "um micron",
     r"\text{Å}": "AA angstrom",
     r"\text{°}": "degr textdegree arcdeg",
@@ -40,22 +42,22 @@ _SYNONYMS = {
     r"\mathbb{#1}": "mathbbm mathds mathbbmss",
     r"\mathcal{#1}": "mc EuScript",
     r"\widetilde{#1}": "wt",
+    r"\vec{#1}": "vv",
     r"\widehat{#1}": "wh",
     r"\overline{#1}": "ol widebar",
     r"\lVert #1\rVert": "norm",
     r"\lvert #1\rvert": "abs",
     r"\lceil #1\rceil": "ceil",
     r"\lfloor #1\rfloor": "floor",
-    r"\langle #1\rangle": "expval",
     r"{}^{#1}": "textsuperscript",
     r"{}_{#1}": "textsubscript",
-    r"{#1}/{#2}": "nicefrac sfrac",
+    r"\tfrac{#1}{#2}": "nicefrac sfrac",
     r"{#1}": "smash ensuremath lefteqn",
-    r"\mathrm{#1}": "ce",
     r"\begin{subarray}{c}#1\end{subarray}": "substack",
 }
 
 MACROS = {
+    **{name: rf"\text{{{letter}}}" for name, letter in UPRIGHT_GREEK.items()},
     **{name: meaning for meaning, names in _SYNONYMS.items() for name in names.split()},
     **{letter: rf"\mathbb{{{letter}}}" for letter in "CFQ"},
     **{letter * 2: rf"\mathbb{{{letter}}}" for letter in "CEFNPQRZ"},

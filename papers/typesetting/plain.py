@@ -1,11 +1,16 @@
-"""Write a MathML tree as plain Unicode for e-mail and search: 10⁻³ M⊙, ℝⁿ, (a+b)/c."""
+"""Write a MathML tree as plain Unicode for e-mail and search: 10⁻³ M⊙, ℝⁿ, (a+b)/c.
+
+The plain form must never read as another formula, so a doubtful part gets brackets or a space.
+Some parts need them only beside certain neighbours, which may lie outside the formula. Those are
+marked with control characters, and `resolve_marks` settles them once a paragraph is whole.
+"""
 
 import re
 import unicodedata
 from xml.etree.ElementTree import Element
 
 BINARY = frozenset("+−±∓×⋅·∘∩∪⊕⊗∧∨∖⋊⋉⊔")
-RELATIONS = frozenset("=<>∈∉∋∝∣∤∼≁⊥⋐⋘⋙").union(
+RELATIONS = frozenset("=<>∈∉∋∌∝∣∤∦∼≁⊥⟂⋐⋘⋙").union(
     chr(code)
     for first, last in ("←⇿", "≃⊋", "⟵⟿", "⩽⫌")
     for code in range(ord(first), ord(last) + 1)
@@ -22,16 +27,44 @@ _RAISED = dict(
 _LOWERED = dict(
     zip("0123456789+−-=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)
 )
-# Scripts that read correctly on the line.
-_UNMOVED = {"∘": "°", "∗": "*", **{mark: mark for mark in "′″‴⁗*†‡⋆⊙☉⊕°"}}
-_ACCENTS = {
-    "ˆ": "\u0302", "^": "\u0302", "˜": "\u0303", "~": "\u0303", "¯": "\u0304", "˘": "\u0306",
-    "˙": "\u0307", "¨": "\u0308", "ˇ": "\u030c", "´": "\u0301", "`": "\u0300", "˚": "\u030a",
-    "→": "\u20d7",
-}  # fmt: skip
-_ROOTS = {"3": "∛", "4": "∜"}
+SUPERSCRIPTS, SUBSCRIPTS = "".join(_RAISED.values()), "".join(_LOWERED.values())
+
+# The end of "_eff" or "√2", which a letter must not run into; the two ends of a fraction.
+_SCRIPT_END, _ROOT_END, _OPEN, _CLOSE = "\0\1\2\3"
+_APPLY = "\u2061"  # MathML's own mark between a function and its argument.
+_NO_MARKS = dict.fromkeys(map(ord, (_SCRIPT_END, _ROOT_END, _OPEN, _CLOSE, _APPLY)))
+_MARK = re.compile(f"[{_SCRIPT_END}-{_CLOSE}{_APPLY}]")
+_RUNS_ON = re.compile(
+    rf"(?<=[^\s(\[{{/])[{_SCRIPT_END}{_ROOT_END}{_APPLY}]+(?=[\w√])|{_ROOT_END}(?=[(\[|‖!])"
+)
+_FRACTION = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}")
+_BEFORE_BARE_FRACTION = RELATIONS | {"", *"([{⟨⌊⌈,;:+−±∓×⋅"}
+_AFTER_BARE_FRACTION = RELATIONS | {"", *")]}⟩⌋⌉,;:.+−±∓"}
+
+# Scripts that read correctly on the line. A lowered star does not: f_* is not f*.
+_HIGH_SIGNS = {"∘": "°", **{sign: sign for sign in "′″‴⁗†‡°®™©"}}
+_HIGH_SIGNS |= {"∗": f"*{_SCRIPT_END}", "*": f"*{_SCRIPT_END}", "⋆": f"⋆{_SCRIPT_END}"}
+_LOW_SIGNS = {sign: sign + _SCRIPT_END for sign in "⊙☉⊕"}
+
+# Each accent's combining character, and its name for when it spans more than one symbol.
+_OVER = {
+    sign: (signs[0], name)
+    for name, signs in {
+        "hat": "\u0302ˆ^", "check": "\u030cˇ", "tilde": "\u0303˜~", "bar": "\u0304¯",
+        "breve": "\u0306˘", "dot": "\u0307˙", "ddot": "\u0308¨", "dddot": "\u20db",
+        "ddddot": "\u20dc", "acute": "\u0301´", "grave": "\u0300`", "ring": "\u030a˚",
+        "vec": "\u20d7→", "overleftarrow": "\u20d6←", "overleftrightarrow": "\u20e1↔",
+    }.items()
+    for sign in signs
+} | {"⏞": ("", "overbrace")}  # fmt: skip
+_UNDER = {"~": ("\u0330", "utilde"), "⏟": ("", "underbrace")}
+_LINES = {
+    "tex-overline": ("\u0305", "overline"),
+    "tex-underline": ("\u0332", "underline"),
+    "tex-cancel": ("\u0338", "cancel"),
+}
+_ROOTS = {"2": "√", "3": "∛", "4": "∜"}
 _LARGE = frozenset("∑∏∫⋃⋂⨁")
-_APPLY = "\u2061"
 
 # Bold, italic and sans-serif letters are often missing from mail fonts, and defeat search.
 # Blackboard, script and Fraktur letters stay, since they name different things.
@@ -44,81 +77,113 @@ _SIMPLER: dict[int, str] = {
     **dict.fromkeys([0x2062, 0x2063, 0x2064, 0xFE00, 0xFE01], ""),
     0xA0: " ",
 }
-_MARKS = "\u0300-\u036f\u20d7"
-_ONE_FACTOR = re.compile(
-    rf"[√∂d]?(?:[\d.]+|[^\W\d][{_MARKS}]?|∞)[{''.join([*_RAISED.values(), *_LOWERED.values()])}′!]*"
-    r"|\w*\([^()]*\)|\|[^|]*\|"
-)
-_ONE_PRODUCT = re.compile(rf"(?:[\w.√∂′!{_MARKS}⁺⁻₊₋]|\([^()]*\)|\|[^|]*\|)+")
-# Marks the end of a script such as "_eff", which a letter must not run into.
-_SCRIPT_END = "\0"
-_RUNS_ON = re.compile(rf"[{_SCRIPT_END}{_APPLY}]+(?=[\w√])")
+_COMBINING = "\u0300-\u036f\u20d0-\u20ef"
+_BRACKETED = r"\((?:[^()]|\([^()]*\))*\)|\|[^|]*\||‖[^‖]*‖"
+_ONE_SYMBOL = re.compile(rf"\S[{_COMBINING}]*[{SUBSCRIPTS}]*")
+_ONE_VALUE = re.compile(rf"[\d.]+|[^\W\d][{_COMBINING}]*[{SUBSCRIPTS}]*|∞|{_BRACKETED}")
+_ONE_FACTOR = re.compile(rf"[√∂]?(?:{_ONE_VALUE.pattern})[{SUPERSCRIPTS}{SUBSCRIPTS}′!]*")
+_ONE_DIFFERENTIAL = re.compile(f"d?{_ONE_FACTOR.pattern}")
+_ONE_PRODUCT = re.compile(rf"(?:[\w.√∂′!{_COMBINING}⁺⁻₊₋]|{_BRACKETED})+")
 _WORD = re.compile("[a-zA-Z]{3}")
 
 
-def raise_text(text: str) -> str:
-    return _move(text, _RAISED, "^").rstrip(_SCRIPT_END)
-
-
 def write_plain(root: Element) -> str:
-    text = _write(root, False)
-    if _SCRIPT_END in text or _APPLY in text:
-        text = _separate(text)
-    text = " ".join(text.split()).replace("...", "…").replace("⋅ ⋅ ⋅", "⋯").replace("≔", ":=")
+    """Return a formula's plain form, with marks for `resolve_marks`."""
+    text = " ".join(_bracket_fractions(_write(root, False)).split())
+    text = text.replace("...", "…").replace("⋅ ⋅ ⋅", "⋯").replace("≔", ":=")
     return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
-def _separate(text: str) -> str:
-    return _RUNS_ON.sub(" ", text).replace(_SCRIPT_END, "").replace(_APPLY, "")
+def resolve_marks(text: str) -> str:
+    """Replace each mark with the space or brackets that its neighbours call for, if any."""
+
+    def bracket_if_touched(fraction: re.Match[str]) -> str:
+        before, after = text[: fraction.start()][-1:], text[fraction.end() :][:1]
+        if before.isdecimal() and re.fullmatch(r"\d+/\d+", fraction[1]):
+            return f" {fraction[1]}"  # A mixed number.
+        is_touched = any(side.isalnum() or side in ("/", _OPEN) for side in (before, after))
+        return f"({fraction[1]})" if is_touched else fraction[1]
+
+    if not _MARK.search(text):
+        return text
+    return _RUNS_ON.sub(" ", _FRACTION.sub(bracket_if_touched, text)).translate(_NO_MARKS)
+
+
+def write_superscript(script: str) -> str:
+    """Return "²" for "2", and "^(1/3)" for what Unicode cannot raise. It may end in a mark."""
+    if moved := _HIGH_SIGNS.get(script) or _move(script, _RAISED):
+        return moved
+    return f"^{script}{_SCRIPT_END}" if len(script) == 1 else script and f"^{_enclose(script)}"
+
+
+def write_subscript(script: str) -> str:
+    """Return "₂" for "2", and "_eff" for what Unicode cannot lower. It may end in a mark."""
+    if moved := _LOW_SIGNS.get(script) or _move(script, _LOWERED):
+        return moved
+    is_label = script.isalnum() and set(script).isdisjoint(SUPERSCRIPTS + SUBSCRIPTS)
+    if len(script) == 1 or is_label:
+        return f"_{script}{_SCRIPT_END}"
+    return script and f"_{_enclose(script)}"
+
+
+def _move(script: str, moved: dict[str, str]) -> str:
+    if moved.keys() >= set(script) and not _WORD.search(script):
+        return "".join([moved[character] for character in script])
+    return ""
 
 
 def _write(element: Element, tight: bool) -> str:
     """Operators are spaced on the line, and `tight` within fractions and scripts."""
-    tag = element.tag
-    if tag in ("mi", "mn", "mtext"):
-        text = element.text or ""
-        return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_SIMPLER))
-    if tag == "mo":
-        return _write_operator(element, tight)
-    if tag == "mspace":
-        return " " if element.get("width", "0") != "0" else ""
-    if tag in ("msub", "msup", "msubsup", "munder", "mover", "munderover"):
-        return _write_scripts(element, tight)
-    if tag == "mfrac":
-        above, below = _write_part(element[0]), _write_part(element[1])
-        if element.get("linethickness") == "0":
-            return f"{above} choose {below}"
-        return f"{_bracket(above, _ONE_PRODUCT)}/{_bracket(below, _ONE_FACTOR)}"
-    if tag == "msqrt":
-        return "√" + _bracket(_separate(_write_row(element, True)), _ONE_FACTOR) + _SCRIPT_END
-    if tag == "mroot":
-        index = _write_part(element[1])
-        sign = _ROOTS.get(index) or raise_text(index) + "√"
-        return sign + _bracket(_write_part(element[0]), _ONE_FACTOR) + _SCRIPT_END
-    if tag == "mtable":
-        return "; ".join(" ".join(_write(cell, tight) for cell in row).strip() for row in element)
-    if tag == "mphantom":
-        return ""
-    text = _write_row(element, tight)
-    return _accent(text, "\u0305") if element.get("class") == "tex-overline" else text
-
-
-def _write_row(row: Element, tight: bool) -> str:
-    parts = [_write(child, tight) for child in row]
-    if row.find("mfrac") is None:
-        return "".join(parts)
-    for n, child in enumerate(row):
-        # (1/2)x, since 1/2x would say something else.
-        if child.tag == "mfrac" and child.get("linethickness") != "0":
-            before, after = "".join(parts[:n][-1:]), "".join(parts[n + 1 : n + 3]).lstrip()
-            if before[-1:].isalnum() or after[:1].isalnum() or after[:1] in tuple("(√∑∫∏"):
-                parts[n] = f"({parts[n]})"
-    return "".join(parts)
+    match element.tag:
+        case "mi" | "mn" | "mtext":
+            text = element.text or ""
+            return (
+                text if text.isascii() else unicodedata.normalize("NFC", text.translate(_SIMPLER))
+            )
+        case "mo":
+            return _write_operator(element, tight)
+        case "mspace":
+            return " " if element.get("width", "0") != "0" else ""
+        case "mover" | "munder" if "true" in (element.get("accent"), element.get("accentunder")):
+            accents, sign = _OVER if element.tag == "mover" else _UNDER, element[1].text or ""
+            fallback = ("", f"{element.tag[1:]}{sign}")
+            return _add_accent(_write(element[0], tight), *accents.get(sign, fallback))
+        case "msub" | "msup" | "msubsup" | "munder" | "mover" | "munderover":
+            return _write_scripts(element, tight)
+        case "mmultiscripts":
+            return _write_multiscripts(element, tight)
+        case "mfrac":
+            return _write_fraction(element)
+        case "msqrt" | "mroot":
+            return _write_root(element)
+        case "mtable":
+            return _write_table(element, tight)
+        case "mphantom":
+            return ""
+    return _write_row(element, tight)
 
 
 def _write_part(element: Element) -> str:
+    """Write a script, or a side of a fraction, whose neighbours are of no account."""
     text = _write(element, True)
-    return text if text.isalnum() else _separate(text).strip()
+    return text if text.isalnum() else _finish(text)
+
+
+def _finish(text: str) -> str:
+    return resolve_marks(_bracket_fractions(text)).strip()
+
+
+def _write_row(row: Element, tight: bool) -> str:
+    if len(row) == 3 and row[1].get("linethickness") == "0" and row[0].text == "(":
+        above, below = (_bracket(_write_part(part), _ONE_PRODUCT) for part in row[1])
+        return f"({above} choose {below})"
+    text = "".join([_write(child, tight) for child in row])
+    if len(row) == 3 and row[1].tag == "mtable" and row[0].text == "{" and row[2].text != "}":
+        return text + "}"  # Cases, which would otherwise take in whatever follows.
+    style = row.get("class", "")
+    if style == "tex-box":
+        return _OPEN + _finish(text) + _CLOSE
+    return _add_accent(text, *_LINES[style]) if style in _LINES else text
 
 
 def _write_operator(element: Element, tight: bool) -> str:
@@ -129,41 +194,106 @@ def _write_operator(element: Element, tight: bool) -> str:
         return text
     if text in (",", ";", ":"):
         return text if element.get("rspace") == "0" else text + " "
-    return f" {text} " if text in SPACED else text
+    return f" {text} " if text[:1] in SPACED else text
+
+
+def _write_fraction(fraction: Element) -> str:
+    above, below = map(_write_part, fraction)
+    if fraction.get("linethickness") == "0":
+        return f"{above}; {below}"
+    is_derivative = above.startswith("d") and not _WORD.match(above)
+    below = _bracket(below, _ONE_DIFFERENTIAL if is_derivative else _ONE_FACTOR)
+    return f"{_OPEN}{_bracket(above, _ONE_PRODUCT)}/{below}{_CLOSE}"
+
+
+def _bracket_fractions(text: str) -> str:
+    """Write (1/2)x and log(a/b), since 1/2x and log a/b would say something else."""
+
+    def bracket(fraction: re.Match[str]) -> str:
+        before, after = text[: fraction.start()], text[fraction.end() :]
+        is_mixed_number = before[-1:].isdecimal() and re.fullmatch(r"\d+/\d+", fraction[1])
+        if after.lstrip()[:1] in _AFTER_BARE_FRACTION and (
+            is_mixed_number or before.rstrip()[-1:] in _BEFORE_BARE_FRACTION
+        ):
+            return fraction[0]
+        return f" {fraction[1]} " if is_mixed_number else f"({fraction[1]})"
+
+    return _FRACTION.sub(bracket, text) if _OPEN in text else text
+
+
+def _write_root(root: Element) -> str:
+    if root.tag == "msqrt":
+        index, radicand = "2", _finish(_write_row(root, True))
+    else:
+        index, radicand = _write_part(root[1]), _write_part(root[0])
+    radicand = _bracket(radicand, _ONE_VALUE)
+    if index in _ROOTS:
+        return _ROOTS[index] + radicand + _ROOT_END
+    if raised := _move(index, _RAISED):
+        return f"{_OPEN}{raised}√{radicand}{_CLOSE}"  # 2ⁿ√x would be a power of 2.
+    return f"{radicand}^(1/{_bracket(index, _ONE_FACTOR)})"
 
 
 def _write_scripts(element: Element, tight: bool) -> str:
     base = _write(element[0], tight)
-    scripts = [_write_part(script) for script in element[1:]]
-    if element.get("accent") == "true" or element.get("accentunder") == "true":
-        mark = _ACCENTS.get(scripts[-1], scripts[-1])
-        return _accent(base, mark) if len(mark) == 1 and unicodedata.combining(mark) else base
-    spaced = base.endswith(" ")
+    below = "" if element.tag in ("msup", "mover") else _write_part(element[1])
+    above = "" if element.tag in ("msub", "munder") else _write_part(element[-1])
     text = base.rstrip(" " + _SCRIPT_END)
-    if element[0].tag == "mfrac":
-        text = f"({text})"
-    if element.tag not in ("msup", "mover"):
-        text += _move(scripts[0], _LOWERED, "_")
-    if element.tag not in ("msub", "munder"):
-        text = text.rstrip(_SCRIPT_END) + _move(scripts[-1], _RAISED, "^")
-    return text + " " if spaced or base in _LARGE else text
+    is_power = above and element[0].tag != "mo" and text.endswith(tuple(SUPERSCRIPTS))
+    if text.endswith((_CLOSE, _ROOT_END)) or is_power or (above and element[0].tag == "msup"):
+        text = f"({_finish(text)})"
+    text += _write_pair(below, above)
+    return text + " " if base.endswith(" ") or base in _LARGE else text
 
 
-def _move(script: str, moved: dict[str, str], sign: str) -> str:
-    if script in _UNMOVED:
-        return _UNMOVED[script]
-    if moved.keys() >= set(script) and not _WORD.search(script):
-        return "".join([moved[character] for character in script])
-    if len(script) == 1 or script.isalnum() or re.fullmatch(r"\([^()]*\)", script):
-        return sign + script + _SCRIPT_END
-    return f"{sign}({script})"
+def _write_multiscripts(element: Element, tight: bool) -> str:
+    """Write a base with pairs of scripts after it and, beyond `<mprescripts>`, before it."""
+    tags = [child.tag for child in element]
+    split = tags.index("mprescripts") if "mprescripts" in tags else len(tags)
+
+    def write(scripts: list[Element]) -> str:
+        parts = list(map(_write_part, scripts))
+        return "".join(map(_write_pair, parts[::2], parts[1::2]))
+
+    base = "".join(_write(child, tight) for child in element[:1])
+    return f" {write(element[split + 1 :])}{base}{write(element[1:split])}"
 
 
-def _accent(base: str, mark: str) -> str:
-    base = base.strip()
-    if mark == "\u0305" and len(base) > 1 and base.isalpha():
-        return "".join(letter + mark for letter in base)
-    return base[:1] + mark + base[1:] if base else ""
+def _write_pair(below: str, above: str) -> str:
+    lowered = write_subscript(below)
+    return lowered.rstrip(_SCRIPT_END) + write_superscript(above) if above else lowered
+
+
+def _write_table(table: Element, tight: bool) -> str:
+    """Put commas between cells and semicolons between rows, except within an aligned equation."""
+    text = ""
+    for row in table:
+        line = ""
+        for column, cell in enumerate(row):
+            content = _finish(_write(cell, tight))
+            is_aligned = "tex-flush-left" in cell.get("class", "")
+            if not is_aligned:
+                content = re.sub("^([−+±∓]) ", r"\1", content)
+            carries_on = is_aligned or content[:1] in RELATIONS or line[-1:] in RELATIONS | {","}
+            line += f"{' ' if carries_on else ', '}{content}" if column else content
+        text = text.rstrip(",;") + (line if not text or line.startswith(" ") else f"; {line}")
+    return text
+
+
+def _add_accent(base: str, mark: str, name: str) -> str:
+    """Put a combining mark on one symbol, or a line along a word. Name any wider accent."""
+    text = _finish(base)
+    if mark and _ONE_SYMBOL.fullmatch(text):
+        symbol = text[0] + text[1:].rstrip(SUBSCRIPTS)
+        accented = symbol + mark + text[len(symbol) :]
+        return f" {accented} " if symbol in SPACED else accented
+    if name.endswith("line") and text.isascii() and text.isalnum():
+        return "".join(character + mark for character in text)
+    return text and f"{_SCRIPT_END}{name}({text})"
+
+
+def _enclose(text: str) -> str:
+    return text if re.fullmatch(r"\([^()]*\)", text) else f"({text})"
 
 
 def _bracket(text: str, unless: re.Pattern[str]) -> str:

@@ -7,11 +7,13 @@ not recognised stays as it was written.
 import re
 from bisect import bisect_left
 
-from papers.typesetting import dollars, links, punctuation
-from papers.typesetting.command_tables import BOLD, CODE, ITALIC
+from papers.typesetting import braces, dollars, links, punctuation
+from papers.typesetting.command_tables import BOLD, CODE, ITALIC, SUBSCRIPT, SUPERSCRIPT
 from papers.typesetting.commands import read_command
-from papers.typesetting.formulas import typeset_formula
+from papers.typesetting.formulas import count_arguments, typeset_formula
 from papers.typesetting.reader import NEWLINES, Reader
+from papers.typesetting.scripts import find_script
+from papers.typesetting.tex import COMMAND
 from papers.typesetting.writer import Writer
 
 # One character class first, which lets the regular expression engine skip plain text quickly.
@@ -30,8 +32,6 @@ _STARRED = re.compile(
 _BACKTICKED = re.compile(r"`(?! )([^`'\n$]{1,80})(?<! )`(?![\w`])")
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]\n]{1,300})\]\((https?://(?:[^\s()]|\([^\s()]*\)){1,500})\)")
 _SCRIPT_BASE = re.compile(r"(?<![\w.])(?:[^\W\d_]|\d+(?:\.\d+)?)$")
-_UNCLOSED_MATHS = re.compile(r"\$[a-zA-Z]?(?:\\[a-zA-Z]|[_^][{\\])")
-_LIST_ITEM = re.compile(r"\s*(?:\S+(?: \S+){0,2})?\s*")
 
 
 class ProseReader(Reader):
@@ -69,7 +69,8 @@ class ProseReader(Reader):
             if character in "`'\"-":
                 return self._read_punctuation(at, end)
         if character == "~":
-            character = punctuation.read_tilde(self.source, at, self.writer.last)
+            ahead = self.source[at + 1 : at + 12]
+            character = punctuation.read_tilde(self.writer.recent_text, self.writer.last, ahead)
         self.writer.write(character)
         return at + 1
 
@@ -90,7 +91,7 @@ class ProseReader(Reader):
                 return at + 2  # An empty formula.
         elif (stop := dollars.find_closing_dollar(self.source, at + 1, end)) is not None:
             return self.read_formula((at, stop + 1), (at + 1, stop), display=False)
-        if not _UNCLOSED_MATHS.match(self.source, at, end):
+        if self.writer.in_code or not dollars.is_stray_delimiter(self.source, at):
             self.writer.write("$")
         return at + 1
 
@@ -108,34 +109,43 @@ class ProseReader(Reader):
         group = self.find_group(at, end)
         if not group:
             return at + 1
-        inside = self.source[slice(*group)]
-        items = re.split("[,|]", inside)
-        is_list = (
-            len(items) > 1
-            and inside.strip() != ","
-            and not re.match(r"\s*\\(?![lc]?dots)", inside)
-            and all(_LIST_ITEM.fullmatch(item) for item in items)
-        )
-        self.writer.write("{" if is_list else "")
+        is_set = braces.is_set(self.source[slice(*group)], self.writer.recent_text)
+        self.writer.write("{" if is_set else "")
         self.read(*group)
-        self.writer.write("}" if is_list else "")
+        self.writer.write("}" if is_set else "")
         return group[1] + 1
 
     def _read_script(self, start: int, at: int, end: int) -> int:
-        """Leave snake_case and x^2 alone, but typeset 10^{12}, whose braces show it to be TeX."""
-        if self.source.startswith("{", at + 1) and not self.writer.in_code:
-            after = self.skip_scripts(at, end)
-            base = _SCRIPT_BASE.search(self.source, max(start, at - 12), at)
-            first = base.start() if base else at
-            tex = self.source[first:after]
-            if "\\" not in tex:  # Half TeX, as in sum_{i in S}: its words need their spaces.
-                tex = re.sub(r" [a-z]+ ", r"\\text{\g<0>}", tex)
-            if after > at and (formula := typeset_formula(tex)):
-                self.writer.write(self.source[start:first])
-                self.writer.write_formula(formula)
-                return after
-        self.writer.write(self.source[start : at + 1])
+        """Write the text from `start` to the `^` or `_` at `at`, and any script that it begins."""
+        in_code = self.writer.in_code
+        if not in_code and (after := self._read_tex_script(start, at, end)):
+            return after
+        self.writer.write(self.source[start:at])
+        script = None if in_code else find_script(self.source, at)
+        if script and at + script.length <= end:
+            tag = SUPERSCRIPT if self.source[at] == "^" else SUBSCRIPT
+            self.writer.write_styled(script.text, tag)
+            return at + script.length
+        self.writer.write(self.source[at])
         return at + 1
+
+    def _read_tex_script(self, start: int, at: int, end: int) -> int | None:
+        r"""Set 10^{12} or M_\odot as a formula, since its braces or command show it to be TeX."""
+        base = _SCRIPT_BASE.search(self.source, max(start, at - 12), at)
+        if command := COMMAND.match(self.source, at + 1, end):
+            if not (base or self.source[at] == "^") or count_arguments(command[1]) is None:
+                return None
+        elif not self.source.startswith("{", at + 1):
+            return None
+        first, after = base.start() if base else at, self.skip_scripts(at, end)
+        tex = self.source[first:after]
+        if "\\" not in tex:  # Half TeX, as in sum_{i in S}: its words need their spaces.
+            tex = re.sub(r" [a-z]+ ", r"\\text{\g<0>}", tex)
+        if after == at or not (formula := typeset_formula(tex)):
+            return None
+        self.writer.write(self.source[start:first])
+        self.writer.write_formula(formula)
+        return after
 
     def _read_markdown(self, at: int, end: int) -> int | None:
         if match := _MARKDOWN_LINK.match(self.source, at, end):
@@ -149,6 +159,9 @@ class ProseReader(Reader):
         return match.end()
 
     def _read_punctuation(self, at: int, end: int) -> int:
+        if letter := punctuation.read_umlaut(self.source, at, is_quoting=self._is_quoting):
+            self.writer.write(letter)
+            return at + 2
         pattern = _DASHES if self.source[at] == "-" else _QUOTE
         match = pattern.match(self.source, at, end)
         mark = match[0] if match else self.source[at]

@@ -22,7 +22,7 @@ class Reader(ABC):
         self.source = source
         self.writer = writer
         self._depth = 0
-        self._closing_braces = match_braces(source) if "{" in source else {}
+        self.closing_braces = match_braces(source) if "{" in source else {}
 
     @abstractmethod
     def read_text(self, start: int, end: int) -> None:
@@ -34,15 +34,14 @@ class Reader(ABC):
             self.writer.write(" ".join(re.sub("[{}]", "", self.source[start:end]).split()))
             return
         self._depth += 1
-        outer_styles = self.writer.add_style(style)
-        self.read_text(start, end)
-        self.writer.restore_styles(outer_styles)
+        with self.writer.styled(style):
+            self.read_text(start, end)
         self._depth -= 1
 
     def find_group(self, at: int, end: int) -> Span | None:
         """Return the span inside the braces that open at `at`, or one space after it."""
         at += self.source.startswith(" {", at)
-        close = self._closing_braces.get(at, end)
+        close = self.closing_braces.get(at, end)
         return (at + 1, close) if close < end else None
 
     def skip_scripts(self, at: int, end: int) -> int:

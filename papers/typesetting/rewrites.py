@@ -3,6 +3,8 @@
 import re
 
 from papers.typesetting.command_tables import SILENT, SWITCHES, SYMBOLS
+from papers.typesetting.packages import expand_commands
+from papers.typesetting.scripts import SUBSCRIPT_PATTERN
 from papers.typesetting.tex import (
     ACCENTED,
     COMMAND,
@@ -37,10 +39,28 @@ _THOUSANDS = re.compile(r"(?<![\d,.])\d{1,3}(?:,\d{3})+(?!,?\d)")
 _BARE_FUNCTION = re.compile(r"(?<![\\a-zA-Z{_^])(log|exp|sin|cos)(?=[ (_^\\])")
 _BARE_WORDS = re.compile(r"(?<![\\\w])(?=[a-z ]*[aeiou][a-z]{2})[a-z]{2,}(?: [a-z]{2,}){2,}\b")
 _UPRIGHT = re.compile(r"\\(?:text|[mh]box|rm|mathrm|operatorname|emph)")
+# These arrows begin with a space, which \not would strike out in their place.
+_NEGATED_ARROWS = {
+    r"\implies": r"\nRightarrow ",
+    r"\impliedby": r"\nLeftarrow ",
+    r"\iff": r"\nLeftrightarrow ",
+}
+_NEGATION = re.compile(
+    r"\\(?:center)?not(?![a-zA-Z])(?:\s|\\[!,:; ])*(\\(?:implies|impliedby|iff)(?![a-zA-Z]))?"
+)
+_ESCAPED_SUBSCRIPT = re.compile(
+    r"\\(?:text[a-z]*|[mh]box|mathtt)\{[^{}]{2,}\}"  # Text, which is passed over.
+    r"|(?P<symbol>\\[a-zA-Z]+|(?<![a-zA-Z_])[a-zA-Z]|[Α-ω)|]|^|(?<=\{[a-zA-Z])\}|[^\s\\](?=\\_\{))"
+    rf"\\_(?:(?=\{{|\\[a-zA-Z])|(?P<script>{SUBSCRIPT_PATTERN})(?!\\_))"
+)
 
 
 def normalise(tex: str) -> str:
     """Mend what math-core would accept but misprint. Runs on every formula."""
+    if "\\_" in tex:
+        tex = _ESCAPED_SUBSCRIPT.sub(_unescape_subscript, tex)
+    if "\\" in tex:
+        tex = expand_commands(tex)
     if "%" in tex or "#" in tex:  # "39%" is never the start of a comment.
         tex = _EDITOR_COMMENT.sub(" ", tex)
         tex = _BARE_SPECIAL.sub(lambda match: match[1] or "\\" + match[0], tex)
@@ -62,9 +82,21 @@ def normalise(tex: str) -> str:
         tex = _BOXED_DASHES.sub("–", tex)
     if "\\colon" in tex:  # math-core leaves no space after it.
         tex = re.sub(r"\\colon(?![a-zA-Z])", r"\\colon\\;", tex)
+    if "not" in tex:
+        tex = _NEGATION.sub(lambda match: _NEGATED_ARROWS.get(match[1], r"\not "), tex)
     if "\\tag" in tex:
         tex = re.sub(r"\\tag\*?\{([^{}]*)\}", r"\\qquad(\1)", tex)
     return tex
+
+
+def _unescape_subscript(match: re.Match[str]) -> str:
+    r"""Read H\_0 as H_0: some tools escape every underscore. Names such as step\_size keep it."""
+    if match["symbol"] is None:
+        return match[0]
+    script = match["script"] or ""
+    if len(script) > 1:
+        script = rf"{{\mathrm{{{script}}}}}"
+    return f"{match['symbol']}_{script}"
 
 
 def _drop_numbering(tex: str) -> str:
@@ -103,7 +135,7 @@ def repair_syntax(tex: str) -> str:
     tex = balance_braces(re.sub(r"(?<!\\)(?:[_^\\]\s*$|\$)", "", tex))
     tex = re.sub(r"\\(?:left|right|middle|[bB]igg?[lrm]?|limits|nolimits)(?![a-zA-Z])\.?", " ", tex)
     tex = re.sub(r"\\operatorname\*?", r"\\mathrm", tex)
-    tex = re.sub(r"\\not(?![a-zA-Z])\s*(?:\\!)*", r"\\cancel ", tex)
+    tex = re.sub(r"\\not(?![a-zA-Z])\s*", r"\\cancel ", tex)
     tex = re.sub(r"([_^])(\{[^{}]*\}|\\[a-zA-Z]+|\w)\s*(?=\1|')", r"\1\2{}", tex)
     tex = re.sub(r"([_^])\s*(?=[_^}'])", r"\1{}", tex)
     if "\\begin" not in tex:

@@ -2,16 +2,27 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from html import escape
 
-from papers.typesetting.command_tables import BOLD, CODE, NARROW_SPACE, NO_BREAK_SPACE
+from papers.typesetting.command_tables import (
+    BOLD,
+    CODE,
+    NARROW_SPACE,
+    NO_BREAK_SPACE,
+    SUBSCRIPT,
+    SUPERSCRIPT,
+)
 from papers.typesetting.formulas import Formula
+from papers.typesetting.plain import resolve_marks, write_subscript, write_superscript
 
 # A browser may break a line on either side of <math>, even before a full stop.
 _LEADS_FORMULA = re.compile(r"(?:(?<![^ ])[^ ]{1,12}(?<![-–—/])|[(\[“‘])$")
 _TRAILS_FORMULA = re.compile(r"[-–—/]|[^ \-–—/]{1,12}(?:[-–—/]|(?![^ ]))|[.,;:!?)\]”’]{1,4}")
 _SPACES = re.compile("  +")
+_PLAIN_SCRIPTS = {SUPERSCRIPT: write_superscript, SUBSCRIPT: write_subscript}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +56,11 @@ class Writer:
     @property
     def in_code(self) -> bool:
         return CODE in self._styles
+
+    @property
+    def recent_text(self) -> str:
+        """The last few words of the paragraph so far, in their plain form."""
+        return resolve_marks("".join([text[-24:] for text in self._text[-8:]]))[-24:]
 
     def write(self, text: str) -> None:
         if self.last in " \u00a0\u202f":
@@ -91,19 +107,25 @@ class Writer:
         self.write_styled(" ".join(source.split()), CODE)
 
     def write_styled(self, text: str, tag: str) -> None:
-        outer_styles = self.add_style(tag)
-        self.write(text)
-        self.restore_styles(outer_styles)
+        with self.styled(tag):
+            self.write(text)
 
-    def add_style(self, tag: str) -> int:
-        """Style what follows, and return a mark with which to undo it and any later styles."""
-        mark = len(self._styles)
+    @contextmanager
+    def styled(self, tag: str) -> Iterator[None]:
+        """Style what is written within, and at the end undo any style that was added there."""
+        outer_styles, start = len(self._styles), len(self._text)
+        self.add_style(tag)
+        yield
+        del self._styles[outer_styles:]
+        if tag in _PLAIN_SCRIPTS:
+            script = resolve_marks("".join(self._text[start:]))
+            space = " " if script.endswith(" ") else ""
+            self._text[start:] = [_PLAIN_SCRIPTS[tag](script.strip()) + space]
+
+    def add_style(self, tag: str) -> None:
+        """Style what follows, to the end of the current group."""
         if tag and tag not in self._styles:
             self._styles.append(tag)
-        return mark
-
-    def restore_styles(self, mark: int) -> None:
-        del self._styles[mark:]
 
     def link_tag(self, url: str) -> str:
         """Return the tag that links to `url`, or none where a link is unsafe or out of place."""
@@ -128,7 +150,7 @@ class Writer:
     def _end_paragraph(self) -> None:
         self._run = self._run.rstrip()
         self._close_tags(0)
-        if text := "".join(self._text).strip():
+        if text := resolve_marks("".join(self._text)).strip():
             self._finished.append(("".join(self._html).rstrip(), _compose(text)))
         self._html, self._text, self.last = [], [], " "
 

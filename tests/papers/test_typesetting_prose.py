@@ -16,7 +16,7 @@ def link(url, label=None):
         ("pages 3--5 -- or so---roughly, a --> b", "pages 3–5 – or so—roughly, a --> b"),
         ("``a'' and ``b\" and `c' and \"d\" and 'e'", "“a” and “b” and ‘c’ and “d” and ‘e’"),
         ("it's the '90s, at 5\" seeing", "it’s the ’90s, at 5″ seeing"),
-        (r"a_b x^2 <think> R&D Q\&A P\&amp;L", "a_b x^2 <think> R&D Q&A P&L"),
+        (r"top_k ^_^ <think> R&D Q\&A P\&amp;L", "top_k ^_^ <think> R&D Q&A P&L"),
         ("Fig.~2 and Stage~1", f"Fig.{NBSP}2 and Stage{NBSP}1"),
         ("takes ~5 s (~3 runs) at z~2, 3~5 times", "takes ~5 s (~3 runs) at z~2, 3~5 times"),
         (r"32\,B and e.g.\ this", f"32{NARROW}B and e.g. this"),
