@@ -27,6 +27,7 @@ app.conf.beat_schedule = {
     "settle": every(10, "peerrevenue.tasks.settle"),
     "words": every(10, "peerrevenue.tasks.count_words"),
     "rising": every(20, "peerrevenue.tasks.find_rising_words"),
+    "retypeset": every(10, "peerrevenue.tasks.retypeset_papers"),
     "imports": every(10, "accounts.tasks.library.continue_imports"),
     "sessions": every(3600, "peerrevenue.workers.clear_sessions"),
 }

@@ -8,6 +8,7 @@ from django.conf import settings
 
 from papers.lib.locks import one_at_a_time
 from papers.rising.sweep import update_rising_words
+from papers.storing.retypesetting import retypeset_for_a_turn
 from peerrevenue import pipeline
 from peerrevenue.demo import listings
 
@@ -42,6 +43,12 @@ def count_words() -> None:
 def find_rising_words() -> None:
     if not (settings.DEMO and listings.due_days()):
         update_rising_words(stopping)
+
+
+@shared_task
+@one_at_a_time
+def retypeset_papers() -> None:
+    retypeset_for_a_turn(stopping)
 
 
 def _invent_listings() -> None:

@@ -107,6 +107,7 @@ class Paper(models.Model):
             models.Index(
                 fields=["listed_on"], condition=models.Q(hidden=True), name="hidden_papers"
             ),
+            models.Index(fields=["typesetter", "listed_on"], name="papers_by_typesetter"),
         ]
 
     def __str__(self) -> str:

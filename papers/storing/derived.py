@@ -45,9 +45,14 @@ class Derived(NamedTuple):
 DerivedBySource = Mapping[SourceText, Derived]
 
 
-def derive(source: SourceText) -> Derived:
+def typeset_source(source: SourceText) -> tuple[Typeset, Typeset, Typeset]:
+    """Typeset a paper's title, abstract and comments."""
     title = typeset_line(source.title, links=False)
-    abstract, comments = typeset(source.abstract), typeset_line(source.comments)
+    return title, typeset(source.abstract), typeset_line(source.comments)
+
+
+def derive(source: SourceText) -> Derived:
+    title, abstract, comments = typeset_source(source)
     names = parse_authors(source.authors)
     paper = Paper(
         listed_on=date.min,
