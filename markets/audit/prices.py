@@ -49,7 +49,7 @@ class StockAudit:
         return self._take_gains()
 
     def _open(self, history: Sequence[Tick]) -> None:
-        indexes = replay([tick.count for tick in history])
+        indexes = replay([tick.count for tick in history], floored=history[0].floored)
         for tick, index in zip(history, indexes, strict=True):
             self._check_tick(tick, index, index)
         index = self.opening_index = indexes[-1]
@@ -84,7 +84,7 @@ class StockAudit:
         self.findings.compare(
             f"Word {tick}", "the price before", tick.price_before, self.curve.price
         )
-        index, price = pull(self.curve.index, self.curve.price, tick.count)
+        index, price = pull(self.curve.index, self.curve.price, tick.count, floored=tick.floored)
         self._check_tick(tick, index, price)
         self.curve, self.day = Curve(price, index, tick.market_depth / self.opening_index), tick.day
 

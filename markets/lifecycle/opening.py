@@ -125,6 +125,7 @@ def _replay_history(stock: Stock, days: Sequence[date], version: str) -> bool:
             price_before=before,
             price=index,
             replayed=True,
+            floored=True,
             market_depth=settings.MARKET_DEPTH,
         )
         for (day, count), before, index in zip(

@@ -108,6 +108,7 @@ def _pull(stock: Stock, day: date, count: Count) -> Tick:
         price_before=stock.price,
         volume=stock.volume_since_listing,
         market_depth=settings.MARKET_DEPTH,
+        floored=True,
     )
     stock.index, stock.price = tick.index, tick.price = pull(stock.index, stock.price, count)
     stock.depth = settings.MARKET_DEPTH / stock.opening_index

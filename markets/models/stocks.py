@@ -116,6 +116,7 @@ class Tick(models.Model):
     volume = CreditsField(default=ZERO, help_text="Credits traded since the listing before.")
     replayed = models.BooleanField(default=False, help_text="It came before the word opened.")
     market_depth = models.PositiveBigIntegerField(help_text="The setting from then on.")
+    floored = models.BooleanField(default=False, help_text="Its pull was at least 1/40.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["stock", "day"], name="pulled_once")]

@@ -15,6 +15,7 @@ SHARE_STEP = Decimal("0.0001")
 LIMIT_STEP = Decimal("0.000001")
 
 GRANT = Decimal("10000.00")
+MIN_PULL = Decimal(1) / 40
 MAX_PULL = Decimal(1) / 15
 BAND = Decimal("1.5")
 LOCK_MULTIPLE = 3
@@ -40,14 +41,21 @@ def round_down(amount: Decimal, step: Decimal = CENT) -> Decimal:
     return amount.quantize(step, ROUND_FLOOR)
 
 
-def pull_weight(papers: int, index: Decimal) -> Decimal:
-    """How much one listing says: the fewer mentions expected, the less."""
-    return min(MAX_PULL, (papers * index / 1000).sqrt() / 50)
+def pull_weight(papers: int, index: Decimal, *, floored: bool = True) -> Decimal:
+    """Return the share of the way that a listing moves an index: less for a rarer word.
+
+    Without the floor, a young phrase's index lags its rate for months, and buying what has
+    already risen is sure money. Ticks from before the floor are audited without it.
+    """
+    weight = min(MAX_PULL, (papers * index / 1000).sqrt() / 50)
+    return max(MIN_PULL, weight) if floored and papers else weight
 
 
-def pull(index: Decimal, price: Decimal, count: Count) -> tuple[Decimal, Decimal]:
-    """The index and the price after a listing."""
-    weight = pull_weight(count.papers, index)
+def pull(
+    index: Decimal, price: Decimal, count: Count, *, floored: bool = True
+) -> tuple[Decimal, Decimal]:
+    """Return the index and the price after a listing."""
+    weight = pull_weight(count.papers, index, floored=floored)
     return index + weight * (count.rate - index), price + weight * (count.rate - price)
 
 
@@ -55,13 +63,13 @@ def pooled_rate(counts: Sequence[Count]) -> Decimal:
     return Count(sum(c.papers for c in counts), sum(c.mentions for c in counts)).rate
 
 
-def replay(counts: Sequence[Count]) -> list[Decimal]:
-    """The index after each of these listings, oldest first, for a word that nobody has traded."""
+def replay(counts: Sequence[Count], *, floored: bool = True) -> list[Decimal]:
+    """Return the index after each of these listings, oldest first, for an untraded word."""
     seed = counts[:SEED_LISTINGS]
     index = pooled_rate(seed) or pooled_rate(counts)
     indexes = [index] * len(seed)
     for count in counts[SEED_LISTINGS:]:
-        index, _ = pull(index, index, count)
+        index, _ = pull(index, index, count, floored=floored)
         indexes.append(index)
     return indexes
 

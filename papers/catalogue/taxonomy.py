@@ -78,6 +78,10 @@ class Taxonomy:
             return []
         return list(dict.fromkeys(filter(None, subjects)))
 
+    def fields_of(self, codes: Iterable[str]) -> set[str]:
+        """Return the fields, such as "cs" and "physics", that these categories belong to."""
+        return {subject.group for code in codes if (subject := self.find(code))}
+
     def groups(self) -> list[Subject]:
         return [self._subjects[ALL_PHYSICS if g == Group.PHYSICS else g] for g in Group.values]
 

@@ -36,6 +36,7 @@ class Definition:
     exceptions: tuple[str, ...] = ()
     case_sensitive: bool = False
     field: str = ""
+    only_in: tuple[str, ...] = ()
 
 
 def validate_word(
@@ -45,6 +46,7 @@ def validate_word(
     *,
     case_sensitive: bool = False,
     field: str = "",
+    only_in: Sequence[str] = (),
 ) -> Definition:
     """Tidy a word, or raise `ValidationError`, keyed by `Term`'s fields. Needs no database."""
     name = tidy(name)
@@ -54,11 +56,13 @@ def validate_word(
     for key, phrases in lists.items():
         too_many = f"A word can have at most {MAX_FORMS} {key}."
         errors[key] = too_many if len(phrases) > MAX_FORMS else _find_fault(phrases)
-    if field and field not in Group.values:
-        errors["field"] = f"The field {field[:40]!r} is not one of {', '.join(Group.values)}."
+    for key, codes in {"field": [field], "only_in": only_in}.items():
+        if unknown := next((code for code in codes if code and code not in Group.values), ""):
+            errors[key] = f"The field {unknown[:40]!r} is not one of {', '.join(Group.values)}."
     if any(errors.values()):
         raise ValidationError({key: error for key, error in errors.items() if error})
-    return Definition(name, lists["forms"], lists["exceptions"], case_sensitive, field)
+    fields = tuple(code for code in Group.values if code in only_in)
+    return Definition(name, lists["forms"], lists["exceptions"], case_sensitive, field, fields)
 
 
 def tidy(phrase: str) -> str:

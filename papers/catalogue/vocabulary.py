@@ -1,6 +1,6 @@
 """Keep the terms and their matcher in memory, in each process."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from papers.models import CacheVersion, Term
@@ -13,9 +13,9 @@ class Vocabulary:
         self.terms = {term.slug: term for term in terms}
         self.matcher = Matcher(term.as_word() for term in self.terms.values())
 
-    def find(self, prose: str) -> set[int]:
-        """Return the ids of the terms that a text uses."""
-        return {self.terms[slug].pk for slug in self.matcher.find(prose)}
+    def find(self, prose: str, fields: Collection[str] | None = None) -> set[int]:
+        """Return the ids of the terms that a text uses, in a paper of these fields."""
+        return {self.terms[slug].pk for slug in self.matcher.find(prose, fields)}
 
 
 def current_vocabulary() -> Vocabulary:

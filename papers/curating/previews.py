@@ -8,6 +8,7 @@ from datetime import date
 from typing import NamedTuple
 
 from papers.catalogue.selectors import select_papers
+from papers.catalogue.taxonomy import current_taxonomy
 from papers.models import Listing, Paper, Term
 from papers.search import matching_ids
 from papers.search.tokens import tokenise
@@ -71,8 +72,8 @@ def preview_word(word: Word) -> Preview:
     suggested = _suggest_papers(word, since=min(sizes, default=date.min))
     if len(suggested) == MAX_PAPERS_READ:  # The oldest day may have been read only in part.
         sizes = {day: size for day, size in sizes.items() if day > suggested[-1].listed_on}
-    matcher = Matcher([word])
-    found = [paper for paper in suggested if matcher.find(paper.prose)]
+    matcher, fields_of = Matcher([word]), current_taxonomy().fields_of
+    found = [paper for paper in suggested if matcher.find(paper.prose, fields_of(paper.categories))]
     mentions = Counter(paper.listed_on for paper in found if paper.counted)
     rates = [Rate(day, mentions[day], size) for day, size in sizes.items()]
     return Preview(rates, _quote(matcher, found[:EXCERPTS]), is_estimate=True)
@@ -86,7 +87,7 @@ def _suggest_papers(word: Word, since: date) -> list[Paper]:
         ids = matching_ids(f'"{phrase}"', since=since, limit=MAX_PAPERS_READ)
         merged = papers.filter(pk__in=newest + ids)[:MAX_PAPERS_READ]
         newest = list(merged.values_list("pk", flat=True))
-    return list(papers.filter(pk__in=newest).only("counted", *_TEXT))
+    return list(papers.filter(pk__in=newest).only("counted", "categories", *_TEXT))
 
 
 def _quote(matcher: Matcher, papers: Sequence[Paper]) -> list[Excerpt]:

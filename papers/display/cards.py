@@ -20,6 +20,7 @@ CACHE_SECONDS = 24 * 3600
 RENDERED_FIELDS = (
     "arxiv_id",
     "primary_category",
+    "categories",
     "withdrawn",
     "title_html",
     "abstract_html",
@@ -113,7 +114,10 @@ def render_shared_parts(paper: Paper, *, brief: bool = False, **context: object)
 
 def highlight_abstract(paper: Paper, vocabulary: Vocabulary | None) -> SafeString:
     html = paper.abstract_html
-    return mark_safe(vocabulary.matcher.highlight(html) if vocabulary else html)
+    if vocabulary:
+        fields = current_taxonomy().fields_of(paper.categories)
+        html = vocabulary.matcher.highlight(html, fields, mark_repeats=True)
+    return mark_safe(html)
 
 
 def _choose_category(paper: Paper, within: Collection[str], taxonomy: Taxonomy) -> str:

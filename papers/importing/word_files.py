@@ -29,6 +29,7 @@ COLUMNS = {
     "forms": ("forms", "form", "other forms", "variants"),
     "except": ("except", "exception", "exceptions"),
     "field": ("field",),
+    "only_in": ("only in", "onlyin"),
     "case_sensitive": ("case sensitive", "casesensitive"),
 }
 YES = {"yes", "y", "true", "t", "1", "x", "on", "wahr", "vrai", "verdadero"}
@@ -250,6 +251,7 @@ def _read_row(line: _Line, columns: Sequence[str]) -> WordRow:
         read("except"),
         case_sensitive=answer in YES,
         field=_FIELDS.get(group, group),
+        only_in=[_FIELDS.get(label := _label([part]), label) for part in read("only_in")],
     )
     return WordRow(line.number, word, states_case=bool(answer))
 

@@ -68,6 +68,8 @@ def _find_changes(term: Term, row: WordRow) -> dict[str, object]:
         changes["exceptions"] = list(word.exceptions)
     if row.states_case and word.case_sensitive != term.case_sensitive:
         changes["case_sensitive"] = word.case_sensitive
+    if word.only_in and set(word.only_in) != set(term.only_in):
+        changes["only_in"] = list(word.only_in)
     if changes:
         changes["counted_at"] = None
     if word.field and word.field != term.field:

@@ -87,6 +87,9 @@ class Paper(models.Model):
     counted_prose = models.TextField(
         blank=True, help_text="The text that it was counted on, if that has since changed."
     )
+    counted_categories = models.JSONField(
+        null=True, blank=True, help_text="Those that it was counted in, if they have since changed."
+    )
 
     objects = PaperQuerySet.as_manager()
 

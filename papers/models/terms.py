@@ -21,6 +21,9 @@ class Term(Versioned):
     )
     case_sensitive = models.BooleanField(default=False, help_text="For acronyms such as RAG.")
     field = models.CharField(max_length=10, choices=Group, blank=True)
+    only_in = models.JSONField(
+        default=list, blank=True, help_text="The fields whose papers count. Empty for all."
+    )
     opens_itself = models.BooleanField(
         default=False, help_text="It starts trading at its first mention, without a curator."
     )
@@ -39,7 +42,9 @@ class Term(Versioned):
 
     def as_word(self) -> Word:
         forms = (self.name, *self.forms)
-        return Word(self.slug, forms, tuple(self.exceptions), self.case_sensitive)
+        return Word(
+            self.slug, forms, tuple(self.exceptions), self.case_sensitive, frozenset(self.only_in)
+        )
 
 
 class Mention(models.Model):

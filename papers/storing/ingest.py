@@ -185,6 +185,8 @@ def _merge(record: Record, paper: Paper) -> None:
     elif record.version == paper.version:
         values |= {name: getattr(record, name) for name in DETAILS if not getattr(paper, name)}
         values["categories"] = list(dict.fromkeys([*paper.categories, *codes]))
+    if paper.counted and values.get("categories", paper.categories) != paper.categories:
+        values["counted_categories"] = paper.counted_categories or paper.categories
     for name, value in values.items():
         if value is not None:
             setattr(paper, name, value)
@@ -205,8 +207,10 @@ def _draft(
 
     prose = paper.prose
     paper.counted_prose = "" if counted_prose == prose else counted_prose
-    terms = vocabulary.find(prose)
-    counted_terms = vocabulary.find(paper.counted_prose) if paper.counted_prose else terms
+    terms = counted_terms = vocabulary.find(prose, taxonomy.fields_of(paper.categories))
+    if paper.counted_prose or paper.counted_categories:
+        fields = taxonomy.fields_of(paper.counted_categories or paper.categories)
+        counted_terms = vocabulary.find(paper.counted_prose or prose, fields)
     categories = list(dict.fromkeys(map(taxonomy.canonical, paper.categories)))
     paper.primary_category_id = categories[0]
     document = document._replace(day=paper.listed_on)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from django.db import transaction
 from django.utils import timezone
 
+from papers.catalogue.taxonomy import Taxonomy, current_taxonomy
 from papers.catalogue.vocabulary import Vocabulary
 from papers.lib.locks import locked
 from papers.models import CacheVersion, Listing, Mention, Paper, Term
@@ -44,7 +45,9 @@ class _Row(NamedTuple):
     listed_on: date
     title_html: str
     abstract_html: str
+    categories: list[str]
     counted_prose: str
+    counted_categories: list[str] | None
 
 
 def count_new_terms(progress: Callable[[int], None] = lambda papers: None) -> int:
@@ -91,9 +94,11 @@ def _store_mentions(papers: Sequence[_Row], vocabulary: Vocabulary, sieve: Sieve
     old = Mention.objects.filter(term__in=vocabulary.terms.values())
     in_batch = old.filter(paper__in=[paper.pk for paper in papers])
     had_some = set(in_batch.values_list("paper", flat=True))
+    taxonomy = current_taxonomy()
     found = {}
     for paper in papers:
-        if (mentions := _find_mentions(paper, vocabulary, sieve)) or paper.pk in had_some:
+        mentions = _find_mentions(paper, vocabulary, taxonomy, sieve)
+        if mentions or paper.pk in had_some:
             found[paper.pk, paper.revision] = mentions
     if not found:
         return
@@ -105,11 +110,16 @@ def _store_mentions(papers: Sequence[_Row], vocabulary: Vocabulary, sieve: Sieve
         Mention.objects.bulk_create(mention for key in unchanged for mention in found[key])
 
 
-def _find_mentions(paper: _Row, vocabulary: Vocabulary, sieve: Sieve) -> list[Mention]:
-    current: set[int] = set()
-    if sieve.may_match(paper.title_html + paper.abstract_html):
-        current = vocabulary.find(f"{prose(paper.title_html)}\n{prose(paper.abstract_html)}")
-    counted = vocabulary.find(paper.counted_prose) if paper.counted_prose else current
+def _find_mentions(
+    paper: _Row, vocabulary: Vocabulary, taxonomy: Taxonomy, sieve: Sieve
+) -> list[Mention]:
+    if not paper.counted_prose and not sieve.may_match(paper.title_html + paper.abstract_html):
+        return []
+    text = f"{prose(paper.title_html)}\n{prose(paper.abstract_html)}"
+    current = counted = vocabulary.find(text, taxonomy.fields_of(paper.categories))
+    if paper.counted_prose or paper.counted_categories:
+        fields = taxonomy.fields_of(paper.counted_categories or paper.categories)
+        counted = vocabulary.find(paper.counted_prose or text, fields)
     return [
         Mention(
             paper_id=paper.pk,

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from html import escape, unescape
 from itertools import accumulate
@@ -27,6 +27,7 @@ class Word:
     forms: tuple[str, ...]
     exceptions: tuple[str, ...] = ()
     case_sensitive: bool = False
+    only_in: frozenset[str] = frozenset()  # Fields, such as "cs". Empty for all of them.
 
 
 class Span(NamedTuple):
@@ -43,41 +44,57 @@ def prose(html: str) -> str:
 
 
 class Matcher:
-    """A vocabulary, ready to search with. Build it once and keep it."""
+    """A vocabulary, ready to search with. Build it once and keep it.
+
+    Given a paper's `fields`, it skips the words that are limited to other fields.
+    """
 
     def __init__(self, words: Iterable[Word]) -> None:
         self._forms = PhraseIndex()
         self._exceptions: dict[str, PhraseIndex] = {}
+        self._only_in: dict[str, frozenset[str]] = {}
         for word in words:
+            if word.only_in:
+                self._only_in[word.slug] = word.only_in
             for form in word.forms:
                 self._forms.add(form, word.slug, case_sensitive=word.case_sensitive)
             for exception in word.exceptions:
                 self._exceptions.setdefault(word.slug, PhraseIndex()).add(exception, word.slug)
 
-    def find(self, prose: str) -> set[str]:
+    def find(self, prose: str, fields: Collection[str] | None = None) -> set[str]:
         """Return the slugs of the words that occur."""
         text = Text(prose)
         slugs = self._forms.labels_in(text)
         if any(self._exceptions[slug].labels_in(text) for slug in self._exceptions.keys() & slugs):
-            return {span.slug for span in self._spans(text)}
-        return slugs
+            slugs = {span.slug for span in self._spans(text)}
+        return {slug for slug in slugs if self._counts_in(slug, fields)}
 
     def spans(self, prose: str) -> list[Span]:
         """Return every occurrence in reading order, including those that overlap."""
         return self._spans(Text(prose))
 
-    def highlight(self, html: str) -> str:
+    def highlight(
+        self, html: str, fields: Collection[str] | None = None, *, mark_repeats: bool = False
+    ) -> str:
         """Link each occurrence to its word's page, and change nothing else."""
         runs = list(_read_runs(html))
         offsets = [0, *accumulate(len(run.text) for run in runs)]
         pieces = []
         copied = 0
-        for span in _prefer_longer(self.spans("".join(run.text for run in runs))):
-            link = f'<a class="word" href="/words/{escape(span.slug)}/">'
+        seen = set()
+        spans = self.spans("".join(run.text for run in runs))
+        for span in _prefer_longer([s for s in spans if self._counts_in(s.slug, fields)]):
+            repeat = " data-repeat" if mark_repeats and span.slug in seen else ""
+            seen.add(span.slug)
+            link = f'<a class="word" href="/words/{escape(span.slug)}/"{repeat}>'
             for start, end in _locate(span, runs, offsets):
                 pieces += [html[copied:start], link, html[start:end], "</a>"]
                 copied = end
         return "".join(pieces) + html[copied:]
+
+    def _counts_in(self, slug: str, fields: Collection[str] | None) -> bool:
+        only_in = self._only_in.get(slug)
+        return only_in is None or fields is None or not only_in.isdisjoint(fields)
 
     def _spans(self, text: Text) -> list[Span]:
         spans = {Span(*occurrence) for occurrence in self._forms.search(text)}

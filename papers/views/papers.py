@@ -34,7 +34,7 @@ def paper(request: HttpRequest, arxiv_id: str) -> HttpResponse:
 
 def _show(request: HttpRequest, found: Paper) -> HttpResponse:
     taxonomy, vocabulary = current_taxonomy(), current_vocabulary()
-    slugs = sorted(vocabulary.matcher.find(found.prose))
+    slugs = sorted(vocabulary.matcher.find(found.prose, taxonomy.fields_of(found.categories)))
     context = {
         "paper": found,
         "authors": load_authors([found.pk])[found.pk],

@@ -12,9 +12,10 @@ from papers.catalogue.term_validation import identify, validate_word
 from papers.importing.problems import BadFileError
 from papers.importing.word_files import MAX_BYTES, WordFile, read_words
 from papers.models import Term
+from papers.models.categories import Group
 
 # The fields that decide what a word matches, and so what its price is a price of.
-MATCHING_FIELDS = ("name", "forms", "exceptions", "case_sensitive")
+MATCHING_FIELDS = ("name", "forms", "exceptions", "case_sensitive", "only_in")
 
 
 class LinesField(forms.Field):
@@ -34,6 +35,12 @@ class TermForm(forms.ModelForm[Term]):
         model = Term
         fields = [*MATCHING_FIELDS, "field", "opens_itself"]
 
+    only_in = forms.MultipleChoiceField(
+        choices=Group.choices,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="For a word with other senses elsewhere. With none ticked, every paper counts.",
+    )
     exceptions = LinesField(
         required=False, help_text="Phrases inside which it does not count, one on each line."
     )
@@ -45,8 +52,11 @@ class TermForm(forms.ModelForm[Term]):
         data = self.cleaned_data
         if self.errors:
             return data
-        word = validate_word(data["name"], data["forms"], data["exceptions"])
+        word = validate_word(
+            data["name"], data["forms"], data["exceptions"], only_in=data["only_in"]
+        )
         data.update(name=word.name, forms=list(word.forms), exceptions=list(word.exceptions))
+        data["only_in"] = list(word.only_in)
         term = self.instance
         is_renamed = not term.pk or identify(term.name) != identify(word.name)
         for name in Term.objects.exclude(pk=term.pk).values_list("name", flat=True):
