@@ -47,19 +47,15 @@ def _sections(request: HttpRequest, show_market: bool) -> list[Section]:
     signed_in = request.user.is_authenticated
     # Each with the paths that lie within it, its own first, and whether this reader sees it.
     sections = [
-        ("Your papers", ["/"], signed_in),
-        ("For you", ["/for-you/"], signed_in),
+        ("Today", ["/", "/for-you/", "/watchlist/"], signed_in),
         (
             "Papers",
             ["/papers/" if signed_in else "/", "/papers/", "/abs/", "/authors/", "/search/"],
             True,
         ),
-        ("Watchlist", ["/watchlist/"], signed_in),
+        ("Trends", ["/market/compare/", "/trends/"], True),
+        ("Market", ["/market/", "/words/", "/portfolio/", "/leaderboard/"], show_market),
         ("Library", ["/library/"], signed_in),
-        ("Market", ["/market/", "/words/", *["/leaderboard/"] * signed_in], show_market),
-        ("Portfolio", ["/portfolio/"], show_market and signed_in),
-        # A signed-in reader's row is full. They find it among the market's own tabs.
-        ("Leaderboard", ["/leaderboard/"], not signed_in),
     ]
     here = "/".join(request.path.split("/")[:2]).rstrip("/") + "/"
     return [Section(name, paths[0], here in paths) for name, paths, shown in sections if shown]
