@@ -13,7 +13,7 @@ from functools import partial, wraps
 from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import BadRequest, PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -27,22 +27,22 @@ SESSION_KEY = "detour"
 MAX_CHARACTERS = 25_000  # Room for the longest note.
 MAX_WAIT_SECONDS = 30 * 60  # An older press is forgotten, and may be someone else's.
 
-Action = Callable[[HttpRequest, User, Mapping[str, str]], HttpResponse]
+Action = Callable[[HttpRequest, User, Mapping[str, str]], HttpResponseBase]
 _actions: dict[str, Action] = {}
 
 
-def survives_sign_in(name: str) -> Callable[[Action], Callable[..., HttpResponse]]:
+def survives_sign_in(name: str) -> Callable[[Action], Callable[..., HttpResponseBase]]:
     """Make a POST view of `action(request, user, data)`. `name` is stored, so never change it."""
     return partial(_make_view, name)
 
 
-def _make_view(name: str, action: Action) -> Callable[..., HttpResponse]:
+def _make_view(name: str, action: Action) -> Callable[..., HttpResponseBase]:
     _actions[name] = action
 
     @csrf_exempt
     @require_POST
     @wraps(action)
-    def view(request: HttpRequest, **url_arguments: str) -> HttpResponse:
+    def view(request: HttpRequest, **url_arguments: str) -> HttpResponseBase:
         data = request.POST.dict() | url_arguments
         if (user := request.user).is_authenticated:
             return csrf_protect(lambda request: action(request, user, data))(request)
@@ -70,7 +70,7 @@ def keep_if_wanted(request: HttpRequest, next_url: str | None, is_sign_up: bool)
 
 
 @login_required
-def resume(request: HttpRequest) -> HttpResponse:
+def resume(request: HttpRequest) -> HttpResponseBase:
     waiting = request.session.pop(SESSION_KEY, {})
     action = _actions.get(waiting.get("action"))
     if action and _is_recent(waiting) and request.user.is_authenticated:

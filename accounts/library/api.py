@@ -10,11 +10,10 @@ from ninja.pagination import paginate
 from pydantic import ConfigDict
 
 from accounts.lib.api import caller, find_own, refusing_invalid
-from accounts.lib.views import download
 from accounts.library import importing, saving
 from accounts.library.citations import Citation, cite_saved
 from accounts.library.finding import find_paper, find_saved
-from accounts.library.formats import FORMATS
+from accounts.library.formats import FORMATS, download_citations
 from accounts.library.references import read_references
 from accounts.models import ImportItem, LibraryImport, SavedPaper
 from papers.api.errors import ApiError
@@ -147,8 +146,7 @@ def export_library(
 ) -> HttpResponseBase:
     with refusing_invalid():
         found = find_saved(caller(request), **filters.model_dump())
-    chosen = FORMATS[choice.format]
-    return download(chosen.write(cite_saved(found)), f"library.{choice.format}", chosen.media_type)
+    return download_citations(cite_saved(found), "library", choice.format)
 
 
 @router.get("library/imports", response=list[ImportSummaryOut])

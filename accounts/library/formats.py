@@ -5,6 +5,9 @@ import io
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from django.http import StreamingHttpResponse
+
+from accounts.lib.views import download
 from accounts.library.bibtex import write_bibtex
 from accounts.library.citations import Citation
 from markets.display.spreadsheets import defuse
@@ -80,3 +83,11 @@ FORMATS = {
     "ris": Format("RIS", "application/x-research-info-systems", write_ris),
     "csv": Format("CSV", "text/csv", write_csv),
 }
+
+
+def download_citations(
+    citations: Iterable[Citation], name: str, extension: str
+) -> StreamingHttpResponse:
+    """Send any papers as a file, in the format that `extension` names."""
+    chosen = FORMATS[extension]
+    return download(chosen.write(citations), f"{name}.{extension}", chosen.media_type)

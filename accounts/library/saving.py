@@ -100,6 +100,14 @@ def remove_paper(user: User, paper: Paper, *, unless_annotated: bool = False) ->
     return not saved.exists()
 
 
+def remove_papers(user: User, papers: Sequence[Paper]) -> None:
+    user.saved_papers.filter(paper__in=papers).delete()
+
+
+def untag_papers(user: User, papers: Sequence[Paper], name: str) -> None:
+    Tag.objects.filter(saved__user=user, saved__paper__in=papers, name=name).delete()
+
+
 @transaction.atomic
 def add_papers(user: User, additions: Sequence[Addition]) -> list[Outcome]:
     """Save many papers, each named once. Tags and notes join those that are already there."""

@@ -3,13 +3,14 @@
 from django.urls import path, re_path
 
 from accounts.library.formats import FORMATS
-from accounts.library.views import imports, library, notes
+from accounts.library.views import imports, library, notes, selection
 
 EXTENSION = rf"\.(?P<extension>{'|'.join(FORMATS)})"
 
 urlpatterns = [
     path("library/", library.library, name="library"),
     path("library/save/", library.save, name="save-paper"),
+    path("library/selection/", selection.act_on_selection, name="selection"),
     path("library/papers/<path:arxiv_id>/", notes.annotate, name="annotate"),
     path("library/tags/rename/", library.rename_tag, name="rename-tag"),
     re_path(rf"^library/export{EXTENSION}$", library.export, name="library-export"),

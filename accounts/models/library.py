@@ -22,6 +22,9 @@ class SavedPaperQuerySet(models.QuerySet["SavedPaper"]):
     def untagged(self) -> Self:
         return self.filter(~Exists(Tag.objects.filter(saved=OuterRef("pk"))))
 
+    def annotated(self) -> Self:
+        return self.filter(Exists(Tag.objects.filter(saved=OuterRef("pk"))) | ~Q(note=""))
+
     def filed_in(self, category: str) -> Self:
         return self.filter(
             Exists(Filing.objects.filter(paper=OuterRef("paper"), category=category))

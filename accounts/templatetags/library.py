@@ -1,4 +1,6 @@
-"""Provide the library's tags for other pages: the Save button, a paper's note and its citation."""
+"""Provide the library's tags for other pages: saving, selecting, notes and citations."""
+
+from collections.abc import Iterable
 
 from django import template
 from django.http import HttpRequest
@@ -7,6 +9,7 @@ from django.template import Context
 from django.urls import reverse
 
 from accounts.library.citations import Citation
+from accounts.library.formats import FORMATS
 from accounts.models import SavedPaper
 from papers.models import Paper
 
@@ -14,7 +17,7 @@ register = template.Library()
 
 
 class SaveForms:
-    """What all the Save forms of a page share, so that the page makes one query for them."""
+    """Holds what all the Save forms of a page share, so that they need only one query."""
 
     def __init__(self, request: HttpRequest) -> None:
         self.save_url, self.path = reverse("save-paper"), request.get_full_path()
@@ -32,6 +35,21 @@ def save_button(context: Context, paper: Paper) -> dict[str, object]:
         request.save_forms = SaveForms(request)
     page = request.save_forms
     return {"page": page, "arxiv_id": paper.arxiv_id, "is_saved": paper.pk in page.saved_ids}
+
+
+@register.inclusion_tag("accounts/library/_selection.html", takes_context=True)
+def selection_form(
+    context: Context, papers: Iterable[Paper], in_library: bool = False, tag: str = ""
+) -> dict[str, object]:
+    """Show the form for a list whose cards are `selectable`. The library's has more tools."""
+    request = context["request"]
+    return {
+        "ids": [paper.arxiv_id for paper in papers],
+        "next": request.get_full_path(),
+        "signed_in": request.user.is_authenticated,
+        "formats": FORMATS if in_library else None,
+        "tag": tag,
+    }
 
 
 @register.simple_tag(takes_context=True)

@@ -23,6 +23,7 @@ def paper_cards(
     notes: Mapping[int, str] | None = None,
     brief: bool = False,
     loader: CardLoader | None = None,
+    selectable: bool = False,
 ) -> dict[str, object]:
     """Show papers, best loaded with `for_cards()`. `notes` says, by paper id, why one is there."""
     highlights = bool(context.get("show_market"))
@@ -32,6 +33,7 @@ def paper_cards(
     return {
         "cards": cards,
         "brief": brief,
+        "selectable": selectable,
         "demo": settings.DEMO,
         "request": context.get("request"),
     }

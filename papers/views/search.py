@@ -67,6 +67,7 @@ def _find(query: Query, by_date: bool, page: int) -> dict[str, object]:
         kept = clean_query(str(results.query))
     return {
         "results": results,
+        "papers": papers,
         "cards": build_result_cards(papers, results.query),
         "problems": query.problems,
         "unfinished": query.terms[-1].text if results.query is not query else "",

@@ -1,1 +1,1 @@
-"""Views of the library: its page, notes and imports."""
+"""Serve the library's pages: its list, notes, selections and imports."""

@@ -16,11 +16,12 @@ from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.identity.pending_actions import go_back, survives_sign_in
-from accounts.lib.views import download, private
+from accounts.lib.views import private
 from accounts.library import saving
+from accounts.library.bibtex import write_bibtex
 from accounts.library.citations import Citation, cite_saved
 from accounts.library.finding import count_categories, find_paper, find_saved
-from accounts.library.formats import FORMATS
+from accounts.library.formats import FORMATS, download_citations
 from accounts.library.forms import FilterForm
 from accounts.models import User
 from accounts.models.library import SavedPaperQuerySet
@@ -95,17 +96,15 @@ def rename_tag(request: HttpRequest, user: User) -> HttpResponse:
 def export(request: HttpRequest, user: User, extension: str) -> HttpResponseBase:
     """Download the papers that the library's page shows under the same filters."""
     filters, found = _filter_library(request, user)
-    name, chosen = slugify(filters["tag"]) or "library", FORMATS[extension]
-    return download(chosen.write(cite_saved(found)), f"{name}.{extension}", chosen.media_type)
+    return download_citations(cite_saved(found), slugify(filters["tag"]) or "library", extension)
 
 
 @require_safe
 def cite(request: HttpRequest, arxiv_id: str, extension: str) -> HttpResponseBase:
-    paper, chosen = find_paper_or_404(arxiv_id), FORMATS[extension]
-    text = "".join(chosen.write([Citation(paper)]))
+    paper = find_paper_or_404(arxiv_id)
     if extension == "bib":  # One entry is for copying, so the browser should show it.
-        return HttpResponse(text, "text/plain; charset=utf-8")
-    return download([text], f"{paper.arxiv_id.replace('/', '-')}.{extension}", chosen.media_type)
+        return HttpResponse(write_bibtex([Citation(paper)]), "text/plain; charset=utf-8")
+    return download_citations([Citation(paper)], paper.arxiv_id.replace("/", "-"), extension)
 
 
 def find_paper_or_404(arxiv_id: str) -> Paper:
