@@ -15,6 +15,7 @@ urlpatterns = [
     path("demo/publish/", demo.publish_next, name="demo-publish"),
     path("market/rising/", rising.rising, name="rising"),
     path("market/rising/propose/", rising.propose, name="propose-word"),
+    path("", include("peerrevenue.trends.urls")),
     path("", include("papers.urls")),
     path("", include("markets.urls")),
     path("", include("accounts.urls")),

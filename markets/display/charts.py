@@ -22,11 +22,15 @@ MIN_SPAN = 0.01
 
 
 class Series(NamedTuple):
-    """One value for each day of the chart, or None where it has none. `style` is a CSS class."""
+    """One value for each day of the chart, or None where it has none. `style` is a CSS class.
+
+    With `floor`, it is drawn as the band between those values and its own.
+    """
 
     style: str
     values: Sequence[Number | None]
     dots: bool = False
+    floor: Sequence[float] = ()
 
 
 class Stroke(NamedTuple):
@@ -46,17 +50,20 @@ class Chart:
     dates: list[Label]
 
 
-def draw_chart(days: Sequence[date], series: Sequence[Series]) -> Chart | None:
+def draw_chart(
+    days: Sequence[date], series: Sequence[Series], *, as_share: bool = False
+) -> Chart | None:
     """Days are spaced evenly, so weekends leave no gaps. None if there is nothing to draw."""
     values = [float(value) for one in series for value in one.values if value is not None]
     if not values:
         return None
-    levels, places = choose_levels(min(values), max(values))
+    levels, places = choose_levels(0 if as_share else min(values), max(values))
+    unit = "%" if as_share else ""
     low, high = levels[0], levels[-1]
     return Chart(
-        strokes=[Stroke(one.style, _trace(one.values, low, high, one.dots)) for one in series],
+        strokes=[Stroke(one.style, _outline(one, low, high)) for one in series],
         levels=[
-            Label(_height(level, low, high), f"{level:,.{places}f}".replace("-", MINUS))
+            Label(_height(level, low, high), f"{level:,.{places}f}{unit}".replace("-", MINUS))
             for level in levels
         ],
         dates=_label_dates(days),
@@ -96,6 +103,13 @@ def _across(position: int, count: int) -> float:
 
 def _height(value: float, low: float, high: float) -> float:
     return round(100 * (high - value) / (high - low), 1)
+
+
+def _outline(series: Series, low: float, high: float) -> str:
+    path = _trace(series.values, low, high, series.dots)
+    for position, value in reversed(list(enumerate(series.floor))):
+        path += f"L{_across(position, len(series.floor)):g} {_height(value, low, high):g}"
+    return path
 
 
 def _trace(values: Sequence[Number | None], low: float, high: float, dots: bool) -> str:

@@ -19,6 +19,7 @@ COMMON_WORDS = frozenset(
 class Phrase:
     tokens: tuple[str, ...]
     is_prefix: bool = False
+    in_prose: bool = False  # Only the title and the abstract count.
 
 
 @dataclass(frozen=True)

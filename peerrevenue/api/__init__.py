@@ -7,7 +7,7 @@ from accounts.library import api as library
 from accounts.profile import api as profile
 from accounts.recommending import api as for_you
 from accounts.watching.api import reading, watches
-from papers.api import routes
+from papers.api import routes, trends
 from peerrevenue.api.root import Api
 from peerrevenue.proposals import api as rising
 
@@ -21,6 +21,7 @@ api = Api(
 api.add_router("", routes.router)
 api.add_router("", markets.api.router)
 api.add_router("", rising.router)
+api.add_router("", trends.router)
 api.add_router("", watches.router)
 api.add_router("", reading.router)
 api.add_router("", library.router)

@@ -8,6 +8,8 @@ PUBLIC_PAGES = {
     # The market
     "market", "how-it-works", "compare", "compare-csv", "leaderboard",
     "word", "word-card", "word-quote", "rising",
+    # Trends
+    "trends", "trend-svg", "trend-png", "trend-csv",
     # The site
     "status", "banner", "robots", "sitemap", "sitemap-pages", "sitemap-papers", "favicon.ico",
     # The way in
@@ -25,5 +27,5 @@ PUBLIC_API = {
     "words", "words/{slug}", "words/{slug}/history", "market", "leaderboard",
     "words/{slug}/usage", "market/movers", "seasons", "status",
     "papers/{id}/similar",
-    "rising-words",
+    "rising-words", "trends",
 }  # fmt: skip

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol
 
 from django.core.exceptions import EmptyResultSet
 from django.db.models import QuerySet
+from django.db.models.expressions import RawSQL
 
 from papers.models import Paper
 from papers.search.documents import Document
@@ -49,5 +50,8 @@ class Backend(Protocol):
 
     def find_day_beyond(self, lookup: Lookup) -> date | None:
         """Return the day of the first match past the limit, from the index alone."""
+
+    def select_ids(self, expression: Expression) -> RawSQL:
+        """Return a subquery for the id of every paper that matches, hidden or not."""
 
     def clear(self) -> None: ...

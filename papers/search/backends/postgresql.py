@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from django.db import connection
+from django.db.models.expressions import RawSQL
 
 from papers.search.backends.base import Hit, Lookup
 from papers.search.documents import Document
@@ -67,6 +68,10 @@ class PostgreSQLBackend:
             row = cursor.fetchone()
         return date.fromordinal(row[0]) if row else None
 
+    def select_ids(self, expression: Expression) -> RawSQL:
+        sql = "SELECT paper_id FROM papers_search WHERE tokens @@ %s::tsquery"
+        return RawSQL(sql, [_write(expression)])
+
     def clear(self) -> None:
         with connection.cursor() as cursor:
             cursor.execute("TRUNCATE papers_search")
@@ -95,6 +100,8 @@ def _quote(token: str) -> str:
 
 def _write(expression: Expression) -> str:
     match expression:
+        case Phrase(tokens, in_prose=True):
+            return f"({' <-> '.join(f'{_quote(token)}:AC' for token in tokens)})"
         case Phrase(tokens, is_prefix):
             return f"({' <-> '.join(map(_quote, tokens))}{':*' * is_prefix})"
         case AnyOf(parts):

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from django.db import connection
+from django.db.models.expressions import RawSQL
 
 from papers.models import Paper
 from papers.search.backends.base import Hit, Lookup
@@ -70,6 +71,14 @@ class SQLiteBackend:
             row = cursor.fetchone()
         return date.fromordinal(row[0]) if row else None
 
+    def select_ids(self, expression: Expression) -> RawSQL:
+        sql = f"""
+            SELECT entry.paper_id FROM papers_search
+            CROSS JOIN papers_search_entry entry ON entry.id = papers_search.rowid & {LAST_ENTRY}
+            WHERE papers_search MATCH %s
+        """
+        return RawSQL(sql, [_write(expression)])
+
     def clear(self) -> None:
         with connection.cursor() as cursor:
             cursor.execute("INSERT INTO papers_search (papers_search) VALUES ('delete-all')")
@@ -123,6 +132,8 @@ def _checksum(document: Document) -> int:
 
 def _write(expression: Expression) -> str:
     match expression:
+        case Phrase(tokens, is_prefix, in_prose=True):
+            return f"({{title abstract}} : {_write(Phrase(tokens, is_prefix))})"
         case Phrase(tokens, is_prefix):
             words = " ".join(tokens).replace('"', '""')
             return f'"{words}"{" *" * is_prefix}'

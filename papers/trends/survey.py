@@ -1,0 +1,79 @@
+"""Find who writes on a topic, in which fields, and beside which words."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.db.models import Count, Sum
+from django.urls import reverse
+
+from papers.catalogue.taxonomy import current_taxonomy
+from papers.catalogue.vocabulary import current_vocabulary
+from papers.curating.proposals import key_of
+from papers.models import Authorship, Filing, Listing, Mention, TermCount
+from papers.trends.topics import Field, Topic
+
+# Only a topic's latest papers are surveyed, so the work does not grow with the archive.
+SURVEYED_PAPERS = 300
+BASELINE_LISTINGS = 20
+SHOWN = 8
+
+
+class Entry(NamedTuple):
+    name: str
+    url: str
+    papers: int
+
+
+@dataclass(frozen=True)
+class Survey:
+    papers: int
+    latest: list[int]
+    authors: list[Entry]
+    categories: list[Entry]
+    words: list[Entry]
+
+
+def survey_topic(topic: Topic, field: Field) -> Survey:
+    papers = topic.papers_in(field)
+    ids = list(papers.order_by("-listed_on", "-pk").values_list("pk", flat=True)[:SURVEYED_PAPERS])
+    return Survey(
+        len(ids), ids[:SHOWN], _rank_authors(ids), _rank_fields(topic, ids), _rank_words(topic, ids)
+    )
+
+
+def _rank_authors(ids: list[int]) -> list[Entry]:
+    names = Authorship.objects.filter(paper__in=ids).values_list("author__name", "author__slug")
+    ranked = names.annotate(n=Count("paper", distinct=True)).order_by("-n", "author__slug")
+    return [Entry(name, reverse("author", args=[slug]), n) for name, slug, n in ranked[:SHOWN]]
+
+
+def _rank_fields(topic: Topic, ids: list[int]) -> list[Entry]:
+    codes = Filing.objects.filter(paper__in=ids).values_list("category")
+    ranked = codes.annotate(n=Count("*")).order_by("-n", "category_id")[:SHOWN]
+    name = current_taxonomy().name
+    return [
+        Entry(name(code), reverse("trends", query={"q": topic.text, "category": code}), n)
+        for code, n in ranked
+    ]
+
+
+def _rank_words(topic: Topic, ids: list[int]) -> list[Entry]:
+    """Choose words by how far each exceeds its usual share, or the commonest would always lead."""
+    mentions = Mention.objects.filter(paper__in=ids, in_current_text=True).values_list("term")
+    together = dict(mentions.annotate(n=Count("*")).filter(n__gt=1))
+    days = Listing.objects.with_counts().order_by("-day").values("day")[:BASELINE_LISTINGS]
+    counts = TermCount.objects.filter(term__in=together, listing__in=days).values_list("term")
+    scores = {
+        pk: together[pk] * math.log(together[pk] / len(ids) * (papers + 1) / (uses + 1))
+        for pk, uses, papers in counts.annotate(Sum("mentions"), Sum("papers"))
+    }
+    own = f" {key_of(topic.text)} "
+    terms = [
+        term
+        for term in current_vocabulary().terms.values()
+        if scores.get(term.pk, 0) > 0 and f" {key_of(term.name)} " not in own
+    ]
+    best = sorted(terms, key=lambda term: -scores[term.pk])[:SHOWN]
+    entries = [Entry(term.name, term.get_absolute_url(), together[term.pk]) for term in best]
+    return sorted(entries, key=lambda entry: -entry.papers)

@@ -1,0 +1,1 @@
+"""Show trends: the page, and the same chart as files."""

@@ -1,0 +1,60 @@
+import struct
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.pages import attributes, csv_rows, links, papers_on, select, text_of, texts
+from tests.trends.helpers import DAYS, publish
+
+KV = {"title": "Small KV Caches", "abstract": "An agent.", "authors": "Cy Prolix"}
+FLASH = {"abstract": "We use flash attention.", "categories": ("cs.LG",)}
+
+
+@pytest.fixture(autouse=True)
+def _papers(db):
+    publish(DAYS[:5], FLASH, FLASH, {})
+    publish(DAYS[5:10], KV, FLASH, {})
+
+
+def test_the_page_says_how_common_it_is_and_who_writes_on_it_and_where(client):
+    page = client.get("/trends/?q=kv+cache&category=cs.DC")
+    assert texts(page, ".trend-sentence") == [
+        "In cs.DC, 50% of papers mention it, against none a week ago."
+    ]
+    assert texts(page, ".bars li") == ["Cy Prolix 5", "Distributed Computing 5", "agent 5"]
+    assert len(select(page, ".plot .band")) == 1
+    assert not page.cookies
+
+
+def test_a_point_of_any_line_leads_to_the_papers_that_it_counts(client):
+    page = client.get("/trends/?q=kv+cache,flash+attention&by=week")
+    assert texts(page, ".figures tbody tr")[1] == "2 Mar 2026 0 of 15 (0.00%) 10 of 15 (66.67%)"
+    [address] = links(page, "10 of 15")
+    assert len(papers_on(client.get(f"/trends/{address}"))) == 10
+
+
+def test_the_same_chart_comes_as_svg_png_and_csv_and_is_the_links_preview(client):
+    page = client.get("/trends/", {"q": "kv cache, <b>flash</b>", "category": "cs", "by": "week"})
+    svg, png, csv = (client.get(links(page, kind)[0]) for kind in ("SVG", "PNG", "CSV"))
+    words = list(ElementTree.fromstring(svg.content).itertext())
+    assert {"<b>flash</b>", *texts(page, ".trend-sentence")} <= set(words)
+    assert struct.unpack(">4s12x2I", png.content[:24]) == (b"\x89PNG", 1800, 945)
+    assert csv_rows(csv)[2][:5] == ["2026-03-09", "kv cache", "15", "5", "33.3333"]
+    [preview] = attributes(page, '[property="og:image"]', "content")
+    assert preview == f"http://127.0.0.1:8000{links(page, 'PNG')[0]}"
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [("q=a,b,c,d,e,f", "holds 5 phrases"), ("q=a&category=zz", "“zz”"), ("q=a&by=x", "by listing")],
+)
+@pytest.mark.parametrize("path", ["", "chart.png"])
+def test_a_faulty_address_is_told_why(client, path, query, cause):
+    response = client.get(f"/trends/{path}?{query}")
+    assert response.status_code == 400
+    assert cause in text_of(response)
+
+
+def test_a_field_without_papers_says_so(client):
+    assert "No papers in Economics yet" in text_of(client.get("/trends/?q=kv&category=econ"))
+    assert client.get("/trends/chart.svg?q=kv&category=econ").status_code == 404
