@@ -37,7 +37,7 @@ class FormatIn(Schema):
 
 
 class LibraryFilters(Schema):
-    q: str = Field("", max_length=300, description="Words that must all occur.")
+    q: str = Field("", max_length=300, description="Words, quoted phrases or arXiv ids.")
     tag: str = Field("", max_length=300)
     untagged: bool = False
     category: str = Field("", max_length=300, examples=["cs.DC"])
@@ -72,7 +72,9 @@ class TagIn(Schema):
 class ImportIn(Schema):
     model_config = ConfigDict(extra="forbid")
 
-    text: str = Field(min_length=1, max_length=2_000_000, description="Ids, links or BibTeX.")
+    text: str = Field(
+        min_length=1, max_length=2_000_000, description="Ids, links, BibTeX, RIS or CSV."
+    )
     tags: list[str] = Field([], max_length=saving.MAX_TAGS, description="For every paper.")
 
 

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from urllib.parse import quote
 
 from accounts.library.citations import Citation
 from accounts.library.latex import html_to_latex, text_to_latex
+from accounts.library.parsers.bibtex import EXACT_TAGS, read_keywords
 from accounts.library.symbols import STAND_INS
 from papers.text.names import Name
 
@@ -48,12 +50,16 @@ def _write_entry(citation: Citation) -> str:
     }
     if citation.is_on_arxiv:
         fields["eprint"] = paper.arxiv_id
+        fields["eprinttype"] = "arxiv"  # Zotero and biblatex read this, and BibTeX styles the next.
         fields["archivePrefix"] = "arXiv"
         fields["primaryClass"] = paper.primary_category_id
     # Styles print these two verbatim, so they are not escaped.
     fields["doi"] = citation.doi if re.fullmatch(r"[\w./:;()<>\[\]+-]+", citation.doi, re.A) else ""
     fields["url"] = citation.url
-    fields["keywords"] = ", ".join(map(text_to_latex, citation.tags))
+    tags = ", ".join(citation.tags)
+    fields["keywords"] = text_to_latex(tags)
+    if read_keywords(fields["keywords"]) != list(citation.tags):
+        fields[EXACT_TAGS] = quote(tags, safe=" ,")
     lines = [f"  {name} = {{{value}}},\n" for name, value in fields.items() if value]
     month = MONTHS[citation.day.month - 1]
     return f"@misc{{{make_key(citation)},\n{''.join(lines)}  month = {month},\n}}\n\n"

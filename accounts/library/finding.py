@@ -1,16 +1,15 @@
 """Filter and order a library, the same way for its page, its exports and the API."""
 
-from django.core.exceptions import ValidationError
 from django.db.models import Count
 
 from accounts.library.saving import clean_text, spell_tag
-from accounts.models import User
+from accounts.library.searching import search_papers
+from accounts.models import Tag, User
 from accounts.models.library import SavedPaperQuerySet
 from papers.arxiv.ids import parse_id
 from papers.catalogue.taxonomy import Subject, current_taxonomy
 from papers.models import Filing, Paper
 
-MAX_WORDS = 12
 ORDERS = {
     "saved": ("-id",),
     "newest": ("-paper__listed_on", "-paper__arxiv_id"),
@@ -27,10 +26,10 @@ def find_saved(
     category: str = "",
     order: str = "",
 ) -> SavedPaperQuerySet:
-    words = clean_text(q).split()
-    if len(words) > MAX_WORDS:
-        raise ValidationError(f"Search for at most {MAX_WORDS} words.")
-    saved = user.saved_papers.visible().matching(words)
+    saved = user.saved_papers.visible()
+    if q := clean_text(q):
+        papers = Paper.objects.filter(saves__user=user)
+        saved = saved.filter(paper__in=search_papers(q, papers, _list_own_words(user)))
     if tag:
         saved = saved.tagged(spell_tag(user, clean_text(tag)))
     if untagged:
@@ -52,3 +51,11 @@ def find_paper(reference: str) -> Paper | None:
     """Return the paper that an id or a link names, if readers may see it."""
     parsed = parse_id(reference)
     return Paper.objects.visible().filter(arxiv_id=parsed[0]).first() if parsed else None
+
+
+def _list_own_words(user: User) -> list[tuple[int, str]]:
+    """List a reader's notes and tags, each with its paper's id."""
+    return [
+        *user.saved_papers.exclude(note="").values_list("paper", "note"),
+        *Tag.objects.filter(saved__user=user).values_list("saved__paper", "name"),
+    ]

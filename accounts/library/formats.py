@@ -1,6 +1,7 @@
 """Export papers as BibTeX, RIS or CSV."""
 
 import csv
+import html
 import io
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from django.http import StreamingHttpResponse
 from accounts.lib.views import download
 from accounts.library.bibtex import write_bibtex
 from accounts.library.citations import Citation
+from accounts.library.parsers.ris import OUR_NAME
 from markets.display.spreadsheets import defuse
 
 CSV_COLUMNS = "id title authors date categories url doi journal tags note saved abstract"
@@ -19,8 +21,14 @@ MAX_CELL_LENGTH = 32_000  # Excel spills anything over 32,767 characters into th
 def write_ris(citations: Iterable[Citation]) -> Iterator[str]:
     for citation in citations:
         paper = citation.paper
+        on_arxiv = [
+            ("PB", "arXiv"),
+            ("M3", "Preprint"),
+            ("SN", citation.source),
+            ("L1", paper.pdf_url),
+        ]
         fields = [
-            ("TY", "UNPB"),
+            ("TY", "RPRT"),  # Zotero has no RIS type for a preprint. A report has all its fields.
             ("TI", paper.title_text),
             *(("AU", name) for name in citation.filed_names),
             ("PY", str(citation.day.year)),
@@ -29,14 +37,22 @@ def write_ris(citations: Iterable[Citation]) -> Iterator[str]:
             ("AN", citation.source),
             ("DO", citation.doi),
             ("UR", citation.url),
-            *([("PB", "arXiv"), ("L1", paper.pdf_url)] if citation.is_on_arxiv else []),
+            *(on_arxiv if citation.is_on_arxiv else []),
+            ("M2", paper.journal_ref and f"Published as {paper.journal_ref}"),
+            ("DP", OUR_NAME),
             *(("KW", tag) for tag in citation.tags),
-            ("N1", paper.journal_ref and f"Published as {paper.journal_ref}"),
-            ("N1", citation.note),
         ]
-        # One line each: a line of a note could otherwise pass for a field.
         lines = [f"{tag}  - {' '.join(value.split())}\r\n" for tag, value in fields if value]
+        if citation.note:
+            lines.append(f"N1  - {_write_note(citation.note)}\r\n")
         yield f"{''.join(lines)}ER  - \r\n\r\n"
+
+
+def _write_note(note: str) -> str:
+    """Write a note on one line, or a line of it could pass for a field. Zotero reads the HTML."""
+    if "\n" not in note and "<" not in note:
+        return note
+    return "<p>{}</p>".format(html.escape(note, quote=False).replace("\n", "<br>"))
 
 
 def write_csv(citations: Iterable[Citation]) -> Iterator[str]:

@@ -7,7 +7,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from accounts.library.finding import ORDERS
-from accounts.library.references import MAX_BYTES, read_file, read_references
+from accounts.library.references import MAX_BYTES, decode_file
 from accounts.library.saving import clean_note, clean_tags
 
 
@@ -38,7 +38,7 @@ class AnnotationForm(forms.Form):
 
 class ImportForm(forms.Form):
     text = forms.CharField(
-        label="Paste arXiv ids, links or BibTeX",
+        label="Paste arXiv ids, links, DOIs or BibTeX",
         required=False,
         strip=False,
         widget=forms.Textarea(
@@ -52,7 +52,7 @@ class ImportForm(forms.Form):
     file = forms.FileField(
         label="Or choose a file",
         required=False,
-        help_text="A .bib from Zotero, JabRef or the like, or a list of ids. "
+        help_text="BibTeX, RIS or CSV from Zotero, Mendeley, EndNote or this site. "
         "Keywords and groups become tags, and notes come too.",
     )
     tags = TagsField(label="Tag them all", required=False, help_text="Optional.")
@@ -68,6 +68,6 @@ class ImportForm(forms.Form):
         if upload and upload.size > MAX_BYTES:
             raise ValidationError(f"A file may have {MAX_BYTES // 10**6} MB. Split this one up.")
         return data | {
-            "references": read_file(upload.read()) if upload else read_references(text),
+            "text": decode_file(upload.read()) if upload else text,
             "source": upload.name if upload else "Pasted text",
         }

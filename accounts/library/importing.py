@@ -13,14 +13,17 @@ from django.db import transaction
 from django.db.models import Count, F, Q, QuerySet
 from django.utils import timezone
 
+from accounts.library.matching import match_references
 from accounts.library.references import Reference
-from accounts.library.saving import MAX_NOTE_LENGTH, Addition, add_papers, clean_text
-from accounts.models import ImportItem, LibraryImport, User
+from accounts.library.saving import MAX_NOTE_LENGTH, MAX_PAPERS, Addition, add_papers, clean_text
+from accounts.models import ImportItem, ImportUpload, LibraryImport, User
 from papers.fetching.errors import ArxivError
 from papers.fetching.lookup import fetch_paper
 from papers.lib.locks import lock, locked
 from papers.models import Paper
 
+MAX_REFERENCES = 2_000  # To papers that we do not hold.
+MAX_LISTED = 5_000  # Entries without an id. Any more are only counted.
 MAX_IMPORTS_A_DAY = 100
 MAX_FETCHES_A_DAY = 2_000
 MAX_ATTEMPTS = 5  # With waits of 1, 4, 16 and 64 minutes between them.
@@ -36,6 +39,7 @@ class Progress:
     saved: int
     already: int
     waiting: int
+    is_reading: bool = False
 
     @property
     def done(self) -> int:
@@ -50,7 +54,6 @@ class Progress:
         return int(self.waiting * settings.ARXIV_DELAY // 60) + 1
 
 
-@transaction.atomic
 def start_import(
     user: User,
     references: Sequence[Reference],
@@ -63,46 +66,68 @@ def start_import(
 
     The same references and tags under the same `key` return the import that they already started.
     """
+    matched = match_references(references)
+    with transaction.atomic():
+        batch, is_new = open_import(user, source, key, (references, tags))
+        if is_new:
+            add_references(batch, matched, tags)
+    return batch
+
+
+def open_import(
+    user: User, source: str, key: UUID | None, content: object
+) -> tuple[LibraryImport, bool]:
+    """Return a form's import, and whether it is new. Call it in a transaction."""
     lock(user)
-    fingerprint = uuid5(key, repr((references, tags))) if key else None
+    fingerprint = uuid5(key, repr(content)) if key else None
     if fingerprint and (earlier := user.imports.filter(fingerprint=fingerprint).first()):
-        return earlier
-    batch = user.imports.create(source=clean_text(source)[:100], fingerprint=fingerprint)
-    items = [
-        ImportItem(
-            batch=batch,
-            position=position,
-            label=reference.label,
-            arxiv_id=reference.arxiv_id,
-            tags=[*tags, *reference.tags],
-            note=reference.note[: MAX_NOTE_LENGTH + 1],  # One more, so that the cut is reported.
-            status=Status.NO_ID,
-            remark=reference.problem,
+        return earlier, False
+    if _imports_today(user).count() >= MAX_IMPORTS_A_DAY:
+        raise ValidationError(f"You may start {MAX_IMPORTS_A_DAY} imports in 24 hours.")
+    return user.imports.create(source=clean_text(source)[:100], fingerprint=fingerprint), True
+
+
+def add_references(
+    batch: LibraryImport, references: Sequence[Reference], tags: Sequence[str]
+) -> None:
+    """Save the papers that we hold, and queue the rest. Call it in a transaction."""
+    named = [reference.arxiv_id for reference in references if reference.arxiv_id]
+    if len(named) > MAX_PAPERS:
+        raise ValidationError(
+            f"An import takes {MAX_PAPERS:,} papers, and this has {len(named):,}."
         )
-        for position, reference in enumerate(references, start=1)
-    ]
-    wanted = [item for item in items if item.arxiv_id]
-    held = Paper.objects.only("arxiv_id", "hidden").in_bulk(
-        [item.arxiv_id for item in wanted], field_name="arxiv_id"
-    )
-    _add_to_library(user, [item for item in wanted if item.arxiv_id in held], held)
-    for item in wanted:
-        if item.arxiv_id in held:
+    held = Paper.objects.only("arxiv_id", "hidden").in_bulk(named, field_name="arxiv_id")
+    if len(named) - len(held) > MAX_REFERENCES:
+        raise ValidationError(
+            f"An import takes {MAX_REFERENCES:,} references to arXiv papers that we do not hold. "
+            "Split this one up."
+        )
+    items = _build_items(batch, references, tags)
+    _add_to_library(batch.user, [item for item in items if item.arxiv_id in held], held)
+    for item in items:
+        if not item.arxiv_id or item.arxiv_id in held:
             continue
         if settings.ARXIV_FETCH:
             item.status, item.due_at = Status.WAITING, timezone.now()
         else:
             item.status = Status.FAILED
             item.remark = "We do not hold it, and this site is set not to fetch from arXiv."
-    ImportItem.objects.bulk_create(items)
-    _check_limits(user)
-    return batch
+    ImportItem.objects.bulk_create(items, batch_size=500)
+    batch.unlisted = len(references) - len(items)
+    batch.save(update_fields=["unlisted"])
+    _check_fetches(batch.user)
 
 
 def measure_progress(batch: LibraryImport) -> Progress:
+    """Count an import's references by status. A file that is still to be read counts as one."""
     counts = Counter(dict(batch.items.values_list("status").annotate(Count("pk"))))
+    unread = ImportUpload.objects.filter(batch=batch).count()
     return Progress(
-        counts.total(), counts[Status.SAVED], counts[Status.ALREADY], counts[Status.WAITING]
+        total=counts.total() + batch.unlisted + unread,
+        saved=counts[Status.SAVED],
+        already=counts[Status.ALREADY],
+        waiting=counts[Status.WAITING] + unread,
+        is_reading=bool(unread),
     )
 
 
@@ -113,9 +138,18 @@ def list_problems(batch: LibraryImport) -> QuerySet[ImportItem]:
 
 
 def stop_import(batch: LibraryImport) -> None:
+    remark = "You stopped the import first."
+    refuse_upload(batch, remark)
     batch.items.filter(status=Status.WAITING).update(
-        status=Status.FAILED, remark="You stopped the import first.", due_at=None, tags=[], note=""
+        status=Status.FAILED, remark=remark, due_at=None, tags=[], note=""
     )
+
+
+@transaction.atomic
+def refuse_upload(batch: LibraryImport, reason: str) -> None:
+    """Drop an import's unread file, if it has one, and report that as its one problem."""
+    if ImportUpload.objects.filter(batch=batch).only("pk").delete()[0]:
+        batch.items.create(position=0, label="The whole file", status=Status.FAILED, remark=reason)
 
 
 def continue_imports() -> None:
@@ -176,11 +210,40 @@ def _add_to_library(user: User, items: Sequence[ImportItem], papers: Mapping[str
         item.remark, item.tags, item.note = outcome.remark, [], ""
 
 
-def _check_limits(user: User) -> None:
-    today = user.imports.filter(created_at__gt=timezone.now() - timedelta(days=1))
-    if today.count() > MAX_IMPORTS_A_DAY:
-        raise ValidationError(f"You may start {MAX_IMPORTS_A_DAY} imports in 24 hours.")
-    fetches = ImportItem.objects.filter(batch__in=today, due_at__isnull=False).count()
+def _build_items(
+    batch: LibraryImport, references: Sequence[Reference], tags: Sequence[str]
+) -> list[ImportItem]:
+    """Build an item for each reference with an id, and for the first `MAX_LISTED` without."""
+    numbered = list(enumerate(references, start=1))
+    others = [(n, reference) for n, reference in numbered if not reference.arxiv_id]
+    others.sort(key=lambda pair: not pair[1].problem)  # Real problems are the last to be cut.
+    items = [
+        ImportItem(position=n, label=reference.label, remark=reference.problem)
+        for n, reference in others[:MAX_LISTED]
+    ] + [
+        ImportItem(
+            position=n,
+            label=reference.label,
+            arxiv_id=reference.arxiv_id,
+            tags=[*tags, *reference.tags],
+            note=reference.note[: MAX_NOTE_LENGTH + 1],  # One more, so that the cut is reported.
+        )
+        for n, reference in numbered
+        if reference.arxiv_id
+    ]
+    for item in items:
+        item.batch, item.status = batch, Status.NO_ID
+    return items
+
+
+def _imports_today(user: User) -> QuerySet[LibraryImport]:
+    return user.imports.filter(created_at__gt=timezone.now() - timedelta(days=1))
+
+
+def _check_fetches(user: User) -> None:
+    fetches = ImportItem.objects.filter(
+        batch__in=_imports_today(user), due_at__isnull=False
+    ).count()
     if fetches > MAX_FETCHES_A_DAY:
         raise ValidationError(
             f"We fetch {MAX_FETCHES_A_DAY:,} papers from arXiv for a reader in 24 hours, and this "

@@ -1,6 +1,6 @@
 from accounts.models.digests import Digest, Frequency, Subscription, Trouble, Weekday
 from accounts.models.dismissals import Dismissal
-from accounts.models.library import ImportItem, LibraryImport, SavedPaper, Tag
+from accounts.models.library import ImportItem, ImportUpload, LibraryImport, SavedPaper, Tag
 from accounts.models.outbox import QueuedMail
 from accounts.models.tokens import ApiToken
 from accounts.models.users import User
@@ -12,6 +12,7 @@ __all__ = [
     "Dismissal",
     "Frequency",
     "ImportItem",
+    "ImportUpload",
     "Kind",
     "LibraryImport",
     "Mute",

@@ -1,3 +1,5 @@
+"""Store a reader's saved papers, their tags, and imports."""
+
 from typing import Self
 
 from django.conf import settings
@@ -6,8 +8,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
 
-from papers.models import Authorship, Filing, Paper
-from papers.text.folding import fold
+from papers.models import Filing, Paper
 
 MAX_TAG_LENGTH = 50
 
@@ -29,25 +30,6 @@ class SavedPaperQuerySet(models.QuerySet["SavedPaper"]):
         return self.filter(
             Exists(Filing.objects.filter(paper=OuterRef("paper"), category=category))
         )
-
-    def matching(self, words: list[str]) -> Self:
-        """Those with each word somewhere in the id, title, authors, abstract, tags or note."""
-        found = self
-        for word in words:
-            tags = Tag.objects.filter(saved=OuterRef("pk"), name__icontains=word)
-            authors = Authorship.objects.filter(
-                Q(author__slug__contains=fold(word)) | Q(name__icontains=word),
-                paper=OuterRef("paper"),
-            )
-            found = found.filter(
-                Q(note__icontains=word)
-                | Q(paper__arxiv_id__contains=word)
-                | Q(paper__title_text__icontains=word)
-                | Q(paper__abstract_text__icontains=word)
-                | Exists(tags)
-                | Exists(authors)
-            )
-        return found
 
 
 class SavedPaper(models.Model):
@@ -94,12 +76,28 @@ class LibraryImport(models.Model):
     # Of the form that was sent, so that sending it twice imports once.
     fingerprint = models.UUIDField(null=True, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False, db_index=True)
+    unlisted = models.PositiveIntegerField(
+        default=0, db_default=0, help_text="Entries without an id that were too many to list."
+    )
 
     def __str__(self) -> str:
         return f"import {self.pk}"
 
     def get_absolute_url(self) -> str:
         return reverse("library-import-report", args=[self.pk])
+
+
+class ImportUpload(models.Model):
+    """A long text that waits to be read in the background, and is then deleted."""
+
+    batch = models.OneToOneField(LibraryImport, models.CASCADE, related_name="upload")
+    tags = models.JSONField(default=list, blank=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    due_at = models.DateTimeField(default=timezone.now)
+    text = models.TextField()
+
+    def __str__(self) -> str:
+        return f"upload of import {self.batch_id}"
 
 
 class ImportItem(models.Model):

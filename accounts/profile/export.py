@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from accounts.digests.subscriptions import export_digests
 from accounts.identity.users import PROFILE_FIELDS
-from accounts.models import User
+from accounts.models import ImportUpload, User
 from accounts.recommending.dismissals import export_dismissals
 from accounts.watching.export import export_watches
 from markets.reports.export import export_market_data
@@ -71,6 +71,7 @@ def _imports(user: User) -> list[dict[str, Any]]:
             "source": batch.source,
             "created_at": batch.created_at,
             "items": list(batch.items.order_by("position").values(*fields)),
+            "unread": ImportUpload.objects.filter(batch=batch).values("text", "tags").first(),
         }
         for batch in user.imports.order_by("pk")
     ]

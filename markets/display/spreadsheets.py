@@ -31,5 +31,10 @@ def _cell(value: object) -> object:
 
 
 def defuse(text: str) -> str:
-    """An apostrophe stops a spreadsheet from running the cell as a formula."""
-    return f"'{text}" if _FORMULA.match(text) else text
+    """Put an apostrophe before a cell that a spreadsheet would run as a formula."""
+    # A cell's own apostrophes get one more, so that `undo_defuse` can tell them from ours.
+    return f"'{text}" if _FORMULA.match(text.lstrip("'")) else text
+
+
+def undo_defuse(text: str) -> str:
+    return text.removeprefix("'") if _FORMULA.match(text.lstrip("'")) else text

@@ -13,7 +13,7 @@ from django.template.loader import get_template, render_to_string
 from django.urls import reverse
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
-from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 
 from accounts.identity.pending_actions import go_back, survives_sign_in
 from accounts.lib.views import private
@@ -29,6 +29,7 @@ from papers.models import Paper
 from papers.views.queries import read_query
 
 PAGE_SIZE = 50
+LIBRARY_CHANGED = "library-changed"  # The event on which the tag list loads itself again.
 
 
 @require_safe
@@ -75,7 +76,8 @@ def save(request: HttpRequest, user: User, data: Mapping[str, str]) -> HttpRespo
         return HttpResponseClientRedirect(url) if in_place else redirect(url)
     if in_place:
         button = {"arxiv_id": paper.arxiv_id, "is_saved": is_saved}
-        return HttpResponse(render_to_string("accounts/library/_save_button.html", button))
+        response = HttpResponse(render_to_string("accounts/library/_save_button.html", button))
+        return trigger_client_event(response, LIBRARY_CHANGED)
     return go_back(request, data)
 
 

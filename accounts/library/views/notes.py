@@ -9,13 +9,13 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.vary import vary_on_headers
-from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 
 from accounts.identity.pending_actions import go_back, survives_sign_in
 from accounts.lib.views import private
 from accounts.library import saving
 from accounts.library.forms import AnnotationForm
-from accounts.library.views.library import find_paper_or_404
+from accounts.library.views.library import LIBRARY_CHANGED, find_paper_or_404
 from accounts.models import User
 from papers.models import Paper
 
@@ -62,7 +62,8 @@ def _submit_form(request: HttpRequest, user: User, data: Mapping[str, str]) -> H
         return go_back(request, {"next": next_url})
     saved = user.saved_papers.filter(paper=paper).first()
     context = {"paper": paper, "saved": saved, "next": next_url, "just_edited": True}
-    return render(request, "accounts/library/_annotation.html", context)
+    response = render(request, "accounts/library/_annotation.html", context)
+    return trigger_client_event(response, LIBRARY_CHANGED)
 
 
 def _render_form(

@@ -3,10 +3,15 @@ import io
 import re
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
+from accounts.library.citations import Citation
+from accounts.library.formats import FORMATS
 from accounts.library.references import read_references
-from accounts.library.saving import save_paper
-from tests.factories import make_paper
+from accounts.library.saving import clean_note, save_paper, split_tags
+from papers.models import Paper
+from tests.factories import MONDAY, make_paper
 from tests.pages import select
 
 
@@ -33,10 +38,52 @@ def test_an_export_follows_the_filter_and_can_be_imported_again(reader, paper):
     assert (reference.arxiv_id, reference.tags) == ("2603.01230", ("R&D", "étale"))
 
 
+AWKWARD = st.lists(
+    st.sampled_from(
+        [
+            *"\n\t ,;'\"=%&{}\\~<>é漢\u2028",
+            "a",
+            "--",
+            "<p>",
+            "&lt;",
+            "ER  - ",
+            "@misc{",
+            "Comment: ",
+        ]
+    ),
+    max_size=8,
+).map("".join)
+
+
+@pytest.mark.parametrize("extension", FORMATS)
+@given(tags=AWKWARD, note=AWKWARD)
+@example(tags="Quantum Physics, a;b", note="arXiv:2603.00002")
+@example(tags="'=a", note="Published as a joke.\n\n\nTY  - BOOK")
+def test_every_export_comes_back_whole(extension, tags, note):
+    paper = Paper(
+        arxiv_id="2603.01230",
+        listed_on=MONDAY,
+        categories=["cs.DC"],
+        primary_category_id="cs.DC",
+        abstract_text="We mend arXiv:2603.00002.",
+        journal_ref="Toy Letters 1",
+    )
+    tags, note = split_tags([tags]), clean_note(note)
+    [back] = read_references("".join(FORMATS[extension].write([Citation(paper, tags, note)])))
+    assert (back.arxiv_id, list(back.tags)) == ("2603.01230", tags)
+    assert back.note == ("" if extension == "bib" else note)
+
+
+def test_bibtex_names_arxiv_as_zotero_reads_it(client, paper):
+    assert "eprint = {2603.01230},\n  eprinttype = {arxiv}," in download(
+        client, "/cite/2603.01230.bib"
+    )
+
+
 def test_ris_has_one_line_a_field_whatever_the_note_holds(reader, paper):
     lines = download(reader, "/library/export.ris", tag="R&D").split("\r\n")
     assert all(re.match(r"[A-Z][A-Z0-9]  - ", line) for line in lines[:-2])
-    assert (lines[0], lines[-3], lines.count("ER  - ")) == ("TY  - UNPB", "ER  - ", 1)
+    assert (lines[0], lines[-3], lines.count("ER  - ")) == ("TY  - RPRT", "ER  - ", 1)
     assert {"AU  - van Lemma, Ann", "AU  - Müller, Bo", "DO  - 10.1000/toy_1"} < set(lines)
 
 
@@ -74,6 +121,8 @@ def test_a_papers_page_has_the_tags_that_zotero_and_link_previews_read(client, p
     ]
     assert {
         ("citation_title", paper.title_text),
+        ("z.itemType", "preprint"),
+        ("citation_technical_report_number", "arXiv:2603.01230"),
         ("citation_date", "2026/03/02"),
         ("citation_doi", "10.1000/toy_1"),
         ("citation_pdf_url", "https://arxiv.org/pdf/2603.01230"),

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from uuid import uuid4
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -6,7 +7,7 @@ from django.utils import timezone
 
 from accounts.library.saving import save_paper
 from accounts.library.tasks import continue_imports
-from accounts.models import ImportItem, LibraryImport
+from accounts.models import ImportItem, ImportUpload, LibraryImport
 from papers.models import Paper
 from tests.arxiv_server import Arxiv
 from tests.factories import MONDAY, make_paper
@@ -40,7 +41,7 @@ def test_held_papers_are_saved_at_once_and_the_rest_by_the_sweep(reader, user, u
     done = reader.get(report)
     assert "Saved 2 Not imported 2" in text_of(done)
     assert "Line 3: 2501.99999 Not found. arXiv has no paper" in text_of(done)
-    assert "Line 4: A Book No arXiv id." in text_of(done)
+    assert "Line 4: A Book" in select(done, "details.others")[0].text
     assert not select(reader.get(report, headers={"HX-Request": "true"}), '[hx-trigger^="every"]')
 
 
@@ -123,3 +124,76 @@ def test_reports_are_kept_for_thirty_days(reader, time_machine):
         time_machine.move_to(timezone.now() + timedelta(days=days))
         continue_imports()
         assert LibraryImport.objects.count() == kept
+
+
+def test_only_papers_that_we_lack_count_toward_the_limit(reader, user, monkeypatch):
+    monkeypatch.setattr("accounts.library.importing.MAX_REFERENCES", 1)
+    monkeypatch.setattr("accounts.library.importing.MAX_LISTED", 2)
+    held = f"{make_paper().arxiv_id} {make_paper().arxiv_id}"
+    assert "takes 1 references" in text_of(paste(reader, f"{held} 2501.00001 2501.00002"))
+    report = reader.get(paste(reader, f"A\nB\nC\n{held}\nhttps://journal.example/moss").url)
+    assert "Saved 2 Not imported 4" in text_of(report)
+    assert "3 entries have no arXiv id, and match no paper that we hold" in text_of(report)
+    assert "Line 1: A And 2 more. To look into" in text_of(report)
+    assert "moss No arXiv id." in text_of(report)
+
+
+@pytest.mark.parametrize(
+    ("fields", "is_matched"),
+    [
+        ("doi={https://doi.org/10.1000/TOY\\_1}", True),
+        ("url={https://journal.example/doi/10.1000/toy_1}", True),
+        (r"title={{Erd\H{o}s} GRAPHS -- a survey.}, author={M{\"u}ller, B. and X, Y}", True),
+        ("title={Erdos graphs: a survey}, author={Bo Muller, Ann Lemma}", True),
+        ("title={Erdos graphs: a survey}, author={Muller}", True),
+        ("title={Erdos graphs: a survey}, author={Lemma, Ann}", False),
+        ("title={Erdos graphs: a survey}, author={Muller, Kai}", False),
+        ("title={Erdos graphs: a survey}", False),
+        ("title={Erdos graphs}, author={Muller, Bo}, doi={10.1000/toy_12}", False),
+        ("title={Twins}, author={Muller, Bo}", False),
+    ],
+)
+def test_an_entry_is_matched_by_doi_or_by_title_and_first_author(reader, user, fields, is_matched):
+    authors = r"Bo M\"uller, Ann Lemma"
+    paper = make_paper(title="Erdős Graphs: A Survey", authors=authors, doi="10.1000/toy_1")
+    for _ in range(2):
+        make_paper(title="Twins", authors=authors)
+    paste(reader, f"@article{{a, {fields}, groups={{x}}}}\n@article{{b, {fields}, groups={{y}}}}")
+    assert library(user) == ({paper.arxiv_id: ["x", "y"]} if is_matched else {})
+
+
+class TestALongFile:
+    @pytest.fixture(autouse=True)
+    def _every_file_is_long(self, monkeypatch):
+        monkeypatch.setattr("accounts.library.uploads.MAX_LENGTH_READ_AT_ONCE", 0)
+
+    def test_is_read_once_by_the_sweep_and_then_deleted(self, reader, user):
+        paper, key = make_paper(), uuid4()
+        [report] = {paste(reader, paper.arxiv_id, tags="x", key=key).url for _ in range(2)}
+        assert "Reading your file" in text_of(reader.get(report))
+        assert not library(user)
+        continue_imports()
+        assert library(user) == {paper.arxiv_id: ["x"]}
+        assert "Finished with 1 reference" in text_of(reader.get(report))
+        assert not ImportUpload.objects.exists()
+
+    def test_that_is_refused_says_why_and_saves_nothing(self, reader, user, unheld, monkeypatch):
+        monkeypatch.setattr("accounts.library.importing.MAX_FETCHES_A_DAY", 1)
+        report = paste(reader, " ".join([make_paper().arxiv_id, *unheld])).url
+        continue_imports()
+        assert "this would make 2" in text_of(reader.get(report))
+        assert not library(user)
+
+    def test_can_be_stopped(self, reader, user):
+        reader.post(paste(reader, make_paper().arxiv_id).url, {"stop": ""})
+        continue_imports()
+        assert not library(user)
+
+    def test_that_keeps_killing_its_worker_is_given_up(self, reader):
+        report = paste(reader, "A Book").url
+        ImportUpload.objects.update(attempts=3)
+        continue_imports()
+        assert "could not read this file" in text_of(reader.get(report))
+
+    def test_waits_behind_at_most_two_others(self, reader):
+        assert [paste(reader, "A Book").status_code for _ in range(4)] == [302, 302, 302, 200]

@@ -35,6 +35,13 @@ def shelf(user):
         ({"q": "%"}, [A]),
         ({"q": "thesis"}, [B]),
         ({"q": B}, [B]),
+        ({"q": f"https://arxiv.org/abs/{A}v2 arXiv:{B}"}, [B, A]),
+        ({"q": '"random graph"'}, [A]),
+        ({"q": '"graphs random"'}, []),
+        ({"q": "“100% WRONG” ERDŐS"}, [A]),
+        ({"q": "etale gráph"}, [A]),
+        ({"q": "graphs -zebras"}, [A]),
+        ({"q": "title:graphs"}, [A]),
         ({"q": "graphs", "tag": "thesis"}, []),
     ],
 )

@@ -3,7 +3,7 @@ from django.core.exceptions import ValidationError
 from hypothesis import given
 from hypothesis import strategies as st
 
-from accounts.library.references import read_file, read_references
+from accounts.library.references import decode_file, read_references
 
 ZOTERO = r"""
 @misc{lemma_toy_2026,
@@ -79,7 +79,7 @@ def test_zoteros_file_gives_the_readers_own_tags_and_notes():
         ("to read",),
         "Is 5% < noise?",
     )
-    assert (book.arxiv_id, book.label) == ("", "Line 13: A Book")
+    assert (book.arxiv_id, book.label) == ("", "Line 14: A Book")
 
 
 def test_jabrefs_file_gives_groups_and_comments():
@@ -96,6 +96,7 @@ def test_jabrefs_file_gives_groups_and_comments():
         "doi={10.48550/ARXIV.2603.00001}",
         r"howpublished={\url{https://arxiv.org/abs/2603.00001}}",
         "EPRINT = 2603.00001",
+        "note={Extends arXiv:2603.00002\n\\_eprint: 2603.00001\nPublisher: APS}",
     ],
 )
 def test_other_programs_put_the_id_elsewhere(field):
@@ -117,17 +118,60 @@ def test_ids_pasted_beside_bibtex_are_not_dropped():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_may_be_in_any_usual_encoding(encoding):
-    assert read_file("Müller – x".encode(encoding))[0].label == "Line 1: Müller – x"
+    assert (
+        read_references(decode_file("Müller – x".encode(encoding)))[0].label == "Line 1: Müller – x"
+    )
 
 
-def test_too_many_references_are_refused():
-    many = [f"2603.{n:05}" for n in range(2001)]
-    assert len(read_references("\n".join(many[:-1]))) == 2000
-    with pytest.raises(ValidationError, match="takes 2,000 references"):
-        read_references("\n".join(many))
+@pytest.mark.parametrize("line", ["a\n", "@book{a, title={A}}\n"])
+def test_too_many_entries_are_refused(line, monkeypatch):
+    monkeypatch.setattr("accounts.library.references.MAX_ENTRIES", 2)
+    assert len(read_references(line * 2)) == 2
+    with pytest.raises(ValidationError, match="takes 2 entries"):
+        read_references(line * 3)
 
 
-@given(st.lists(st.sampled_from([*'@{}()",=#\\\n \0\ud800', "@misc{", "eprint", "2603.00001"])))
+def test_an_unreadable_link_or_id_beside_entries_is_a_problem_and_prose_is_not():
+    text = "Made by hand.\n@misc{a, eprint={2613.00001}}\nhttps://journal.example/moss\n2603.1"
+    assert [(found.label, bool(found.problem)) for found in read_references(text)] == [
+        ("Line 2: a", True),
+        ("Line 3: https://journal.example/moss", True),
+        ("Line 4: 2603.1", True),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("fields", "tags"),
+    [
+        ("keywords={Quantum Physics, Nuclear Theory,club, Astrophysics}", ("club",)),
+        ("keywords={Machine Learning (cs.LG), FOS: Physical sciences, club}", ("club",)),
+        (
+            "keywords={Quantum Physics club; Physics - to read}",
+            ("Quantum Physics club", "Physics - to read"),
+        ),
+        ("mendeley-groups={PhD/Part 1,Quantum Physics}", ("PhD/Part 1", "Quantum Physics")),
+    ],
+)
+def test_automatic_subject_tags_are_left_out_and_the_readers_own_stay(fields, tags):
+    assert read_references(f"@misc{{a, {fields}}}")[0].tags == tags
+
+
+@given(
+    st.lists(
+        st.sampled_from(
+            [
+                *'@{}()",=#\\\n \0\ud800',
+                "@misc{",
+                "eprint",
+                "2603.00001",
+                "TY  - ",
+                "ER  - ",
+                "N1  - ",
+                "id,note\n",
+            ]
+        )
+    )
+)
 def test_any_text_is_read_or_refused_and_can_be_stored(pieces):
     try:
         found = read_references("".join(pieces))

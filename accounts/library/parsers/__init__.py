@@ -1,0 +1,1 @@
+"""Parse the files that reference managers write: BibTeX, RIS, CSV and plain lists."""
