@@ -25,16 +25,11 @@ class Citation:
 
     @property
     def filed_names(self) -> list[str]:
-        """List the authors with the family name first, as in "van Dijk, Ann, Jr."."""
-        return [
-            ", ".join(filter(None, [name.family, name.given, name.suffix])) for name in self.names
-        ]
+        return [name.filed for name in self.names]
 
     @property
     def day(self) -> date:
-        """Return the day of the first submission, by which arXiv dates a paper."""
-        submitted_at = self.paper.submitted_at
-        return submitted_at.date() if submitted_at else self.paper.listed_on
+        return self.paper.cited_day
 
     @property
     def is_on_arxiv(self) -> bool:

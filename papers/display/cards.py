@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from django.conf import settings
 from django.core.cache import cache
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
@@ -14,11 +15,12 @@ from django.utils.safestring import SafeString, mark_safe
 from papers.catalogue.taxonomy import Taxonomy, current_taxonomy
 from papers.catalogue.vocabulary import Vocabulary, current_vocabulary
 from papers.display.bylines import Authors, load_authors, render_byline
+from papers.display.coins import COINS_FIELDS, write_coins
 from papers.models import Paper
 
 CACHE_SECONDS = 24 * 3600
 RENDERED_FIELDS = (
-    "arxiv_id",
+    *COINS_FIELDS,
     "primary_category",
     "categories",
     "withdrawn",
@@ -36,6 +38,7 @@ class SharedParts(NamedTuple):
     head: str
     abstract: str = ""
     folds: str = ""
+    coins: str = ""
 
 
 class Card(NamedTuple):
@@ -108,8 +111,10 @@ def render_shared_parts(paper: Paper, *, brief: bool = False, **context: object)
         "is_long": len(paper.abstract_text) >= CLAMPED_FROM,
         **context,
     }
-    parts = ["head"] if brief else SharedParts._fields
-    return SharedParts(*(render_to_string(f"papers/card/_{part}.html", context) for part in parts))
+    parts = ["head"] if brief else ["head", "abstract", "folds"]
+    html = {part: render_to_string(f"papers/card/_{part}.html", context) for part in parts}
+    # The demo's ids may belong to real papers, which must not be cited.
+    return SharedParts(**html, coins="" if settings.DEMO else write_coins(paper))
 
 
 def highlight_abstract(paper: Paper, vocabulary: Vocabulary | None) -> SafeString:

@@ -129,9 +129,18 @@ class Paper(models.Model):
         return self.day_source == DaySource.ESTIMATED
 
     @property
+    def cited_day(self) -> date:
+        """Return the day of the first submission, by which arXiv dates a paper."""
+        return self.submitted_at.date() if self.submitted_at else self.listed_on
+
+    @property
+    def arxiv_doi(self) -> str:
+        return f"10.48550/arXiv.{self.arxiv_id}"
+
+    @property
     def dois(self) -> list[str]:
         """List the journal's DOIs, if any, and then arXiv's own."""
-        return [*self.doi.split(), f"10.48550/arXiv.{self.arxiv_id}"]
+        return [*self.doi.split(), self.arxiv_doi]
 
     @property
     def abstract_url(self) -> str:

@@ -65,6 +65,11 @@ class Name(NamedTuple):
     """The identity of the author's page. It may hold letters and marks of any script."""
     family_key: str
 
+    @property
+    def filed(self) -> str:
+        """Return the name with the family name first, as in "van Dijk, Ann, Jr."."""
+        return ", ".join(filter(None, [self.family, self.given, self.suffix]))
+
 
 def parse_authors(source: str) -> list[Name]:
     """Split arXiv's one string of authors into people and groups, in order.

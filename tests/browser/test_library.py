@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from accounts.library.saving import save_paper
 from accounts.models import User
 from tests.factories import PASSWORD, make_paper, make_user
 
@@ -65,3 +66,38 @@ def test_keys_move_save_search_and_open_unless_typing_or_switched_off(page, sign
     expect(page.get_by_role("dialog")).to_be_hidden()
     page.get_by_role("button", name="Keyboard").click()
     expect(page.get_by_role("dialog")).to_be_visible()
+
+
+def test_ticked_papers_are_saved_exported_and_removed(page, sign_in):
+    for n in range(3):
+        make_paper(title=f"Walrus census {n}")
+    sign_in(page, user := make_user())
+    page.goto("/search/?q=walrus")
+    page.get_by_label("Select these 3").check()
+    page.locator(".select-paper input").first.uncheck()
+    expect(page.get_by_text("2 selected")).to_be_visible()
+    page.get_by_label("Tags for the selected").fill("seals")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Saved 2 papers under “seals”.")).to_be_visible()
+
+    page.goto("/library/")
+    page.locator(".select-paper input").first.check()
+    for name in ("RIS", "CSV"):
+        with page.expect_download() as download:
+            page.get_by_role("button", name=name).click()
+        assert download.value.path().read_text().count("Walrus census") == 1
+    page.get_by_role("button", name="Remove", exact=True).click()
+    page.get_by_role("button", name="Remove from library").click()
+    expect(page.get_by_text("Removed 1 paper")).to_be_visible()
+    assert user.saved_papers.count() == 1
+
+
+def test_the_tag_list_follows_each_edit(page, sign_in):
+    save_paper(user := make_user(), make_paper(), tags=["old"])
+    sign_in(page, user)
+    page.goto("/library/")
+    for name in ("first", "second"):
+        page.get_by_role("link", name="Edit").click()
+        page.locator("form.annotation [name=tags]").fill(name)
+        page.keyboard.press("Enter")
+        expect(page.locator(".tag-list a")).to_have_text(["Everything 1", f"{name} 1", "Untagged"])

@@ -1,6 +1,7 @@
 import csv
 import io
 import re
+from urllib.parse import parse_qs
 
 import pytest
 from hypothesis import example, given
@@ -129,3 +130,19 @@ def test_a_papers_page_has_the_tags_that_zotero_and_link_previews_read(client, p
         ("og:title", paper.title_text),
         ("og:url", "http://127.0.0.1:8000/abs/2603.01230/"),
     } < set(tags)
+
+
+@pytest.mark.parametrize("path", ["/papers/cs.DC/", "/search/?q=gap", "/library/"])
+def test_zotero_can_save_from_a_list(reader, paper, path):
+    [span] = select(reader.get(path), '[id="2603.01230"] span.Z3988')
+    fields = parse_qs(span["title"])
+    assert (fields["rft.type"], fields["rft.title"]) == (["preprint"], [paper.title_text])
+    assert fields["rft.creator"] == ["van Lemma, Ann", "Müller, Bo"]
+    assert "https://arxiv.org/abs/2603.01230" in fields["rft_id"]
+
+
+def test_similar_papers_do_not_hide_a_pages_own_paper_from_zotero(client, paper):
+    make_paper(title=paper.title, abstract=paper.abstract)
+    page = client.get("/abs/2603.01230/")
+    assert select(page, ".similar .paper")
+    assert not select(page, ".Z3988")

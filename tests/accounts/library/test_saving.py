@@ -2,6 +2,7 @@ import pytest
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
 from accounts.library.saving import save_paper
 from tests.accounts.entrance import sign_in
@@ -46,7 +47,10 @@ def test_a_visitors_save_survives_sign_in(user, paper):
     assert select(page, 'button[name="save"]')
     assert not page.cookies
     visitor.post("/library/save/", {"save": paper.arxiv_id, "next": "/papers/cs.DC/"})
-    assert visitor.get(sign_in(visitor, user.email).url).url == "/papers/cs.DC/"
+    assert (
+        visitor.get(sign_in(visitor, user.email, next=reverse("resume")).url).url
+        == "/papers/cs.DC/"
+    )
     assert user.saved_papers.count() == 1
 
 
