@@ -6,32 +6,16 @@ The file holds one JSON object a line, each with an "abstract".
 """
 
 import argparse
-import csv
 import statistics
 import time
 from collections.abc import Callable
-from importlib.resources import files
 from itertools import islice
 from pathlib import Path
 
-from django.utils.text import slugify
-
 from benchmarks.corpus import read_corpus
+from papers.storing.initial_data import read_shipped_terms
 from papers.text.matching import Matcher, Word, prose
 from papers.typesetting import typeset
-
-
-def read_words() -> list[Word]:
-    rows = csv.DictReader((files("papers") / "data/words.csv").read_text("utf-8").splitlines())
-    return [
-        Word(
-            slugify(row["word"]),
-            (row["word"], *filter(None, row["forms"].split("|"))),
-            tuple(filter(None, row["except"].split("|"))),
-            bool(row["case_sensitive"]),
-        )
-        for row in rows
-    ]
 
 
 def report_speed(label: str, work: Callable[[str], object], texts: list[str]) -> None:
@@ -53,7 +37,7 @@ def main() -> None:
     pages = [typeset(paper["abstract"]).html for paper in papers]
     texts = [prose(page) for page in pages]
 
-    words = read_words()
+    words = [term.as_word() for term in read_shipped_terms()]
     matcher = Matcher(words)
     unseen = [Word(f"zq{n}", (f"zq{n}", f"quantum zq{n}")) for n in range(30_000)]
     report_speed(f"find, {len(words)} words", matcher.find, texts)

@@ -40,6 +40,10 @@ class Term(Versioned):
     def get_absolute_url(self) -> str:
         return reverse("word", args=[self.slug])
 
+    @property
+    def only_in_names(self) -> list[str]:
+        return [Group(code).label for code in self.only_in]
+
     def as_word(self) -> Word:
         forms = (self.name, *self.forms)
         return Word(

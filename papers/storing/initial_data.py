@@ -7,8 +7,8 @@ from typing import Any
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
-from django.utils.text import slugify
 
+from papers.catalogue.term_validation import choose_slug, identify
 from papers.models import CacheVersion, Category, Paper, Term
 
 
@@ -44,21 +44,35 @@ def _add_categories() -> None:
         CacheVersion.objects.renew(Category.VERSION_NAME)
 
 
-def _add_terms() -> None:
-    known = set(Term.objects.values_list("slug", flat=True))
-    counted_at = None if Paper.objects.exists() else timezone.now()
-    if Term.objects.bulk_create(
+def read_shipped_terms() -> list[Term]:
+    """Return the words that come with the site, unsaved."""
+    return [
         Term(
-            slug=slugify(row["word"]),
+            slug=choose_slug(row["word"], taken=()),
             name=row["word"],
-            forms=row["forms"].split("|") if row["forms"] else [],
-            exceptions=row["except"].split("|") if row["except"] else [],
+            forms=_split(row["forms"]),
+            exceptions=_split(row["except"]),
             case_sensitive=bool(row["case_sensitive"]),
             field=row["field"],
+            only_in=_split(row["only_in"]),
             opens_itself=True,
-            counted_at=counted_at,
         )
         for row in _read("words.csv")
-        if slugify(row["word"]) not in known
-    ):
+    ]
+
+
+def _add_terms() -> None:
+    """Add each shipped word, unless the site has a word of that name or with that as a form."""
+    stored = list(Term.objects.all())
+    slugs = {term.slug for term in stored}
+    forms = {identify(form) for term in stored for form in term.as_word().forms}
+    new = [t for t in read_shipped_terms() if t.slug not in slugs and identify(t.name) not in forms]
+    counted_at = None if Paper.objects.exists() else timezone.now()
+    for term in new:
+        term.counted_at = counted_at
+    if Term.objects.bulk_create(new):
         CacheVersion.objects.renew(Term.VERSION_NAME)
+
+
+def _split(cell: str) -> list[str]:
+    return cell.split("|") if cell else []

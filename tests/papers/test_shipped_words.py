@@ -1,14 +1,15 @@
 import pytest
 
+from papers.models.categories import Group
 from papers.text.matching import Matcher, Word
-from tests.papers.shipped_words import MATCHER, ROWS, WORDS
+from tests.papers.shipped_words import MATCHER, TERMS, WORDS
 
 
-def test_every_row_is_complete_and_every_field_has_words():
-    assert {tuple(row) for row in ROWS} == {("word", "forms", "except", "field", "case_sensitive")}
-    assert {row["case_sensitive"] for row in ROWS} == {"", "yes"}
-    fields = {"cs", "math", "physics", "stat", "eess", "econ", "q-bio", "q-fin"}
-    assert {row["field"] for row in ROWS} == fields
+def test_every_field_has_words_and_each_word_counts_in_its_own_field():
+    assert {term.field for term in TERMS} == set(Group.values)
+    for term in TERMS:
+        assert not term.only_in or term.field in term.only_in, term
+        assert term.only_in == [code for code in Group.values if code in term.only_in], term
 
 
 def test_slugs_are_unique():
@@ -34,7 +35,7 @@ def test_each_exception_hides_a_form_of_its_word():
     ("text", "slugs"),
     [
         ("multi-agent algorithms on tori", {"agent", "algorithm", "torus"}),
-        ("vision-language models", {"vision", "language"}),
+        ("vision-language models", {"vision", "language", "vision-language-model"}),
         ("the Navier–Stokes equations", {"navier-stokes"}),
         ("videos on a Galaxy S25", {"video"}),
         ("has drawn considerable attention", set()),

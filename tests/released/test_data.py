@@ -40,6 +40,7 @@ GROWING_TABLES = {
 # (table, column): values that a migration changes on purpose.
 CHANGED_COLUMNS = {
     ("django_content_type", "model"),  # It follows a model's name.
+    ("papers_term", "counted_at"),  # An untraded word that gets a sense is counted again.
 }
 
 
