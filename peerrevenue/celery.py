@@ -22,6 +22,7 @@ def every(seconds: int, task: str) -> dict[str, object]:
 
 app.conf.beat_schedule = {
     "fetch": every(30, "peerrevenue.tasks.fetch"),
+    "papers": every(2, "peerrevenue.tasks.fetch_requested_papers"),
     "digests": every(5, "accounts.tasks.digests.send_digests"),
     "outbox": every(5, "accounts.mail.send_queued_mail"),
     "settle": every(10, "peerrevenue.tasks.settle"),

@@ -57,6 +57,12 @@ def whole_number(text: str) -> int:
     raise ValueError("it must be a whole number above zero")
 
 
+def days(text: str) -> int:
+    if text.isascii() and text.isdigit() and int(text) <= 3650:
+        return int(text)
+    raise ValueError("it must be a whole number of days, from 0 to 3650")
+
+
 def is_weak_key(text: str) -> bool:
     return len(text) < 32 or len(set(text)) < 5 or text.startswith("django-insecure-")
 

@@ -1,4 +1,4 @@
-"""All the work that is due: fetch, count, settle. Each step is safe to repeat."""
+"""Do all the work that is due: fetch, count, settle. Each step is safe to repeat."""
 
 from threading import Event
 
@@ -8,6 +8,7 @@ from papers.fetching.errors import StoppedError
 from papers.fetching.run import Progress
 from papers.fetching.sweep import Outcome, fetch_due
 from papers.storing.term_history import count_new_terms
+from peerrevenue.ops.future_times import correct_future_times
 
 
 def _silence(line: str) -> None:
@@ -35,7 +36,8 @@ def fetch(
     by_hand: bool = False,
     days: int | None = None,
 ) -> Outcome:
-    """The half that talks to arXiv. `progress` gets short lines; setting `stop` ends it soon."""
+    """Fetch and count. `progress` gets short lines; setting `stop` ends it soon."""
+    correct_future_times()
     outcome = fetch_due(progress, stop or Event(), by_hand=by_hand, days=days)
     if not outcome.error:
         for day, reason in outcome.incomplete.items():

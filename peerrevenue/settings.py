@@ -157,7 +157,7 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {
 }
 CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1, "interval_start": 0}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # It keeps no file: the database says what is due.
+CELERY_BEAT_SCHEDULER = "peerrevenue.ops.beat:Scheduler"
 CELERY_IMPORTS = [
     "accounts.digests.tasks",
     "accounts.library.tasks",
@@ -287,6 +287,7 @@ if ARXIV_DELAY < 3 and (env.is_arxiv(ARXIV_FEED_URL) or env.is_arxiv(ARXIV_OAI_U
         "when ARXIV_FEED_URL and ARXIV_OAI_URL both name another host."
     )
 ARXIV_TIMEOUT = env.read("ARXIV_TIMEOUT", env.whole_number, 60)
+HISTORY_DAYS: int | None = env.read("HISTORY_DAYS", env.days, None)  # None: see FetchState.
 
 # The market
 

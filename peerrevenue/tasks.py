@@ -6,11 +6,14 @@ from threading import Event
 from celery import shared_task
 from django.conf import settings
 
+from papers.fetching import paper_requests
+from papers.fetching.history import fill_history
 from papers.lib.locks import one_at_a_time
 from papers.rising.sweep import update_rising_words
 from papers.storing.retypesetting import retypeset_for_a_turn
 from peerrevenue import pipeline
 from peerrevenue.demo import listings
+from peerrevenue.ops.storage import free_bytes
 
 progress = logging.getLogger("peerrevenue.progress")
 stopping = Event()  # Set when the process is asked to end.
@@ -23,6 +26,14 @@ def fetch() -> None:
         _invent_listings()
     elif pipeline.fetch(progress.info, stopping).ran:
         settle.delay()
+    else:
+        fill_history(progress.info, stopping, free_bytes)
+
+
+@shared_task
+@one_at_a_time
+def fetch_requested_papers() -> None:
+    paper_requests.fetch_requested_papers(stopping.is_set)
 
 
 @shared_task

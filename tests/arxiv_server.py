@@ -183,14 +183,16 @@ class Arxiv(ThreadingHTTPServer):
             if not found:
                 return oai_reply('<error code="idDoesNotExist"/>')
             return oai_reply(f"<GetRecord>{oai_record(found[0])}</GetRecord>")
-        since, _, skip = (query.get("resumptionToken") or query["from"]).partition("|")
-        entries = [entry for entry in entries if entry.changed_on.isoformat() >= since]
+        asked = query.get("resumptionToken") or query["from"] + query.get("until", "")
+        span, _, skip = asked.partition("|")
+        since, until = span[:10], span[10:] or "9999"
+        entries = [entry for entry in entries if since <= entry.changed_on.isoformat() <= until]
         entries.sort(key=lambda entry: (entry.changed_on, entry.id))
         end = int(skip or 0) + self.page_size
         page = entries[end - self.page_size : end]
         if not page or fault == "empty":
             return oai_reply('<error code="noRecordsMatch"/>')
-        token = f"<resumptionToken>{since}|{end}</resumptionToken>" if entries[end:] else ""
+        token = f"<resumptionToken>{span}|{end}</resumptionToken>" if entries[end:] else ""
         return oai_reply(f"<ListRecords>{''.join(map(oai_record, page))}{token}</ListRecords>")
 
     def local_now(self):

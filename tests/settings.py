@@ -12,6 +12,7 @@ _folder = tempfile.mkdtemp(prefix="peerrevenue-tests-")
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 
 _OURS = ("PEERREVENUE_", "ARXIV_", "MARKET_", "SITE_URL", "SIGNUP", "SECRET_KEY", "REDIS_URL")
+_OURS += ("HISTORY_DAYS",)
 _WEB = ("TRUSTED_PROXIES", "HSTS", "LOG_REQUESTS", "REQUESTS_PER_MINUTE", "API_REQUESTS_")
 _MAIL = ("EMAIL_URL", "DEFAULT_FROM_EMAIL", "ADMIN_EMAIL")
 for _name in [name for name in os.environ if name.startswith(_OURS + _WEB + _MAIL)]:

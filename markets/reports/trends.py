@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 from django.db import models
+from django.db.models import Subquery
 
 from markets.lifecycle.opening import history_days
 from markets.models import Stock
@@ -41,9 +42,12 @@ class Point:
 
 
 def read_trend(term: Term, stock: Stock | None, period: Period) -> list[Point]:
-    """Oldest first. Off the market, a word shows the index that opening it would give."""
+    """Return a word's points, oldest first.
+
+    For a listing that it has no price for, a word shows the index that opening it would give.
+    """
     points = _read_ticks(stock, period) if stock else []
-    if stock is None or stock.status == Stock.Status.RETIRED:
+    if stock is None or stock.status == Stock.Status.RETIRED or _has_older_counts(stock, period):
         by_day = {point.day: point for point in [*_replay_counts(term), *points]}
         points = [by_day[day] for day in sorted(by_day)]
     return trim(points, period, points[-1].day) if points else []
@@ -52,6 +56,13 @@ def read_trend(term: Term, stock: Stock | None, period: Period) -> list[Point]:
 def trim(points: Sequence[Point], period: Period, last: date) -> list[Point]:
     start = period.start(last)
     return [point for point in points if point.day > start]
+
+
+def _has_older_counts(stock: Stock, period: Period) -> bool:
+    """Say whether older listings came after the word was traded, which fixed its prices."""
+    first_day = Subquery(stock.ticks.order_by("day").values("day")[:1])
+    older = {"listing__gt": period.start(stock.day), "listing__lt": first_day}
+    return stock.traded and TermCount.objects.filter(term=stock.term_id, **older).exists()
 
 
 def _read_ticks(stock: Stock, period: Period) -> list[Point]:

@@ -1,1 +1,1 @@
-"""arXiv's ids and formats. Everything here is pure: no network and no database."""
+"""Parse arXiv's ids and formats. Nothing here uses the network or the database."""

@@ -1,4 +1,4 @@
-"""arXiv's daily Atom feeds. (feedparser takes their RSS twins for HTML, and drops words.)"""
+"""Parse arXiv's daily Atom feeds. Not the RSS ones: feedparser drops words from those."""
 
 import re
 from collections.abc import Mapping
@@ -22,7 +22,7 @@ _PREFIX = re.compile(r"\s*arXiv:\S+\s+Announce Type:\s*\S+\s+Abstract:\s?")
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """`day` is the feed's. The record has it too only if the paper is new on that day."""
+    """One entry. `day` is the feed's, which is the record's only if the paper is new."""
 
     record: Record
     day: date
@@ -42,7 +42,7 @@ class Feed:
         return len(self.entries) + len(self.odd) >= CAP
 
     def records(self) -> list[Record]:
-        """A cross-list is new as well if its id is above that of a new paper."""
+        """Return the records. A cross-list counts as new if its id is above a new paper's."""
         new = [e.record.arxiv_id for e in self.entries if e.announce_type == "new"]
         lowest = min(filter(is_new_form, new), default=None)
         return [

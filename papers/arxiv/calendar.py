@@ -1,6 +1,7 @@
-"""arXiv's week. It knows no holidays: the data decides which weekdays had a listing.
+"""Work out the days and hours of arXiv's listings.
 
 A listing is named for the day after its announcement, so listing days run Monday to Friday.
+Holidays count as listing days here: the data decides which weekdays had a listing.
 """
 
 from datetime import date, datetime, time, timedelta
@@ -10,6 +11,11 @@ EASTERN = ZoneInfo("America/New_York")
 DAY = timedelta(days=1)
 CUT_OFF = time(14)
 ANNOUNCEMENT = time(20)
+# From https://info.arxiv.org/help/availability.html, where arXiv adds each year's.
+HOLIDAYS = {
+    2025: [(1, 1), (1, 20), (6, 19), (7, 6), (9, 1), (11, 27), (12, 25), (12, 30)],
+    2026: [(1, 1), (1, 19), (6, 19), (7, 3), (9, 7), (11, 26), (12, 25), (12, 29), (12, 31)],
+}
 
 
 def is_listing_day(day: date) -> bool:
@@ -25,8 +31,18 @@ def previous_listing_day(day: date) -> date:
 
 
 def listing_day_by(day: date) -> date:
-    """The day itself, or at a weekend the Friday before."""
+    """Return the day itself, or at a weekend the Friday before."""
     return day if is_listing_day(day) else previous_listing_day(day)
+
+
+def may_be_holiday(day: date) -> bool:
+    """Say whether a published holiday could cancel this listing.
+
+    A holiday should cancel the announcement of the next listing. Its own date counts as well,
+    since arXiv does not say which of the two it means.
+    """
+    holidays = [date(year, *each) for year, dates in HOLIDAYS.items() for each in dates]
+    return any(day in (holiday, next_listing_day(holiday)) for holiday in holidays)
 
 
 def eastern_date(moment: datetime) -> date:
@@ -43,17 +59,17 @@ def eastern(day: date, clock: time) -> datetime:
 
 
 def cut_off_at(day: date) -> datetime:
-    """A paper submitted from this moment on is too late for a listing."""
+    """Return the moment from which a submitted paper is too late for a listing."""
     return eastern(previous_listing_day(day), CUT_OFF)
 
 
 def announced_at(day: date) -> datetime:
-    """When a listing's papers become public on arxiv.org."""
+    """Return when a listing's papers become public on arxiv.org."""
     return eastern(day - DAY, ANNOUNCEMENT)
 
 
 def expected_at(day: date) -> datetime:
-    """When the feeds have a listing."""
+    """Return when the feeds have a listing."""
     return eastern(day, time(0))
 
 
@@ -63,7 +79,7 @@ def latest_announced_day(now: datetime) -> date:
 
 
 def earliest_listing_day(submitted: datetime) -> date:
-    """The day of a paper that was not held in moderation."""
+    """Return the listing day of a paper that was not held in moderation."""
     local = submitted.astimezone(EASTERN)
     cut_off_day = local.date()
     if not is_listing_day(cut_off_day) or local.time() >= CUT_OFF:

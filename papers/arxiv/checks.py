@@ -1,4 +1,4 @@
-"""What makes a whole reply unusable, and what makes one record in it odd."""
+"""Validate records, and define the errors for an unusable reply and for one odd record."""
 
 import re
 from dataclasses import replace
@@ -45,7 +45,7 @@ class OddRecordError(ValueError):
 
 
 def require_id(identifier: str, fallback: str = "") -> tuple[str, int | None]:
-    """A record's id and version. Raise `OddRecordError` if neither text has one."""
+    """Return a record's id and version. Raise `OddRecordError` if neither text has one."""
     if identity := parse_id(identifier) or parse_id(fallback):
         return identity
     raise OddRecordError(f"it has no arXiv id ({identifier[:80]!r})")

@@ -1,11 +1,11 @@
-"""The ways in which arXiv's formats write a moment."""
+"""Parse the dates and times in arXiv's formats."""
 
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
 
 def parse_moment(text: str) -> datetime | None:
-    """An ISO 8601, e-mail or spelt-out date, in UTC, which is assumed where no zone is given."""
+    """Parse an ISO 8601, e-mail or spelt-out date into UTC, which is also the default zone."""
     for parse in (datetime.fromisoformat, parsedate_to_datetime, _parse_spelt_day):
         try:
             moment = parse(text.strip())

@@ -1,4 +1,4 @@
-"""arXiv's OAI-PMH replies, in the `arXivRaw` format."""
+"""Parse arXiv's OAI-PMH replies, in the `arXivRaw` format."""
 
 from dataclasses import dataclass, field
 from datetime import date, datetime
@@ -19,7 +19,7 @@ EMPTY = {"noRecordsMatch", "idDoesNotExist"}
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """`datestamp` is the day of the last change of any kind. The record's day is an estimate."""
+    """A record, whose day is an estimate, and the day of its last change of any kind."""
 
     record: Record
     datestamp: date
@@ -27,7 +27,7 @@ class Item:
 
 @dataclass(frozen=True)
 class Page:
-    """`token` asks for the next page, and is empty on the last."""
+    """One page of records. `token` asks for the next page, and is empty on the last."""
 
     items: list[Item] = field(default_factory=list)
     odd: list[OddRecordError] = field(default_factory=list)

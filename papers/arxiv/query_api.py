@@ -1,4 +1,4 @@
-"""Replies of arXiv's query API. They are Atom too, but give no day of announcement."""
+"""Parse replies of arXiv's query API. They are Atom too, but give no listing day."""
 
 from xml.etree.ElementTree import Element
 

@@ -1,4 +1,4 @@
-"""A paper as a source describes it: what every parser yields, and what `ingest` takes."""
+"""Define `Record`, which every parser returns and `ingest` stores."""
 
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -8,7 +8,7 @@ from papers.models import DaySource
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Record:
-    """Text is raw TeX. `None` means that the source does not say, so what we hold stands."""
+    """A paper as a source gives it, in raw TeX. A field that is `None` keeps its stored value."""
 
     arxiv_id: str
     version: int = 1

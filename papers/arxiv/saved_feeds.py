@@ -1,4 +1,4 @@
-"""Entries of a daily feed, Atom or RSS, from an XML parser, which keeps every `<` and `&`."""
+"""Parse a saved daily feed, Atom or RSS, with an XML parser, which keeps every `<` and `&`."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -45,7 +45,7 @@ def parse_rss_item(item: Element, channel_date: str = "") -> Entry:
 
 
 def date_entries(entries: Sequence[Entry]) -> list[Record]:
-    """The records of one day's feed.
+    """Return the records of one day's feed.
 
     A cross-list just below the lowest new id is most likely new too. It gets the feed's day, but
     as an estimate, which counts in no listing.

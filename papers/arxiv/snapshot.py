@@ -1,4 +1,4 @@
-"""Papers as JSON objects: those of arXiv's bulk snapshot, and plainer ones with `announced`."""
+"""Parse papers in JSON: those of arXiv's bulk snapshot, and plainer ones with `announced`."""
 
 import re
 from collections.abc import Mapping
@@ -56,7 +56,7 @@ def _make_record(fields: Mapping[str, object], arxiv_id: str, version: int | Non
 
 
 def _text(fields: Mapping[str, object], name: str, joiner: str = "") -> str | None:
-    """With a `joiner`, a list of texts will do as well."""
+    """Return a text field. With a `joiner`, accept a list of texts too."""
     value = fields.get(name)
     if joiner and isinstance(value, list) and all(isinstance(item, str) for item in value):
         value = joiner.join(filter(None, map(str.strip, value)))

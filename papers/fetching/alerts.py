@@ -1,4 +1,4 @@
-"""Telling the operator when fetching needs a person."""
+"""Mail the operator when fetching needs a person."""
 
 import logging
 from collections.abc import Mapping
@@ -8,8 +8,9 @@ from django.conf import settings
 from django.core.mail import mail_admins
 
 from papers.arxiv import calendar
+from papers.fetching import outages
 from papers.fetching.completeness import ONE_SOURCE_SUFFICES, Verdict
-from papers.models import Listing
+from papers.models import Listing, Outage
 from papers.storing.counting import missing_days
 
 logger = logging.getLogger(__name__)
@@ -37,6 +38,23 @@ def report_overdue(left: Mapping[date, Verdict], error: str, now: datetime) -> N
     subject = f"The listing of {calendar.spell_day(days[0])} is overdue"
     if not _mail(subject, "\n".join(lines), error, advice):
         Listing.objects.filter(day__in=days).update(alerted_at=None)
+
+
+def report_outages(error: str) -> None:
+    """Mail once about each serious outage."""
+    serious = outages.serious_outages()
+    unmailed = [outage for outage in serious if not outage.is_mailed]
+    if not unmailed:
+        return
+    kinds = {outage.kind for outage in unmailed}
+    if Outage.Kind.CLOCK in kinds:
+        subject = "This machine's clock is wrong"
+    elif Outage.Kind.REFUSED in kinds:
+        subject = "arXiv is refusing this site with 406"
+    else:
+        subject = f"Fetching from arXiv's {' and '.join(map(str, unmailed))} is failing"
+    if _mail(subject, error, *outages.advise(serious)):
+        Outage.objects.filter(is_serious=True).update(is_mailed=True)
 
 
 def report_forbidden(error: str) -> None:

@@ -1,4 +1,4 @@
-"""One attempt: read the sources, then decide the listings."""
+"""Make one attempt at fetching: read the sources, then decide the listings."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,16 +17,17 @@ from papers.fetching.completeness import (
     decide_listings,
     take_census,
 )
-from papers.fetching.errors import ArxivError, ForbiddenError, TemporaryError
+from papers.fetching.errors import ArxivError, ForbiddenError, TemporaryError, WrongClockError
 from papers.fetching.feeds import read_feeds
-from papers.fetching.harvest import NoRecordsError, harvest, harvest_newest
+from papers.fetching.feeds_only import start_from_feeds
+from papers.fetching.harvest import NoRecordsError, harvest, harvest_newest, harvest_span
 from papers.fetching.run import Run
-from papers.models import Backfill, Listing, Source
+from papers.models import Backfill, Listing, Outage, Source
 from papers.storing.counting import undecided_days
 
 
 class Attempt:
-    """One made `by_hand` always reads both sources, and looks again wherever ids are missing."""
+    """One attempt. If made `by_hand`, it reads both sources and looks wherever ids are missing."""
 
     def __init__(self, run: Run, *, by_hand: bool, days: int | None) -> None:
         self.run = run
@@ -34,7 +35,19 @@ class Attempt:
         self.days = days
         self.now = timezone.now()
         self.evidence = Evidence(at=self.now)
+        self._reached = run.state.harvest_reached
+        self.asked: list[Source] = []
         self.failures: dict[Source, ArxivError] = {}
+
+    @property
+    def made_progress(self) -> bool:
+        """Say whether it added papers, or took an unfinished harvest further."""
+        reached = self.run.state.harvest_reached
+        return self.run.log.added > 0 or bool(reached and self._reached and reached > self._reached)
+
+    @property
+    def has_wrong_clock(self) -> bool:
+        return any(isinstance(error, WrongClockError) for error in self.failures.values())
 
     def make(self) -> dict[date, Verdict]:
         """Return the verdict on each listing that is still undecided."""
@@ -44,13 +57,17 @@ class Attempt:
         if not self._was_told_to_stop():
             with self._noting_failure(Source.OAI):
                 self._read_oai()
+        if self.has_wrong_clock:
+            return {}
         self.evidence.harvest_was_empty = isinstance(self.failures.get(Source.OAI), NoRecordsError)
+        start_from_feeds(self.run, self.evidence)
         left = decide_listings(self.run, self.evidence)
         end_backfills()
         return left
 
     @contextmanager
     def _noting_failure(self, source: Source) -> Iterator[None]:
+        self.asked.append(source)
         try:
             yield
         except ArxivError as error:
@@ -58,7 +75,7 @@ class Attempt:
 
     def _was_told_to_stop(self) -> bool:
         return any(
-            isinstance(error, ForbiddenError)
+            isinstance(error, ForbiddenError | WrongClockError)
             or (isinstance(error, TemporaryError) and error.wait > LONGEST_PAUSE)
             for error in self.failures.values()
         )
@@ -66,7 +83,8 @@ class Attempt:
     def _wants_feeds(self) -> bool:
         today = calendar.eastern_date(self.now)
         is_counted = Listing.objects.filter(day=today, status=Listing.Status.COUNTED).exists()
-        return calendar.is_listing_day(today) and not is_counted
+        were_failing = Outage.objects.filter(source=Source.FEEDS).exists()
+        return were_failing or (calendar.is_listing_day(today) and not is_counted)
 
     def _read_oai(self) -> None:
         run, newest = self.run, schedule.latest_ready_day(self.now)
@@ -79,6 +97,8 @@ class Attempt:
         wanted = [schedule.first_day_to_reread(run.state, self.now, by_hand=self.by_hand)]
         if self.days is not None:
             wanted.append(today - timedelta(days=self.days))
+        # What came from the feeds alone still lacks its comments and times of submission.
+        wanted += [day for day in run.blocks.unharvested_days() if day >= run.first_day]
         since = schedule.harvest_start(min(wanted + undecided), run.first_day)
         since = harvest(run, since, self._name_harvest(undecided))
         self._look_again(undecided)
@@ -87,13 +107,17 @@ class Attempt:
             run.state.record(reread_at=self.now)
 
     def _look_again(self, undecided: list[date]) -> None:
-        """Read once more before a day with holes is counted: shifting pages can skip records."""
+        """Read once more before a day with holes is counted: shifting pages can skip records.
+
+        arXiv keeps a list for an hour, so this asks with `until`, which makes it another list.
+        """
         for day in undecided:
             is_last_chance = self.now >= calendar.eastern(day, ONE_SOURCE_SUFFICES)
             if is_last_chance and take_census(day, self.run.blocks).has_holes:
                 before = self.run.blocks.before(day)
                 since = before.day if before else calendar.previous_listing_day(day)
-                harvest(self.run, since, "Looking again for missing papers")
+                self.run.report("Looking again for missing papers")
+                harvest_span(self.run, since, calendar.eastern_date(self.now))
                 return
 
     def _name_harvest(self, undecided: list[date]) -> str:

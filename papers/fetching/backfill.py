@@ -1,4 +1,4 @@
-"""Which days are wanted, and which of them come as history."""
+"""Plan and end back-fills, whose days come as history rather than as news."""
 
 from datetime import date, timedelta
 
@@ -42,6 +42,17 @@ def plan_backfill(state: FetchState, days: int | None) -> date:
         Backfill.objects.create(kind=Backfill.Kind.FIRST, first_day=first, last_day=newest)
     state.record(first_day=first)
     return first
+
+
+@transaction.atomic
+def undo_plan(state: FetchState, first_day: date | None) -> None:
+    """Go back to wanting what was wanted before `plan_backfill`, whose clock proved wrong."""
+    if first_day:
+        unfinished_backfills().filter(last_day__lt=first_day).delete()
+        unfinished_backfills().update(first_day=first_day)
+    else:
+        unfinished_backfills().delete()
+    state.record(first_day=first_day, harvest_since=None, harvest_reached=None)
 
 
 @transaction.atomic

@@ -43,6 +43,7 @@ class Client:
 
     def __init__(self, meanwhile: Callable[[], None], *, for_reader: bool = False) -> None:
         self.requests = 0
+        self.tries = 1 if for_reader else TRIES
         self.clock_ahead: timedelta | None = None  # By the last reply; see `measure_clock`.
         self._meanwhile = meanwhile
         self._for_reader = for_reader
@@ -74,8 +75,7 @@ class Client:
         )
 
     def _get(self, url: httpx.URL, parse: Callable[[bytes], T]) -> T:
-        tries = 1 if self._for_reader else TRIES
-        for tried in range(tries):
+        for tried in range(self.tries):
             pause = max(FIRST_PAUSE, settings.ARXIV_DELAY) * 2**tried
             try:
                 return self._try(url, parse, pause)

@@ -1,4 +1,4 @@
-"""Deciding whether a listing is complete, or did not happen. No source says so itself."""
+"""Decide whether a listing is complete, or did not happen. No source says so itself."""
 
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
@@ -9,7 +9,7 @@ from papers.arxiv.ids import count_gaps, is_new_form
 from papers.fetching.feeds import FeedReading
 from papers.fetching.id_ranges import Blocks
 from papers.fetching.run import Run
-from papers.models import Block, Listing, Paper, SetAside
+from papers.models import Block, Listing, Paper, SetAside, Source
 from papers.storing.counting import count_listing, mark_none, news_begins
 
 Status = Listing.Status
@@ -19,6 +19,7 @@ ONE_SOURCE_SUFFICES = time(6)
 GIVE_UP = time(20)
 
 TOLERANCE = 0.02
+NO_PAPERS = "arXiv listed no papers on this day."
 
 
 @dataclass
@@ -29,6 +30,7 @@ class Evidence:
     feeds: FeedReading = field(default_factory=FeedReading)
     harvested_since: date | None = None
     harvest_was_empty: bool = False
+    counted_any: bool = False
 
     def harvest_covers(self, day: date) -> bool:
         return self.harvested_since is not None and self.harvested_since < day
@@ -36,7 +38,7 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Census:
-    """The ids in a day's block."""
+    """How many of the ids in a day's block are stored, set aside and missing."""
 
     stored: int
     set_aside: int
@@ -56,6 +58,7 @@ class Verdict:
     status: Status
     reason: str = ""
     looks_like_holiday: bool = False
+    only_source: Source | None = None  # Set if the other source did not confirm the listing.
 
 
 def take_census(day: date, blocks: Blocks) -> Census:
@@ -86,8 +89,8 @@ def decide_listings(run: Run, evidence: Evidence) -> dict[date, Verdict]:
         if status != Status.COUNTED:
             verdict = _judge(day, census, evidence, run.blocks, waits_for)
             if verdict.status == Status.COUNTED:
-                listing = count_listing(day, history=day < first_news)
-                run.tell(f"Counted {calendar.spell_day(day)}: {listing.counted_papers:,} papers")
+                count_day(run, day, history=day < first_news, source=verdict.only_source)
+                evidence.counted_any = True
             elif verdict.status == Status.NONE:
                 if mark_none(day, verdict.reason):
                     run.tell(f"No listing on {calendar.spell_day(day)}")
@@ -103,6 +106,16 @@ def decide_listings(run: Run, evidence: Evidence) -> dict[date, Verdict]:
     return left
 
 
+def count_day(run: Run, day: date, *, history: bool, source: Source | None = None) -> None:
+    """Count a listing. If one `source` alone supplied it, note that for the status page."""
+    listing = count_listing(day, history=history)
+    if source == Source.FEEDS:
+        Listing.objects.filter(day=day).update(reason="From the Atom feeds alone.")
+    elif source == Source.OAI and not history:
+        Listing.objects.filter(day=day).update(reason="From OAI-PMH alone.")
+    run.tell(f"Counted {calendar.spell_day(day)}: {listing.counted_papers:,} papers")
+
+
 def _judge(
     day: date, census: Census, evidence: Evidence, blocks: Blocks, waits_for: date | None
 ) -> Verdict:
@@ -112,12 +125,16 @@ def _judge(
     if waits_for:
         # Without the day before, a stale feed could not be told from a fresh one.
         return Verdict(Status.INCOMPLETE, f"It waits for {calendar.spell_day(waits_for)}.")
-    reason = _find_doubt(block, census, evidence, blocks)
-    return Verdict(Status.INCOMPLETE, reason) if reason else Verdict(Status.COUNTED)
+    if reason := _find_doubt(block, census, evidence, blocks):
+        return Verdict(Status.INCOMPLETE, reason)
+    if not (block.harvested_id and evidence.harvest_covers(day)):
+        return Verdict(Status.COUNTED, only_source=Source.FEEDS)
+    by_feeds = evidence.feeds.highest_id(day, blocks)
+    return Verdict(Status.COUNTED, only_source=None if by_feeds else Source.OAI)
 
 
 def _find_doubt(block: Block, census: Census, evidence: Evidence, blocks: Blocks) -> str:
-    """Why a day that has papers cannot be counted yet; empty if it can."""
+    """Return why a day that has papers cannot be counted yet, or "" if it can."""
     if census.set_aside > max(FEW_ODD, TOLERANCE * census.total) or not census.stored:
         return f"{census.set_aside:,} of its {census.total:,} records were set aside."
     by_harvest = block.harvested_id if evidence.harvest_covers(block.day) else ""
@@ -128,7 +145,7 @@ def _find_doubt(block: Block, census: Census, evidence: Evidence, blocks: Blocks
         if by_harvest:
             return ""
         if by_feeds and not _follows_decided_day(block.day, blocks):
-            return "The feeds cannot be checked until OAI-PMH has sent the listing before it."
+            return "The feeds alone are not enough until the listing before it is known."
         if by_feeds:
             # A feed with no entries may be a quiet field, or a late database.
             return holes if evidence.feeds.any_empty and census.has_holes else ""
@@ -151,18 +168,32 @@ def _judge_empty(day: date, evidence: Evidence, blocks: Blocks) -> Verdict:
         evidence.harvest_was_empty and had_papers_before
     )
     feeds_answered = evidence.feeds.answered or calendar.eastern_date(evidence.at) != day
+    if calendar.may_be_holiday(day) and _feeds_skip(day, evidence, blocks):
+        deadline = ONE_SOURCE_SUFFICES if harvest_answered else GIVE_UP
+        if evidence.at >= calendar.eastern(day, deadline):
+            return Verdict(Status.NONE, NO_PAPERS)
+        reason = "arXiv has no papers for it yet, and has published a holiday."
+        return Verdict(Status.INCOMPLETE, reason, looks_like_holiday=True)
     if not (harvest_answered and feeds_answered):
         return Verdict(Status.INCOMPLETE, "No papers have come for it yet.")
     if following and not following.harvested_id and take_census(following.day, blocks).has_holes:
         return Verdict(Status.INCOMPLETE, "Later ids show that it had papers, but none has come.")
     if evidence.at >= calendar.eastern(day, GIVE_UP):
-        return Verdict(Status.NONE, "arXiv listed no papers on this day.")
+        return Verdict(Status.NONE, NO_PAPERS)
     is_quiet = evidence.harvest_covers(day) and not evidence.feeds.any_stale(blocks)
     return Verdict(
         Status.INCOMPLETE,
         _describe_feeds(evidence, blocks, "arXiv has no papers for it yet. It may be a holiday."),
         looks_like_holiday=is_quiet and had_papers_before,
     )
+
+
+def _feeds_skip(day: date, evidence: Evidence, blocks: Blocks) -> bool:
+    """Say whether today is that day and every feed is empty, or later ids leave no room for it."""
+    if following := blocks.after(day):
+        return bool(blocks.floor(day)) and not take_census(following.day, blocks).has_holes
+    is_today = calendar.eastern_date(evidence.at) == day
+    return is_today and evidence.feeds.answered and not evidence.feeds.new_ids
 
 
 def _follows_decided_day(day: date, blocks: Blocks) -> bool:

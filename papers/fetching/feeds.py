@@ -1,4 +1,4 @@
-"""Reading the day's Atom feeds."""
+"""Read and store the day's Atom feeds."""
 
 from collections import deque
 from dataclasses import dataclass, field
@@ -36,7 +36,7 @@ class FeedReading:
         return any(_is_stale(day, ids, blocks) for day, ids in self.new_ids)
 
     def highest_id(self, day: date, blocks: Blocks) -> str:
-        """Empty unless every feed answered, fresh and under the cap, for this day."""
+        """Return a day's highest id, or "" unless every feed was fresh and under the cap."""
         if not self.answered or self.capped or self.any_stale(blocks):
             return ""
         if any(feed_day != day for feed_day, _ in self.new_ids):
@@ -89,7 +89,7 @@ def _is_stale(day: date, ids: list[str], blocks: Blocks) -> bool:
 
 
 def _split(names: list[str]) -> list[list[str]]:
-    """Two smaller queries that cover one; none if it is a single category."""
+    """Split a query in two. Return nothing if it is a single category."""
     if len(names) == 1:
         categories = current_taxonomy().categories.values()
         # One name that arXiv does not know fails a whole query, so use none that we have guessed.

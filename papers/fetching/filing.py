@@ -1,4 +1,4 @@
-"""Storing fetched papers under their listing days, and mending days as more is learnt."""
+"""Store fetched papers under their listing days, and correct those days as more is learnt."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -50,7 +50,7 @@ def store(run: Run, source: Source, records: Sequence[Record]) -> None:
 
 
 def salvage(odd: Sequence[OddRecordError]) -> list[Record]:
-    """What can be shown of odd records, where we hold nothing better."""
+    """Return what can be shown of odd records, for papers that are not stored yet."""
     records = [error.salvage for error in odd if error.salvage]
     held = held_ids([record.arxiv_id for record in records])
     return [record for record in records if record.arxiv_id not in held]
@@ -67,7 +67,7 @@ def set_aside(source: Source, odd: Sequence[OddRecordError]) -> None:
 
 
 def set_aside_leaps(source: Source, ids: Iterable[str]) -> None:
-    """They are kept under no id, since a listing's census would count the gap below each."""
+    """Set aside ids that are too high, under no id: a census would count the gap below each."""
     reason = "its id, {}, is far above every other of its day"
     set_aside(source, [OddRecordError(reason.format(arxiv_id)) for arxiv_id in sorted(ids)])
 
@@ -76,9 +76,9 @@ def held_ids(ids: Sequence[str]) -> set[str]:
     return set(Paper.objects.filter(arxiv_id__in=ids).values_list("arxiv_id", flat=True))
 
 
-def mend_days(run: Run, since: date) -> None:
-    """After a whole harvest: settle where each block ends, and move papers filed too late."""
-    days = [day for day in run.blocks.days() if day >= since]
+def mend_days(run: Run, since: date, until: date = date.max) -> None:
+    """Fix where each block ends, and move misfiled papers. Call it after a whole harvest."""
+    days = [day for day in run.blocks.days() if since <= day <= until]
     for day in days:
         if (block := run.blocks.on(day)) and (last_id := _true_end(block, run.blocks.after(day))):
             run.blocks.witness(last_id, day)
@@ -90,7 +90,7 @@ def mend_days(run: Run, since: date) -> None:
 
 
 def _true_end(block: Block, following: Block | None) -> str | None:
-    """The last id of a block, if papers at its very end were revised and so lost their datestamp.
+    """Return a later last id for a block, if papers at its end lost their datestamp by revision.
 
     Ids follow the time of submission, except that papers held in moderation come early. So a
     block ends with the paper that came closest to its cut-off.
@@ -116,9 +116,12 @@ def _true_end(block: Block, following: Block | None) -> str | None:
 
 
 def _gather(run: Run, block: Block) -> None:
+    """Move to a block's day the papers that are in its range of ids, but filed elsewhere."""
     floor = run.blocks.floor(block.day)
     is_stray = Q(listed_on__gt=block.day, day_source__gt=DaySource.ESTIMATED)
-    if floor and block.day < run.first_day:
+    if floor and block.day >= run.first_day:
+        is_stray |= Q(day_source=DaySource.ESTIMATED)  # Stored before this day was wanted.
+    elif floor:
         # A block whose start is known gives a better estimate than the time of submission did.
         is_stray |= Q(day_source=DaySource.ESTIMATED) & ~Q(listed_on=block.day)
     strays = _between(floor, block.last_id).filter(is_stray, counted=False)

@@ -1,4 +1,4 @@
-"""Reading OAI-PMH: every record changed since a day, page by page."""
+"""Harvest OAI-PMH: read and store every record changed since a day, page by page."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -49,14 +49,21 @@ def harvest(run: Run, since: date, activity: str) -> date:
 
 
 def harvest_newest(run: Run, since: date) -> None:
-    """Give readers the latest days ahead of a back-fill, which will read them again."""
+    """Store the latest days first, so that readers need not wait for the back-fill."""
     run.report("Fetching the newest listing")
     for page in _read_pages(run, since):
         _store_page(run, page, max(since + calendar.DAY, run.first_day), keep_older=False)
 
 
-def _read_pages(run: Run, since: date) -> Iterator[Page]:
-    query = {"metadataPrefix": "arXivRaw", "from": since.isoformat()}
+def harvest_span(run: Run, since: date, until: date) -> None:
+    """Store the records last changed between two days. Later ones must have been read before."""
+    for page in _read_pages(run, since, until=until.isoformat()):
+        _store_page(run, page, run.first_day, keep_older=True)
+    filing.mend_days(run, since, until)
+
+
+def _read_pages(run: Run, since: date, **more: str) -> Iterator[Page]:
+    query = {"metadataPrefix": "arXivRaw", "from": since.isoformat(), **more}
     page = run.client.read_records(verb="ListRecords", **query)
     if not (page.items or page.odd):
         raise NoRecordsError(f"it has no records since {calendar.spell_day(since)}")
@@ -66,6 +73,7 @@ def _read_pages(run: Run, since: date) -> Iterator[Page]:
         if page.token in tokens:
             raise ArxivError("its pages run in a circle")
         tokens.add(page.token)
+        run.between_pages()
         page = run.client.read_records(verb="ListRecords", resumptionToken=page.token)
         yield page
 

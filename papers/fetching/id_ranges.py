@@ -1,4 +1,4 @@
-"""Working out listing days from the order of ids.
+"""Work out listing days from the order of ids.
 
 Each listing is one block of ids. A datestamp, or a feed's date, says only that a paper was listed
 by then, and so was every lower id. So a paper's day is that of the first block to reach its id.
@@ -45,6 +45,10 @@ class Blocks:
     def days(self) -> list[date]:
         return [block.day for block in self._blocks]
 
+    def unharvested_days(self) -> list[date]:
+        """Return the days of which OAI-PMH has sent no paper."""
+        return [block.day for block in self._blocks if not block.harvested_id]
+
     def on(self, day: date) -> Block | None:
         block = self.after(day - calendar.DAY)
         return block if block and block.day == day else None
@@ -58,7 +62,7 @@ class Blocks:
         return self._blocks[index] if index < len(self._blocks) else None
 
     def floor(self, day: date) -> str:
-        """The highest id listed before a day; empty if that is not known."""
+        """Return the highest id listed before a day, or "" if that is not known."""
         block = self.before(day)
         return block.last_id if block else ""
 
@@ -68,7 +72,7 @@ class Blocks:
         return block if block and _could_be_new(arxiv_id, block.day) else None
 
     def witness(self, arxiv_id: str, day: date) -> None:
-        """Learn that a paper had been listed by a day."""
+        """Record that a paper had been listed by a day."""
         day = calendar.listing_day_by(day)
         if arxiv_id <= self.floor(day + calendar.DAY) or not _could_be_new(arxiv_id, day):
             return
@@ -109,7 +113,7 @@ class Blocks:
         return {each for each in lone if each > self.floor(days[each] + calendar.DAY)}
 
     def anchor(self, arxiv_id: str, day: date) -> None:
-        """Learn that a witnessed paper shows no sign of having been listed before a day."""
+        """Record that a witnessed paper shows no sign of having been listed before a day."""
         block = self.find(arxiv_id)
         if block and block.day == day:
             block.first_id = min(block.first_id or arxiv_id, arxiv_id)

@@ -1,4 +1,4 @@
-"""Taking turns across processes, through a row in the database."""
+"""Let one process at a time fetch or send a request, by a lease that is a database row."""
 
 import os
 import secrets
@@ -65,6 +65,10 @@ class Turn:
         if time.monotonic() - self._renewed >= RENEWAL and not self._write(self.holder, TERM):
             raise StoppedError("Another process has taken over the fetch.")
 
+    def is_wanted(self) -> bool:
+        """Say whether a person is waiting for this lease."""
+        return self._read().reader_waiting
+
     def release(self, rest: float = 0) -> None:
         """Give the lease up. Nobody can have it for `rest` seconds."""
         self._write("", rest)
@@ -103,7 +107,7 @@ def _seconds_left(lease: Lease) -> float:
 
 
 def _has_died(holder: str) -> bool:
-    """Whether a holder is known to be gone, which only its own machine can tell."""
+    """Say whether a holder is known to be gone, which only its own machine can tell."""
     if not holder or os.name != "posix":
         return False
     host, pid, _ = holder.rsplit(" ", 2)

@@ -1,4 +1,4 @@
-"""Fetching one paper that a reader has asked for."""
+"""Fetch one paper by its id. This waits on arXiv, so views use `paper_requests` instead."""
 
 import time
 from contextlib import closing
@@ -57,7 +57,7 @@ def fetch_paper(arxiv_id: str) -> Paper | None:
 
 
 def _estimate_day(item: Item) -> date:
-    """The order of ids knows better than the time of submission, which moderation outlasts."""
+    """Estimate a paper's day by its id if possible, since moderation can hold it for weeks."""
     blocks, record = Blocks.load(), item.record
     blocks.witness(record.arxiv_id, item.datestamp)
     block = blocks.find(record.arxiv_id)

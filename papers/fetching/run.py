@@ -1,8 +1,10 @@
-"""What the steps of one attempt share."""
+"""Hold what the steps of one fetch share: the client, the state, the log and the lease."""
 
 from collections.abc import Callable
 from datetime import date
 from threading import Event
+
+from django.utils import timezone
 
 from papers.fetching.client import Client
 from papers.fetching.errors import StoppedError
@@ -32,10 +34,19 @@ class Run:
             raise StoppedError("The fetch was stopped.")
         self._turn.renew()
 
+    def between_pages(self) -> None:
+        """Do nothing. A run that should give way to others raises `StoppedError` here."""
+
     def report(self, line: str, fraction: float | None = None) -> None:
         """Show a line in the terminal, and on the site while the attempt runs."""
         self.state.record(progress=line, fraction=fraction)
         self.tell(line)
+
+    def close(self) -> None:
+        """Close the connection, and save the log."""
+        self.client.close()
+        self.log.requests, self.log.ended_at = self.client.requests, timezone.now()
+        self.log.save()
 
     def tell(self, line: str) -> None:
         self._progress(line)

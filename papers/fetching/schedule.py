@@ -1,4 +1,4 @@
-"""When to ask arXiv, and how far back."""
+"""Decide when to ask arXiv, and how far back."""
 
 from datetime import date, datetime, time, timedelta
 
@@ -18,6 +18,7 @@ WEEK = timedelta(days=7)
 SATURDAY = 5
 FIRST_RETRY = timedelta(minutes=2)
 LONGEST_RETRY = timedelta(hours=1)
+SLOWEST = 6  # From this many retries on, each waits the longest.
 # Listings read before the first that is wanted, to learn where its ids start despite holidays.
 MARGIN = 3
 
@@ -29,13 +30,13 @@ def is_due(state: FetchState, now: datetime) -> bool:
 
 
 def latest_ready_day(now: datetime) -> date:
-    """The newest listing that a source should have."""
+    """Return the newest listing that a source should have."""
     day = calendar.latest_announced_day(now)
     return day if now >= _oai_ready_at(day) else calendar.previous_listing_day(day)
 
 
 def next_attempt(now: datetime, retries: int, undecided: list[date]) -> datetime:
-    """The next moment at which something changes, or sooner if there is a failure to retry."""
+    """Return when a source or a rule next changes, or sooner if there is a failure to retry."""
     moments = [
         _oai_ready_at(calendar.next_listing_day(latest_ready_day(now))),
         calendar.eastern(_latest_reread_day(now) + calendar.DAY, REREAD),
@@ -43,12 +44,12 @@ def next_attempt(now: datetime, retries: int, undecided: list[date]) -> datetime
     for day in undecided:
         moments += [calendar.eastern(day, t) for t in (FEEDS_READY, ONE_SOURCE_SUFFICES, GIVE_UP)]
     if retries:
-        moments.append(now + min(FIRST_RETRY * 2 ** min(retries - 1, 10), LONGEST_RETRY))
+        moments.append(now + min(FIRST_RETRY * 2 ** (min(retries, SLOWEST) - 1), LONGEST_RETRY))
     return min(moment for moment in moments if moment > now)
 
 
 def is_late(day: date, now: datetime) -> bool:
-    """Whether both sources should have a listing by now."""
+    """Say whether both sources should have a listing by now."""
     return now >= calendar.eastern(day, FEEDS_READY)
 
 
@@ -58,7 +59,7 @@ def reread_is_due(state: FetchState, now: datetime) -> bool:
 
 
 def first_day_to_reread(state: FetchState, now: datetime, *, by_hand: bool) -> date:
-    """The oldest listing that an attempt looks at again, whether or not it has been counted."""
+    """Return the oldest listing that an attempt reads again, even if it has been counted."""
     today = calendar.eastern_date(now)
     is_reread = reread_is_due(state, now)
     days = [today - WEEK if is_reread else latest_ready_day(now)]
@@ -69,7 +70,7 @@ def first_day_to_reread(state: FetchState, now: datetime, *, by_hand: bool) -> d
 
 
 def harvest_start(day: date, first_day: date) -> date:
-    """Where a harvest must start to cover a day: on the last listing before it."""
+    """Return where a harvest must start to cover a day: on the last listing before it."""
     earlier = Listing.objects.filter(status=Listing.Status.COUNTED, day__lt=day, day__gte=first_day)
     last: date | None = earlier.aggregate(day=Max("day"))["day"]
     return last or listings_before(first_day, MARGIN)

@@ -1,4 +1,4 @@
-"""What fetching is doing, for the site's banner and the status page."""
+"""Report what fetching is doing, for the site's banner and the status page."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -28,17 +28,18 @@ class Activity:
 
 
 def current_activity() -> Activity:
-    """One query."""
+    """Return what fetching is doing, in one query. Filling the history does not count."""
     now = timezone.now()
     held = Lease.objects.filter(name=FETCH, expires_at__gt=now).exclude(holder="")
     state = FetchState.objects.annotate(running=Exists(held)).first()
     if state is None:
         return Activity(next_attempt=now if settings.ARXIV_FETCH else None)
     planned = max(filter(None, [now, state.next_attempt_at, state.paused_until]))
+    running = state.running and not state.filling_history
     return Activity(
-        running=state.running,
-        progress=state.progress if state.running else "",
-        fraction=state.fraction if state.running else None,
+        running=running,
+        progress=state.progress if running else "",
+        fraction=state.fraction if running else None,
         error=state.error,
         unreachable=state.unreachable,
         forbidden=state.forbidden,

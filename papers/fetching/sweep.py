@@ -1,4 +1,4 @@
-"""Fetching all that is due, in one process at a time, and planning the next attempt."""
+"""Fetch all that is due, in one process at a time, and plan the next attempt."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,10 +8,16 @@ from threading import Event
 from django.conf import settings
 from django.utils import timezone
 
-from papers.fetching import alerts, lease, schedule
+from papers.fetching import alerts, lease, outages, schedule
 from papers.fetching.attempt import Attempt
-from papers.fetching.backfill import plan_backfill, unfinished_backfills
-from papers.fetching.errors import ArxivError, ForbiddenError, StoppedError, UnreachableError
+from papers.fetching.backfill import plan_backfill, undo_plan, unfinished_backfills
+from papers.fetching.errors import (
+    ArxivError,
+    ForbiddenError,
+    StoppedError,
+    UnreachableError,
+    WrongClockError,
+)
 from papers.fetching.run import Progress, Run
 from papers.models import Fetch, FetchState, Source
 
@@ -20,7 +26,7 @@ KEEP_LOG = timedelta(days=90)
 
 @dataclass(frozen=True)
 class Outcome:
-    """There can be an `error` without having `failed`, if the other source was enough."""
+    """The result of a fetch. It has an `error` but has not `failed` if one source was enough."""
 
     ran: bool = False
     stopped: bool = False
@@ -46,13 +52,18 @@ def fetch_due(
             if not by_hand:
                 return Outcome()
             progress("Waiting for the fetch that is already running")
-            turn.wait(lambda: _check_stop(stop))
+            turn.wait(lambda: _check_stop(stop), for_reader=True)
         # Another process may have done the work between the first look and the lease.
         if not by_hand and not _is_due():
             return Outcome()
         state = FetchState.objects.load()
+        first_day = state.first_day
         run = Run(turn, state, plan_backfill(state, days), progress, stop)
-        return _make_attempt(Attempt(run, by_hand=by_hand, days=days))
+        attempt = Attempt(run, by_hand=by_hand, days=days)
+        outcome = _make_attempt(attempt)
+        if attempt.has_wrong_clock and state.first_day != first_day:
+            undo_plan(state, first_day)
+        return outcome
     except StoppedError:
         return Outcome(stopped=True)
     finally:
@@ -62,7 +73,9 @@ def fetch_due(
 def fetch_soon() -> FetchState:
     """Have the schedule fetch at once and re-read the past week, even after a 403."""
     state = FetchState.objects.load()
-    state.record(next_attempt_at=None, reread_at=None, retries=0, forbidden=False)
+    state.record(
+        next_attempt_at=None, reread_at=None, history_retry_at=None, retries=0, forbidden=False
+    )
     return state
 
 
@@ -78,7 +91,11 @@ def _check_stop(stop: Event) -> None:
 def _make_attempt(attempt: Attempt) -> Outcome:
     run = attempt.run
     # If the process dies from here on, the next one finds the work due.
-    run.state.record(next_attempt_at=attempt.now, forbidden=False, paused_until=None)
+    run.state.record(
+        next_attempt_at=attempt.now, forbidden=False, paused_until=None, filling_history=False
+    )
+    if outages.is_refused():
+        run.client.tries = 1
     try:
         left = attempt.make()
     except StoppedError as stopped:
@@ -92,20 +109,23 @@ def _make_attempt(attempt: Attempt) -> Outcome:
     else:
         run.log.error = _describe(attempt.failures)
     finally:
-        run.client.close()
-        run.log.requests, run.log.ended_at = run.client.requests, timezone.now()
-        run.log.save()
+        run.close()
     Fetch.objects.filter(started_at__lt=attempt.now - KEEP_LOG).delete()
 
     error, failures = run.log.error, attempt.failures.values()
     is_late = any(schedule.is_late(day, attempt.now) for day in left)
     is_behind = is_late or unfinished_backfills().exists()
     is_forbidden = any(isinstance(failure, ForbiddenError) for failure in failures)
-    _plan_next(attempt, error, list(left), retry=is_behind or Source.OAI in attempt.failures)
+    evidence = attempt.evidence
+    outages.record_outages(
+        attempt.asked, attempt.failures, attempt.now, counted=evidence.counted_any
+    )
+    retry = is_behind or attempt.has_wrong_clock or Source.OAI in attempt.failures
+    _plan_next(attempt, error, list(left), retry=retry)
     if is_forbidden and not attempt.by_hand:
         alerts.report_forbidden(error)
+    alerts.report_outages(error)
     alerts.report_overdue(left, error, attempt.now)
-    evidence = attempt.evidence
     read_nothing = not (evidence.harvested_since or evidence.feeds.new_ids)
     return Outcome(
         ran=True,
@@ -119,7 +139,11 @@ def _make_attempt(attempt: Attempt) -> Outcome:
 
 def _plan_next(attempt: Attempt, error: str, undecided: list[date], *, retry: bool) -> None:
     state, now = attempt.run.state, timezone.now()
-    retries = state.retries + 1 if retry else 0
+    retries = 0
+    if retry and outages.is_refused():
+        retries = schedule.SLOWEST
+    elif retry:
+        retries = 1 if attempt.made_progress else state.retries + 1
     # Reckoned from the attempt's start, so that a moment which passed during it is not missed.
     planned = schedule.next_attempt(attempt.now, 0, undecided)
     state.record(
@@ -137,6 +161,9 @@ def _is_unreachable(failures: Mapping[Source, ArxivError]) -> bool:
 
 
 def _describe(failures: Mapping[Source, ArxivError]) -> str:
+    for failure in failures.values():
+        if isinstance(failure, WrongClockError):
+            return f"Fetching waits, since {failure}."
     if _is_unreachable(failures):
         return (
             f"arXiv cannot be reached: {failures[Source.OAI]}. To look around without a network, "

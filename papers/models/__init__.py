@@ -3,7 +3,16 @@
 from papers.models.authors import Author, Authorship
 from papers.models.cache_versions import CacheVersion
 from papers.models.categories import Category, Filing
-from papers.models.fetching import Block, Fetch, FetchState, Lease, SetAside, Source
+from papers.models.fetching import (
+    Block,
+    Fetch,
+    FetchState,
+    Lease,
+    Outage,
+    PaperRequest,
+    SetAside,
+    Source,
+)
 from papers.models.listings import Backfill, Listing
 from papers.models.papers import DaySource, Paper
 from papers.models.rising import PhraseCount, Proposal, RisingWord
@@ -24,7 +33,9 @@ __all__ = [
     "Lease",
     "Listing",
     "Mention",
+    "Outage",
     "Paper",
+    "PaperRequest",
     "PhraseCount",
     "Proposal",
     "RisingWord",

@@ -31,6 +31,14 @@ class FetchState(models.Model):
     error = models.TextField(blank=True)
     progress = models.TextField(blank=True)
     fraction = models.FloatField(null=True)
+    history_days = models.PositiveIntegerField(
+        default=365, help_text="How far back to fill the history, unless HISTORY_DAYS is set."
+    )
+    filling_history = models.BooleanField(
+        default=False, help_text="The lease was last taken to fill the history."
+    )
+    history_error = models.TextField(blank=True)
+    history_retry_at = models.DateTimeField(null=True)
 
     objects: ClassVar[FetchStateManager] = FetchStateManager()
 
@@ -63,6 +71,41 @@ class Fetch(models.Model):
 
     def __str__(self) -> str:
         return f"Fetch of {self.started_at:%Y-%m-%d %H:%M} UTC"
+
+
+class Outage(models.Model):
+    """A source that is failing. The row is deleted when the source answers again."""
+
+    class Kind(models.TextChoices):
+        FAILING = "failing"
+        THROTTLED = "throttled", "Answering 406"
+        REFUSED = "refused", "Answering 406 for a long time"
+        CLOCK = "clock", "Our clock is wrong"
+
+    source = models.CharField(max_length=10, choices=Source, primary_key=True)
+    kind = models.CharField(max_length=10, choices=Kind)
+    since = models.DateTimeField()
+    is_serious = models.BooleanField(default=False, help_text="The operator should know of it.")
+    is_mailed = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.get_source_display()
+
+
+class PaperRequest(models.Model):
+    """A paper that a reader wants from arXiv. The row is deleted once the paper is stored."""
+
+    arxiv_id = models.CharField("arXiv id", max_length=32, unique=True)
+    due_at = models.DateTimeField(
+        default=timezone.now, help_text="When to try it or, after a failure, to forget it."
+    )
+    failure = models.TextField(blank=True, help_text="Why it could not be fetched.")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.arxiv_id
 
 
 class Block(models.Model):

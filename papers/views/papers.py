@@ -3,18 +3,19 @@
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.cache import add_never_cache_headers
 from django.views.decorators.http import require_safe
 
 from papers.arxiv.ids import parse_id
 from papers.catalogue.taxonomy import current_taxonomy
 from papers.catalogue.vocabulary import current_vocabulary
 from papers.display.bylines import load_authors
-from papers.fetching.errors import ArxivError
-from papers.fetching.lookup import fetch_paper
+from papers.fetching.paper_requests import count_ahead, find_request, request_paper
 from papers.lib.rate_limits import RateLimit
 from papers.models import Paper
 
 LOOK_UPS = RateLimit("look-up", count=60, seconds=3600)
+RELOAD_SECONDS = 2
 
 
 @require_safe
@@ -45,21 +46,23 @@ def _show(request: HttpRequest, found: Paper) -> HttpResponse:
 
 
 def _look_up(request: HttpRequest, arxiv_id: str) -> HttpResponse:
-    """Only a signed-in reader may spend the site's few requests to arXiv."""
+    """Queue the paper and show its progress. Only a signed-in reader may ask for one."""
     if settings.DEMO:
         return _point_to_arxiv(request, arxiv_id, "The demo holds only invented papers.")
     if not request.user.is_authenticated:
         return _point_to_arxiv(request, arxiv_id, "We do not hold this paper yet.", invite=True)
-    if LOOK_UPS.spend(request.user.pk):
+    wanted = find_request(arxiv_id)
+    if wanted is None and LOOK_UPS.spend(request.user.pk):
         reason = f"You can have {LOOK_UPS.count} papers fetched an hour. Try this one again later."
         return _point_to_arxiv(request, arxiv_id, reason, status=429)
-    try:
-        found = fetch_paper(arxiv_id)
-    except ArxivError as error:
-        return _point_to_arxiv(request, arxiv_id, str(error))
-    if found is None:
-        return _point_to_arxiv(request, arxiv_id, "arXiv has no record of this id.")
-    return _show(request, found)
+    wanted = wanted or request_paper(arxiv_id)
+    if wanted.failure:
+        return _point_to_arxiv(request, arxiv_id, wanted.failure)
+    context = {"paper": Paper(arxiv_id=arxiv_id), "is_queued": True, "ahead": count_ahead(wanted)}
+    response = render(request, "papers/elsewhere.html", context, status=202)
+    response["Refresh"] = RELOAD_SECONDS
+    add_never_cache_headers(response)
+    return response
 
 
 def _point_to_arxiv(

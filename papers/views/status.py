@@ -12,6 +12,8 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from papers.arxiv import calendar
+from papers.fetching.history import current_history
+from papers.fetching.outages import advise, serious_outages
 from papers.fetching.state import current_activity
 from papers.models import Fetch, Listing, Paper, SetAside
 from papers.storing.counting import missing_days
@@ -44,6 +46,8 @@ def status(request: HttpRequest) -> HttpResponse:
     set_aside = SetAside.objects.filter(seen_at__gt=now - SET_ASIDE_FOR).order_by("-seen_at")
     context = {
         "activity": current_activity(),
+        "advice": advise(serious_outages()),
+        "history": current_history(),
         "is_scheduled": settings.ARXIV_FETCH,
         "last_fetch": Fetch.objects.exclude(ended_at=None).order_by("pk").last(),
         "next_listing_at": calendar.expected_at(next_day),

@@ -15,8 +15,9 @@ from django.views.decorators.http import require_safe
 from redis import Redis, RedisError
 
 from papers.arxiv import calendar
+from papers.fetching.outages import serious_outages
 from papers.middleware import View
-from papers.models import Listing
+from papers.models import FetchState, Listing, Source
 from papers.storing.counting import missing_days
 from peerrevenue.celery import app
 from peerrevenue.ops.storage import write_status
@@ -45,17 +46,21 @@ def healthz(request: HttpRequest) -> HttpResponse:
     """503 only if pages cannot be served, or with ?strict if anything at all is amiss."""
     queue = check_queue()
     try:
-        listing, database = _check_listing(), write_status()
+        listing, database, fetching = _check_listing(), write_status(), _check_fetching()
     except DatabaseError:
-        database, listing = "unreachable", None
+        database, listing, fetching = "unreachable", None, {}
     if database == "unreachable":
         status = "down"
-    elif database != "ok" or queue["status"] != "ok" or (listing and listing["overdue"]):
+    elif (
+        database != "ok" or queue["status"] != "ok" or fetching or (listing and listing["overdue"])
+    ):
         status = "degraded"
     else:
         status = "ok"
     fails = status == "down" or (status != "ok" and "strict" in request.GET)
     report = {"status": status, "database": database, "queue": queue, "last_listing": listing}
+    if fetching:
+        report["fetching"] = fetching
     return JsonResponse(report, status=503 if fails else 200)
 
 
@@ -83,6 +88,15 @@ def _redis_answers() -> bool:
             return bool(redis.ping())
     except RedisError:
         return False
+
+
+def _check_fetching() -> dict[str, str]:
+    """Return what is wrong with each of arXiv's sources that needs the operator."""
+    if not settings.ARXIV_FETCH:
+        return {}
+    if FetchState.objects.filter(forbidden=True).exists():
+        return dict.fromkeys(Source.values, "forbidden")
+    return {outage.source: outage.kind for outage in serious_outages()}
 
 
 def _check_listing() -> dict[str, Any] | None:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from threading import Thread
 from types import FrameType
 
-from celery.beat import Scheduler, Service
+from celery.beat import Service
 from celery.worker import state
 from django.conf import settings
 from django.core.management import CommandError
@@ -17,6 +17,7 @@ from waitress.server import create_server
 
 from peerrevenue import tasks
 from peerrevenue.celery import app
+from peerrevenue.ops.beat import Scheduler
 
 WEB_THREADS = 8
 SECONDS_TO_FINISH = 20

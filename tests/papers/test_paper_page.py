@@ -2,6 +2,7 @@ from datetime import UTC, date, datetime
 
 import pytest
 
+from papers.fetching.paper_requests import fetch_requested_papers
 from papers.lib.rate_limits import RateLimit
 from papers.models import Listing, Paper
 from papers.views import papers as views
@@ -91,17 +92,33 @@ def test_a_visitor_is_sent_to_arxiv_for_a_paper_that_we_lack(client, arxiv):
 def test_a_reader_has_it_fetched_once_and_it_joins_no_listing(reader, arxiv):
     [arxiv_id] = arxiv.publish(date(2024, 5, 7), [{"title": "An Old Result"}])
     for _ in range(2):
+        waiting = reader.get(f"/abs/{arxiv_id}/")
+        assert (waiting.status_code, waiting["Refresh"]) == (202, "2")
+    assert "after 1 other" in text_of(reader.get("/abs/2405.00009/"))
+    assert arxiv.requests == []
+
+    fetch_requested_papers()
+
+    for _ in range(2):
         assert "An Old Result" in text_of(reader.get(f"/abs/{arxiv_id}/"))
-    assert len(arxiv.requests) == 1
+    assert len(arxiv.requests) == 2
     assert not Listing.objects.exists()
     assert not Paper.objects.in_listings().exists()
 
 
-def test_a_failed_look_up_says_why_and_still_links_to_arxiv(reader, arxiv, monkeypatch):
+def test_a_failed_look_up_says_why_and_links_to_arxiv(reader, arxiv, monkeypatch, time_machine):
+    def look_up():
+        reader.get("/abs/2405.00009/")
+        fetch_requested_papers()
+        response = reader.get("/abs/2405.00009/")
+        time_machine.shift(61)
+        return response
+
+    time_machine.move_to(date(2026, 2, 11))
     monkeypatch.setattr(views, "LOOK_UPS", RateLimit("look-up", count=2, seconds=10**9))
-    assert "arXiv has no record of this id" in text_of(reader.get("/abs/2405.00009/"))
+    assert "arXiv has no record of this id" in text_of(look_up())
     arxiv.fail("html")
-    response = reader.get("/abs/2405.00009/")
+    response = look_up()
     assert "could not be fetched from arXiv" in text_of(response)
     assert "https://arxiv.org/abs/2405.00009" in links(response)
     assert reader.get("/abs/2405.00009/").status_code == 429

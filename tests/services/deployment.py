@@ -65,6 +65,7 @@ class Deployment(ExitStack):
             "REDIS_URL": redis_url,
             "EMAIL_URL": self.mail.url,
             "SITE_URL": self.url,
+            "HISTORY_DAYS": "0",
             "WEB_CONCURRENCY": "2",
         }
 

@@ -16,3 +16,8 @@ def site(fresh_site):
     """A site that has back-filled up to Tuesday. Wednesday is not published yet."""
     fresh_site.begin()
     return fresh_site
+
+
+@pytest.fixture
+def operator(settings):
+    settings.ADMINS = [("Operator", "operator@example.org")]

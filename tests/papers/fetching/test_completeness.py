@@ -304,3 +304,12 @@ def test_a_lone_id_is_believed_if_it_follows_a_block_or_lies_below_one():
     assert not blocks.witness_reply({"2602.01000": TUE, "2602.05000": TUE, "2602.05001": TUE})
     assert not blocks.witness_reply({"2602.05100": WED})
     assert blocks.on(WED).last_id == "2602.05100"
+
+
+def test_the_second_read_asks_for_a_list_that_arxiv_has_not_cached(site, arxiv):
+    arxiv.withhold(arxiv.publish(WED, 9)[4:7])
+
+    site.at(WED, 6).sweep()
+
+    first, second = [request.query for request in arxiv.requests if request.source == "oai"]
+    assert second == first | {"until": WED.isoformat()}

@@ -14,11 +14,6 @@ from tests.arxiv_server import new_york
 from tests.papers.fetching.story import MON, SAT, THU, TUE, WED
 
 
-@pytest.fixture
-def operator(settings):
-    settings.ADMINS = [("Operator", "operator@example.org")]
-
-
 def follow_schedule(site, time_machine, until):
     """Sweep at each moment that the site plans. Return those moments."""
     moments = []
@@ -188,6 +183,20 @@ def test_a_mail_that_could_not_be_sent_is_tried_again(site, arxiv, monkeypatch, 
     site.at(WED, 8).sweep()
 
     assert len(mailoutbox) == 1
+
+
+def test_progress_resets_the_back_off(fresh_site, arxiv, time_machine):
+    fresh_site.publish(MON - timedelta(42), WED)
+    arxiv.page_size = 10
+    arxiv.fail("404", on="oai")
+    fresh_site.at(WED, 7)
+    follow_schedule(fresh_site, time_machine, until=new_york(WED, 9))
+    arxiv.recover()
+    arxiv.fail("404", on="oai", after=2)
+
+    (moment,) = follow_schedule(fresh_site, time_machine, until=new_york(WED, 9, 3))
+
+    assert current_activity().next_attempt == moment + timedelta(minutes=2)
 
 
 def test_a_fault_of_our_own_backs_off_too(site, arxiv, monkeypatch):
