@@ -68,6 +68,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "peerrevenue.middleware.limits.limit_requests",
     "papers.middleware.read_cache_versions_once",
+    "peerrevenue.middleware.view_choice.remember_view",
     "peerrevenue.middleware.caching.keep_listings",
     "peerrevenue.middleware.caching.label_for_caches",
     "django.middleware.gzip.GZipMiddleware",

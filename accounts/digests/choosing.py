@@ -31,7 +31,7 @@ class Reader:
 
     @property
     def fingerprint(self) -> str:
-        watches = sorted((w.pk, w.scope, w.initials) for w in self.watchlist.watches)
+        watches = sorted((w.pk, w.scope + w.coauthor, w.initials) for w in self.watchlist.watches)
         mutes = sorted(mute.pk for mute in self.watchlist.mutes)
         return hashlib.sha256(repr((watches, mutes)).encode()).hexdigest()[:16]
 

@@ -54,6 +54,11 @@ class Watch(Rule):
     initials = models.BooleanField(
         default=False, help_text="For an author: “A. Lee” also matches “Ann Lee”, and the reverse."
     )
+    coauthor = models.CharField(
+        max_length=MAX_VALUE_LENGTH,
+        blank=True,
+        help_text="For an author: only papers that also bear this name.",
+    )
 
     class Meta:
         verbose_name_plural = "watches"

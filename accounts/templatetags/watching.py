@@ -10,8 +10,13 @@ register = template.Library()
 
 
 @register.inclusion_tag("accounts/watching/_button.html", takes_context=True)
-def watch_button(context: Context, kind: str, value: str, name: str = "") -> dict[str, object]:
-    """The button for a code or slug and its name, or for the text of a search."""
+def watch_button(
+    context: Context, kind: str, value: str, name: str = "", scope: str = "", coauthor: str = ""
+) -> dict[str, object]:
+    """Show the button for a code or slug and its name, or for the text of a search.
+
+    With a `scope` or a `coauthor`, it watches only that part of an author's papers.
+    """
     request = context["request"]
     try:
         target = find_target(kind, value) if kind == Kind.SEARCH else Target(kind, value, name)
@@ -21,7 +26,7 @@ def watch_button(context: Context, kind: str, value: str, name: str = "") -> dic
         user = request.user
         request.watchlist = load_watchlist(user) if user.is_authenticated else Watchlist([], [])
     return {
-        "button": describe_button(target, request.watchlist),
+        "button": describe_button(target, request.watchlist, scope, coauthor),
         "user": request.user,
         "next": request.htmx.current_url_abs_path or request.get_full_path(),
     }

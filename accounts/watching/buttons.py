@@ -14,7 +14,20 @@ class Button:
     target: Target
     watch: Watch | None
     is_muted: bool
-    is_narrowed: bool  # The watch is kept to some categories.
+    is_narrowed: bool  # The watch is kept to some categories, or to a co-author.
+    # On a narrowed page, the button offers to watch just what the page shows.
+    scope: str = ""
+    coauthor: str = ""
+
+    @property
+    def is_for_part(self) -> bool:
+        return bool(self.scope or self.coauthor)
+
+    @property
+    def is_pressed(self) -> bool:
+        if self.watch is None or not self.is_for_part:
+            return self.watch is not None
+        return (self.watch.scope, self.watch.coauthor) == (self.scope or Watch.ALL, self.coauthor)
 
     @property
     def id(self) -> str:
@@ -23,16 +36,24 @@ class Button:
 
     @property
     def label(self) -> str:
+        if self.is_for_part:
+            return "just these"
         if self.target.kind == Kind.SEARCH:
             return "this search"
         return f"“{self.target.name}”" if self.target.kind == Kind.WORD else self.target.name
 
 
-def describe_button(target: Target, watchlist: Watchlist) -> Button:
+def describe_button(
+    target: Target, watchlist: Watchlist, scope: str = "", coauthor: str = ""
+) -> Button:
     key = (target.kind, target.value)
     watch = next((watch for watch in watchlist.watches if (watch.kind, watch.value) == key), None)
     is_muted = any((mute.kind, mute.value) == key for mute in watchlist.mutes)
-    scope = watch.scope if watch else Watch.ALL
-    has_categories = bool(watchlist.subject_codes)
-    is_narrowed = has_categories if scope == Watch.MINE else scope != Watch.ALL
-    return Button(target, watch, is_muted, is_narrowed)
+    is_narrowed = watch is not None and _is_narrowed(watch, watchlist)
+    return Button(target, watch, is_muted, is_narrowed, scope, coauthor)
+
+
+def _is_narrowed(watch: Watch, watchlist: Watchlist) -> bool:
+    if watch.scope == Watch.MINE:
+        return bool(watch.coauthor or watchlist.subject_codes)
+    return bool(watch.coauthor) or watch.scope != Watch.ALL

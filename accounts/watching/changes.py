@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from accounts.models import Kind, Mute, User, Watch
-from accounts.watching.targets import Target, WatchError, parse_scope
+from accounts.watching.targets import Target, WatchError, find_target, parse_scope
 from papers.lib.locks import lock
 
 MAX_RULES = 500  # Watches, and as many mutes.
@@ -21,12 +21,19 @@ class LimitError(WatchError):
 
 @transaction.atomic
 def add_watch(
-    user: User, target: Target, *, scope: str | None = None, initials: bool | None = None
+    user: User,
+    target: Target,
+    *,
+    scope: str | None = None,
+    initials: bool | None = None,
+    coauthor: str | None = None,
 ) -> tuple[Watch, bool]:
     """Watch something, and tell whether that is new. An option left out stays as it is."""
     default_scope = Watch.MINE if target.kind == Kind.WORD else Watch.ALL
-    watch, is_new = _add(Watch.objects.all(), user, target, scope=default_scope)
-    adjust_watch(watch, scope=scope, initials=initials)
+    watch, is_new = _add(
+        Watch.objects.all(), user, target, scope=default_scope, initials=target.has_initials
+    )
+    adjust_watch(watch, scope=scope, initials=initials, coauthor=coauthor)
     if target.kind != Kind.CATEGORY:
         remove_mute(user, target)
     return watch, is_new
@@ -41,18 +48,31 @@ def add_mute(user: User, target: Target) -> tuple[Mute, bool]:
     return mute, is_new
 
 
-def adjust_watch(watch: Watch, *, scope: str | None = None, initials: bool | None = None) -> None:
-    if scope is None and initials is None:
+def adjust_watch(
+    watch: Watch,
+    *,
+    scope: str | None = None,
+    initials: bool | None = None,
+    coauthor: str | None = None,
+) -> None:
+    """Change a watch's options. One that is left out stays, and a blank `coauthor` is removed."""
+    if scope is None and initials is None and coauthor is None:
         return
     scope = watch.scope if scope is None else parse_scope(scope)
     if watch.kind == Kind.CATEGORY and scope != Watch.ALL:
         raise WatchError("A category cannot be narrowed to other categories.")
     if initials and watch.kind != Kind.AUTHOR:
         raise WatchError("Only an author has initials.")
+    if coauthor and watch.kind != Kind.AUTHOR:
+        raise WatchError("Only an author has co-authors.")
+    if coauthor is not None:
+        watch.coauthor = coauthor and find_target(Kind.AUTHOR, coauthor).name
     watch.scope = scope
     watch.initials = watch.initials if initials is None else initials
     # Not save(), which fails if the reader has just removed the watch in another tab.
-    Watch.objects.filter(pk=watch.pk).update(scope=watch.scope, initials=watch.initials)
+    Watch.objects.filter(pk=watch.pk).update(
+        scope=watch.scope, initials=watch.initials, coauthor=watch.coauthor
+    )
 
 
 def remove_watch(user: User, target: Target) -> None:
@@ -63,7 +83,7 @@ def remove_mute(user: User, target: Target) -> None:
     user.mutes.filter(kind=target.kind, value=target.value).delete()
 
 
-def _add(rules: QuerySet[R], user: User, target: Target, **defaults: str) -> tuple[R, bool]:
+def _add(rules: QuerySet[R], user: User, target: Target, **defaults: object) -> tuple[R, bool]:
     """Call this in a transaction, which a refusal rolls back."""
     lock(user)
     rule, is_new = rules.get_or_create(

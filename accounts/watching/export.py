@@ -8,7 +8,12 @@ def export_watches(user: User) -> dict[str, object]:
     visit = Visit.objects.filter(user=user).first()
     return {
         "watches": [
-            {**_describe(watch), "scope": watch.scope, "initials": watch.initials}
+            {
+                **_describe(watch),
+                "scope": watch.scope,
+                "initials": watch.initials,
+                "coauthor": watch.coauthor,
+            }
             for watch in user.watches.order_by("pk")
         ],
         "mutes": [_describe(mute) for mute in user.mutes.order_by("pk")],

@@ -89,6 +89,9 @@ class PaperIndex:
 
     def find_within_scope(self, watch: Watch, watchlist: Watchlist) -> Set[int]:
         found = self.find(watch)
+        if watch.coauthor:
+            bylines = self._authors.get(read_name(watch.coauthor).slug, ())
+            found = found & {byline.paper_id for byline in bylines}
         scope = watchlist.scope_of(watch, self.taxonomy) if found else None
         return found & self.filed_in(scope) if scope else found
 
@@ -180,6 +183,7 @@ def find_relatives(names: Iterable[Name]) -> QuerySet[Author]:
 
 def _authors_of(watchlist: Watchlist) -> QuerySet[Author]:
     slugs = [rule.value for rule in watchlist.rules if rule.kind == Kind.AUTHOR]
+    slugs += [read_name(watch.coauthor).slug for watch in watchlist.watches if watch.coauthor]
     names = [read_name(watch.name) for watch in watchlist.watches if watch.initials]
     exact = Author.objects.filter(slug__in=slugs)
     return exact | find_relatives(names) if names else exact

@@ -10,7 +10,9 @@ from papers.catalogue.vocabulary import current_vocabulary
 from papers.models import Author
 from papers.search import QueryError, clean_query
 from papers.text.folding import fold
-from papers.text.names import MAX_NAME_LENGTH, parse_name
+from papers.text.names import MAX_NAME_LENGTH, has_initials, parse_name
+
+CHOICES_SHOWN = 6
 
 
 class WatchError(Exception):
@@ -28,6 +30,7 @@ class Target:
     kind: str
     value: str
     name: str
+    has_initials: bool = False  # A name typed as “A. Lee”, which papers mostly spell out.
 
 
 def find_target(kind: str, text: str) -> Target:
@@ -67,10 +70,14 @@ def _tidy(text: str) -> str:
 
 def _find_subject(text: str) -> Target:
     taxonomy = current_taxonomy()
-    subject = taxonomy.find(text)
-    if subject is None:
+    subjects = [subject] if (subject := taxonomy.find(text)) else taxonomy.find_named(text)
+    if not subjects:
         raise WatchError(f"arXiv has no archive or category “{text}”.")
-    return Target(Kind.CATEGORY, subject.code, subject.name)
+    if len(subjects) > 1:
+        choices = ", ".join(f"{s.name} ({s.code})" for s in subjects[:CHOICES_SHOWN])
+        more = f", or {len(subjects) - CHOICES_SHOWN} more" if subjects[CHOICES_SHOWN:] else ""
+        raise WatchError(f"“{text}” could be {choices}{more}. Type the name or code of one.")
+    return Target(Kind.CATEGORY, subjects[0].code, subjects[0].name)
 
 
 def _find_word(text: str) -> Target:
@@ -92,9 +99,12 @@ def _find_author(text: str) -> Target:
     if not any(character.isalpha() for character in name.display):
         raise WatchError(f"“{text}” is not a name.")
     known = Author.objects.in_bulk([text, name.slug], field_name="slug")
-    if author := known.get(text) or known.get(name.slug):
+    if author := known.get(text):
         return Target(Kind.AUTHOR, author.slug, author.name)
-    return Target(Kind.AUTHOR, name.slug, name.display)
+    author = known.get(name.slug)
+    return Target(
+        Kind.AUTHOR, name.slug, author.name if author else name.display, has_initials(name)
+    )
 
 
 def _find_search(text: str) -> Target:

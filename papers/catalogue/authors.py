@@ -1,5 +1,6 @@
 """Find an author, and summarise their co-authors, words and categories."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,13 +9,12 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from papers.catalogue.selectors import select_papers
 from papers.catalogue.taxonomy import Subject, current_taxonomy
 from papers.catalogue.vocabulary import current_vocabulary
-from papers.models import Author, Authorship, Filing, Mention, Term
+from papers.models import Author, Authorship, Filing, Mention, Paper, Term
 from papers.text.names import compatible, parse_name
 
 SUMMARISED_PAPERS = 500
 MAX_TEAM = 50  # Sharing a larger paper says little about who works with whom.
 SHOWN = 12
-SHOWN_CATEGORIES = 5
 NAMES_COMPARED = 200
 
 
@@ -32,15 +32,45 @@ def _with_visible_papers() -> QuerySet[Author]:
 
 
 @dataclass(frozen=True)
+class Narrowing:
+    """A field or category, a co-author, or both, which tell one of several namesakes apart."""
+
+    subject: Subject | None = None
+    coauthor: Author | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.subject or self.coauthor)
+
+    def __str__(self) -> str:
+        """Describe it, as in "in Robotics with Bo Quux"."""
+        parts = {"in": self.subject, "with": self.coauthor}
+        return " ".join(f"{word} {part.name}" for word, part in parts.items() if part)
+
+    @property
+    def query(self) -> dict[str, str]:
+        """Give the parameters that ask for it in an address."""
+        query = {"category": self.subject.code} if self.subject else {}
+        return query | ({"with": self.coauthor.slug} if self.coauthor else {})
+
+    def papers_by(self, author: Author) -> QuerySet[Paper]:
+        categories = self.subject.categories if self.subject else ()
+        papers = select_papers(author=author, categories=categories)
+        if self.coauthor:
+            return papers.filter(pk__in=self.coauthor.authorships.values("paper"))
+        return papers
+
+
+@dataclass(frozen=True)
 class Profile:
     """A summary of an author's newest papers. Each list pairs a thing with its count of papers."""
 
     author: Author
+    narrowing: Narrowing = Narrowing()
 
     @cached_property
     def paper_ids(self) -> list[int]:
-        """List all of the author's visible papers, newest first."""
-        return list(select_papers(author=self.author).values_list("pk", flat=True))
+        """List the author's visible papers, as narrowed, newest first."""
+        return list(self.narrowing.papers_by(self.author).values_list("pk", flat=True))
 
     @cached_property
     def collaborations(self) -> set[int]:
@@ -67,10 +97,15 @@ class Profile:
 
     @cached_property
     def categories(self) -> list[tuple[Subject, int]]:
-        filings = Filing.objects.filter(paper__in=self._newest)
-        ranked = filings.values_list("category").annotate(n=Count("*")).order_by("-n", "category")
-        find = current_taxonomy().find
-        return [(subject, n) for code, n in ranked[:SHOWN_CATEGORIES] if (subject := find(code))]
+        counts = Counter(subject for _, subject in self._filings)
+        return counts.most_common(SHOWN)
+
+    @cached_property
+    def fields(self) -> list[tuple[Subject, int]]:
+        """Count the papers in each of arXiv's broad fields, such as Physics."""
+        groups = {subject.group: subject for subject in current_taxonomy().groups()}
+        filed = dict.fromkeys((paper, subject.group) for paper, subject in self._filings)
+        return Counter(groups[group] for _, group in filed if group in groups).most_common()
 
     @cached_property
     def other_spellings(self) -> list[Author]:
@@ -85,6 +120,13 @@ class Profile:
     @property
     def is_of_newest_only(self) -> bool:
         return len(self.paper_ids) > SUMMARISED_PAPERS
+
+    @cached_property
+    def _filings(self) -> list[tuple[int, Subject]]:
+        filings = Filing.objects.filter(paper__in=self._newest).order_by("category")
+        find = current_taxonomy().find
+        rows = filings.values_list("paper", "category")
+        return [(paper, subject) for paper, code in rows if (subject := find(code))]
 
     @property
     def _newest(self) -> list[int]:

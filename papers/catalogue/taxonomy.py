@@ -1,5 +1,6 @@
 """Look up arXiv's groups, archives and categories, which each process keeps in memory."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from django.urls import reverse
 
 from papers.models import CacheVersion, Category
 from papers.models.categories import Group
+from papers.text.folding import fold
 
 # Archives that are split into categories. Each of the others is a category itself.
 ARCHIVES = {
@@ -71,6 +73,25 @@ class Taxonomy:
         """Return the subject with this code or alias, in any letter case."""
         return self._subjects.get(code.strip().lower())
 
+    def find_named(self, text: str) -> list[Subject]:
+        """List the subjects that a typed name could mean.
+
+        Our name for a subject comes first, then arXiv's, and then any name with all of its words.
+        """
+        names = [(subject.name, subject) for subject in self.open_subjects()]
+        full_names = [
+            (category.full_name, self._subjects[code.lower()])
+            for code, category in self.categories.items()
+            if category.active
+        ]
+        typed = _words(text)
+        found = (
+            [subject for name, subject in names if _words(name) == typed]
+            or [subject for name, subject in full_names if _words(name) == typed]
+            or [subject for name, subject in names + full_names if _words(name) > typed]
+        )
+        return list(dict.fromkeys(found)) if typed else []
+
     def find_all(self, codes: str) -> list[Subject]:
         """Return the subjects in "cs.DC+cs.OS", or none at all if any is unknown."""
         subjects = [self.find(code) for code in codes.replace(" ", "+").split("+")]
@@ -85,6 +106,10 @@ class Taxonomy:
     def groups(self) -> list[Subject]:
         return [self._subjects[ALL_PHYSICS if g == Group.PHYSICS else g] for g in Group.values]
 
+    def open_subjects(self) -> list[Subject]:
+        """List every field, archive and category that takes new papers."""
+        return list(dict.fromkeys(s for group in Group.values for s in self.subjects_in(group)))
+
     def subjects_in(self, group: str) -> list[Subject]:
         """List a group's open subjects: archive by archive, each before its categories."""
         archives: dict[str, list[Subject]] = defaultdict(list)
@@ -97,6 +122,10 @@ class Taxonomy:
                 subjects.append(self._subjects[code])
             subjects += sorted(members, key=lambda subject: subject.name)
         return list(dict.fromkeys(subjects))
+
+
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"\w+", fold(name))) - {"and"}
 
 
 def current_taxonomy() -> Taxonomy:

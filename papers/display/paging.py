@@ -141,7 +141,8 @@ class ListingPager:
 
     def _find_day(self, side: Q, *, older: bool, passing: int = 0) -> date | None:
         """Each category is read in its index's order. Read together, all would need sorting."""
-        rows = self._filings(category=OuterRef("code")) if self.categories else Paper.objects.all()
+        filings = self._filings(category=OuterRef("code"), paper__hidden=False)
+        rows = filings if self.categories else Paper.objects.visible()
         in_order = rows.filter(side).order_by("-listed_on" if older else "listed_on")
         days = in_order.values_list("listed_on", flat=True)[passing : passing + 1]
         if not self.categories:

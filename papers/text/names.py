@@ -104,6 +104,11 @@ def parse_name(source: str) -> Name:
     return _read(" ".join([parts[0].removeprefix("and "), *suffixes[:1]]))
 
 
+def has_initials(name: Name) -> bool:
+    """Tell whether any given name is cut to its initial, as in "J. Smith" or "John R. Smith"."""
+    return any(len(given) == 1 for given in _given_names(name))
+
+
 def compatible(a: Name, b: Name) -> bool:
     """Tell whether two names could be one person, as "J. R. Smith" and "John Smith" could."""
     if a.slug == b.slug:

@@ -21,6 +21,7 @@ from papers.display.atom import NEVER, Entry, feed_response, first_authors
 from papers.lib.responses import cached_response, digest
 from papers.models import Paper
 from papers.search import QueryError, clean_query, matching_ids
+from papers.views.authors import read_narrowing
 
 # A feed holds its two newest days whole, so that a reader who polls daily misses nothing.
 MIN_ENTRIES = 50
@@ -37,11 +38,17 @@ def category_feed(request: HttpRequest, code: str = "") -> HttpResponse:
     subjects = current_taxonomy().find_all(code) if code else []
     if code and not subjects:
         raise Http404(f"arXiv has no archive or category “{code[:60]}”.")
-    papers = select_papers(categories={c for subject in subjects for c in subject.categories})
+    categories = {c for subject in subjects for c in subject.categories}
+    papers = select_papers(categories=categories)
     if not subjects:
         return _respond(request, "All of arXiv", reverse("all-papers"), papers)
     page = reverse("listing", args=["+".join(subject.code for subject in subjects)])
-    return _respond(request, " + ".join(subject.name for subject in subjects), page, papers)
+    title = " + ".join(subject.name for subject in subjects)
+    if request.GET.get("cross") != "hide":
+        return _respond(request, title, page, papers)
+    own = papers.filter(primary_category__in=categories)
+    title = f"{title}, without cross-lists"
+    return _respond(request, title, f"{page}?cross=hide", own, cross="hide")
 
 
 @require_safe
@@ -58,8 +65,10 @@ def author_feed(request: HttpRequest, slug: str) -> HttpResponse:
     author = find_author(slug)
     if author is None:
         raise Http404("We hold no papers under that name.")
-    title = f"Papers by {author.name}"
-    return _respond(request, title, author.get_absolute_url(), select_papers(author=author))
+    narrowing = read_narrowing(request.GET)
+    title = f"Papers by {author.name} {narrowing}".strip()
+    page = reverse("author", args=[author.slug], query=narrowing.query)
+    return _respond(request, title, page, narrowing.papers_by(author), **narrowing.query)
 
 
 @require_safe

@@ -14,6 +14,7 @@ from papers.arxiv import calendar
 from papers.catalogue.taxonomy import current_taxonomy
 from papers.display.cards import CardLoader
 from papers.display.paging import PAGE, ListingPager, Position
+from papers.display.view_choice import VIEWS, wants_titles
 from papers.models import CacheVersion, Paper
 from papers.views.queries import DayField, read_query
 
@@ -25,7 +26,7 @@ class ListingQuery(forms.Form):
     day = DayField(required=False)
     until = DayField(required=False)
     skip = forms.IntegerField(required=False, min_value=0, max_value=MAX_SKIP)
-    view = forms.ChoiceField(required=False, choices=[("titles", "titles")])
+    view = forms.ChoiceField(required=False, choices=[(view, view) for view in VIEWS])
     cross = forms.ChoiceField(required=False, choices=[("hide", "hide")])
 
 
@@ -41,9 +42,10 @@ def listing(request: HttpRequest, code: str = "") -> HttpResponse:
 
     query = read_query(ListingQuery(request.GET))
     categories = frozenset().union(*(subject.categories for subject in subjects))
+    titles_only = wants_titles(request)
     page = ListingPager(categories, cross_lists=not query["cross"]).page(
         Position(query["day"] or query["until"] or date.max, query["skip"] or 0),
-        size=TITLES_PAGE if query["view"] else PAGE,
+        size=TITLES_PAGE if titles_only else PAGE,
         one_day=bool(query["day"]),
     )
     groups = taxonomy.groups()
@@ -57,17 +59,24 @@ def listing(request: HttpRequest, code: str = "") -> HttpResponse:
         "group": group,
         "choices": taxonomy.subjects_in(group.group) if group else [],
         "query": query,
+        "titles_only": titles_only,
         "page": page,
         "loader": CardLoader(paper for day in page.days for paper in day.papers),
         "taxonomy_version": taxonomy.version,
         "content_version": CacheVersion.objects.recall(CacheVersion.CONTENT),
-        "feed_url": reverse("listing-feed", args=[code]) if code else reverse("all-papers-feed"),
+        "feed_url": _feed_url(code, query["cross"]),
         "awaits_papers": not page.days and not Paper.objects.exists(),
         "older_url": _url_of(page.older, request),
         "newer_url": _url_of(page.newer, request),
         "next_listing_at": next_listing_at(),
     }
     return render(request, "papers/listing.html", context)
+
+
+def _feed_url(code: str, cross: str) -> str:
+    if not code:
+        return reverse("all-papers-feed")
+    return reverse("listing-feed", args=[code], query={"cross": cross} if cross else None)
 
 
 def _url_of(position: Position | None, request: HttpRequest) -> str:

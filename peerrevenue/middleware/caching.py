@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.cache import get_conditional_response, patch_cache_control, patch_vary_headers
 
 from papers.display.paging import listing_versions
+from papers.display.view_choice import wants_titles
 from papers.fetching.state import current_activity
 from papers.lib.responses import accepts_gzip, digest
 from papers.views.listings import ListingQuery
@@ -44,7 +45,7 @@ def keep_listings(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
         if not _is_plain_listing(request):
             return get_response(request)
-        query = sorted(request.GET.lists())
+        query = sorted(request.GET.lists()), wants_titles(request)
         asked = (request.build_absolute_uri(request.path), query, accepts_gzip(request))
         key = f"page:{digest((asked, listing_versions()))}"
         if (kept := cache.get(key)) is not None:

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from papers.storing.ingest import store_papers
 from tests.accounts.watching.helpers import watch, watched
-from tests.factories import PASSWORD, make_record, make_user
+from tests.factories import PASSWORD, make_paper, make_record, make_user
 
 pytestmark = pytest.mark.browser
 
@@ -32,3 +32,16 @@ def test_the_rest_of_a_group_opens_in_place(page, sign_in):
     page.get_by_role("link", name="3 more from Distributed Computing").click()
     expect(page.locator(".group > .paper")).to_have_count(53)
     expect(page.locator(".group-rest")).to_have_count(0)
+
+
+def test_one_namesake_is_watched_and_dropped_and_watched_again(page, user, sign_in):
+    make_paper(authors="Ann Lemma, Cy Toy")
+    make_paper(authors="Ann Lemma")
+    sign_in(page, user)
+    page.goto("/authors/ann-lemma/")
+    page.locator(".tally").get_by_role("link", name="Cy Toy").click()
+    expect(page.locator(".paper")).to_have_count(1)
+    for name in ("Watch just these", "Watching just these", "Watch just these"):
+        page.get_by_role("button", name=name).click(delay=600)
+    expect(page.get_by_role("button", name="Watching just these")).to_be_visible()
+    assert user.watches.get().coauthor == "Cy Toy"

@@ -27,12 +27,35 @@ def test_hovering_shows_the_card_and_buying_stays_on_the_page(page, user, sign_i
     expect(card).to_be_hidden()
 
     page.hover("a.word >> text=agent")
-    expect(card).to_contain_text("51.00")
+    expect(card).to_contain_text("51.25")
     card.get_by_label("Credits to spend").fill("250")
     card.get_by_role("button", name="Buy for 250.00").click()
     expect(card.get_by_role("status")).to_contain_text("Bought")
     assert page.url.endswith("/papers/cs.OS/")
     assert value_portfolio(user).cash == 9750
+
+
+@pytest.mark.parametrize("size", [(1280, 800), (390, 844)])
+def test_the_card_never_covers_its_title_and_stays_put_when_buy_is_pressed(
+    open_page, user, sign_in, size
+):
+    for _ in range(6):
+        make_paper(categories=("cs.RO",), abstract="We set up a toy. " * 8 + "An agent. " * 30)
+    page = open_page(viewport={"width": size[0], "height": size[1]})
+    sign_in(page, user)
+    page.goto("/papers/cs.RO/")
+    card, paper = page.get_by_role("dialog"), page.locator(".paper").nth(3)
+    word = paper.locator("a.word").first
+    for y in (200, 430, 500, 740):
+        page.keyboard.press("Escape")
+        word.evaluate("(word, y) => scrollBy(0, word.getBoundingClientRect().top - y)", y)
+        word.click()
+        expect(card).to_be_in_viewport(ratio=1)
+        box, title = card.bounding_box(), paper.locator(".paper-title").bounding_box()
+        assert box["y"] >= title["y"] + title["height"] or box["y"] + box["height"] <= title["y"]
+        card.get_by_role("button", name="Buy for").click()
+        expect(card.get_by_role("status")).to_contain_text("Bought")
+        assert card.bounding_box() == pytest.approx(box, abs=1)
 
 
 def test_the_keyboard_steps_into_the_card_and_out_again(page):

@@ -1,8 +1,10 @@
+from urllib.parse import urljoin
+
 import pytest
 
 from papers.models import Paper
 from tests.factories import make_paper
-from tests.pages import links, text_of
+from tests.pages import links, one, papers_on, text_of
 
 pytestmark = pytest.mark.django_db
 
@@ -63,3 +65,41 @@ def test_a_name_as_typed_leads_to_its_page(client):
 @pytest.mark.parametrize("path", ["/authors/nobody/", "/authors/%00/", "/api/v1/authors/%00"])
 def test_an_unknown_name_is_not_found(client, path):
     assert client.get(path).status_code == 404
+
+
+def test_namesakes_are_told_apart_by_following_a_field_a_category_and_a_coauthor(client):
+    def follow(page, text):
+        url = links(one(page, ".author-head"), text)[0]
+        return client.get(urljoin("/authors/ann-lemma/", url))
+
+    wanted = make_paper(authors="Ann Lemma, Cy Toy", categories=("cs.RO", "cs.DC")).arxiv_id
+    alone = make_paper(authors="Ann Lemma").arxiv_id
+    optics = make_paper(authors="Ann Lemma, Cy Toy", categories=("physics.optics",)).arxiv_id
+    make_paper(authors="Cy Toy")
+    whole = client.get("/authors/ann-lemma/")
+    assert "Fields Computer Science 2 papers Physics 1 paper" in text_of(whole)
+    assert papers_on(follow(whole, "Physics")) == [optics]
+    assert papers_on(follow(whole, "Cy Toy")) == [optics, wanted]
+    page = follow(whole, "Distributed Computing")
+    assert papers_on(page) == [alone, wanted]
+    page = follow(page, "Cy Toy")
+    assert papers_on(page) == [wanted]
+    assert "1 paper in Distributed Computing with Cy Toy" in text_of(page)
+    feed = follow(page, "Feed").text
+    assert [paper in feed for paper in (wanted, alone, optics)] == [True, False, False]
+    assert papers_on(follow(page, "in Distributed Computing")) == [optics, wanted]
+
+
+@pytest.mark.parametrize(
+    ("query", "status", "says"),
+    [
+        ("category=cs.XX", 404, "no archive or category “cs.XX”"),
+        ("with=nobody", 404, "no papers under the name “nobody”"),
+        ("with=%00", 404, "no papers under the name"),
+        ("category=MATH", 200, "No papers in Mathematics yet"),
+    ],
+)
+def test_a_narrowing_that_leaves_nothing_is_explained(client, query, status, says):
+    make_paper(authors="Ann Lemma")
+    response = client.get(f"/authors/ann-lemma/?{query}")
+    assert (response.status_code, says in text_of(response)) == (status, True)

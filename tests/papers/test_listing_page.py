@@ -2,6 +2,7 @@ from datetime import date, timedelta
 
 import pytest
 from django.db import connection
+from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from papers.curating.papers import amend_papers
@@ -215,3 +216,59 @@ def test_a_paper_dated_by_estimate_is_not_shown_as_part_of_a_listing(client, url
     response = client.get(url)
     assert papers_on(response) == [listed.arxiv_id]
     assert "1 paper" in text_of(response)
+
+
+def test_the_heading_and_the_browsers_title_name_the_category(client):
+    response = client.get("/papers/cs.DC/")
+    assert text_of(one(response, "h1")) == "Papers Distributed Computing"
+    assert one(response, "title").text == "Distributed Computing · Peer Revenue"
+
+
+def test_navigation_has_five_places_and_marks_the_one_that_holds_the_page(reader):
+    places = ["Today", "Papers", "Trends", "Market", "Library"]
+    assert texts(reader.get("/papers/"), ".sections a") == places
+    for path, place in [("/watchlist/", "Today"), ("/portfolio/", "Market")]:
+        assert texts(reader.get(path), ".sections [aria-current]") == [place]
+    assert {"/portfolio/", "/leaderboard/"} <= set(links(reader.get("/market/")))
+
+
+def test_the_choice_of_view_is_remembered_until_it_is_changed(client, user):
+    make_paper()
+    for _visitor_then_reader in range(2):
+        for tab, has_abstracts in [("Titles only", False), ("Abstracts", True)]:
+            [query] = links(client.get("/papers/cs/"), tab)
+            client.get(f"/papers/cs/{query}")
+            for path in ("/papers/cs.DC/", "/papers/cs/"):
+                response = client.get(path)
+                assert bool(select(response, ".abstract")) == has_abstracts
+                assert texts(response, ".view-options [aria-current]") == [tab]
+        client.force_login(user)
+
+
+def test_one_visitors_choice_of_view_reaches_no_other(client):
+    make_paper()
+    for visitor in (client, Client()):  # The second is answered from the cache.
+        response = visitor.get("/papers/cs.DC/?view=titles")
+        assert "private" in response["Cache-Control"]
+        assert not select(visitor.get("/papers/cs.DC/"), ".abstract")
+    assert not client.get("/papers/cs.DC/?view=titles").cookies
+    assert select(Client().get("/papers/cs.DC/"), ".abstract")
+
+
+def test_the_feed_link_hides_cross_lists_when_the_page_does(client):
+    own, crossed = make_paper(), make_paper(categories=("math.CO", "cs.DC"))
+    for query, has_cross_lists in [("", True), ("?cross=hide", False)]:
+        [url] = links(client.get(f"/papers/cs.DC/{query}"), "Feed")
+        feed = client.get(url).text
+        assert (own.arxiv_id in feed, crossed.arxiv_id in feed) == (True, has_cross_lists)
+
+
+@pytest.mark.parametrize("url", ["/papers/", "/papers/cs.DC/"])
+@pytest.mark.parametrize("cross", ["", "hide"])
+def test_no_link_leads_to_a_day_with_nothing_to_show(client, url, cross):
+    shown = make_paper()
+    for away in (-7, 7):
+        amend_papers([make_paper(listed_on=MONDAY + timedelta(away)).pk], hidden=True)
+    response = client.get(url, query_params={"until": MONDAY, "cross": cross})
+    assert papers_on(response) == [shown.arxiv_id]
+    assert (link(response, rel="prev"), link(response, rel="next")) == (None, None)

@@ -28,7 +28,7 @@ class RuleIn(Schema):
     value: str = Field(
         min_length=1,
         max_length=MAX_VALUE_LENGTH,
-        description="A category’s or an archive’s code, a word, any name, or a query.",
+        description="A category’s or an archive’s code or name, a word, any name, or a query.",
         examples=["cs.DC"],
     )
 
@@ -42,7 +42,16 @@ class OptionsIn(Schema):
         description="`all`, `mine` (the categories that you watch) or codes, as in `cs.DC+math`. "
         "A word starts with `mine`, and the rest with `all`.",
     )
-    initials: bool | None = Field(None, description="For an author: match compatible initials.")
+    initials: bool | None = Field(
+        None,
+        description="For an author: match compatible initials. "
+        "A name that is given with initials starts with this on.",
+    )
+    coauthor: str | None = Field(
+        None,
+        max_length=MAX_VALUE_LENGTH,
+        description="For an author: only papers that also bear this name. Blank for any.",
+    )
 
 
 class WatchIn(OptionsIn, RuleIn):
@@ -64,6 +73,7 @@ class RuleOut(Schema):
 class WatchOut(RuleOut):
     scope: str
     initials: bool
+    coauthor: str
 
 
 @contextmanager
@@ -89,7 +99,9 @@ def create_watch(request: HttpRequest, body: WatchIn) -> Status[Watch]:
     """Answers 200 with the same watch if you have it already."""
     with _explaining_refusals():
         target = find_target(body.kind, body.value)
-        watch, is_new = add_watch(caller(request), target, scope=body.scope, initials=body.initials)
+        watch, is_new = add_watch(
+            caller(request), target, **body.model_dump(exclude={"kind", "value"})
+        )
     return Status(201 if is_new else 200, watch)
 
 
@@ -97,7 +109,7 @@ def create_watch(request: HttpRequest, body: WatchIn) -> Status[Watch]:
 def change_watch(request: HttpRequest, watch_id: int, body: OptionsIn) -> Watch:
     watch = find_own(caller(request).watches.all(), watch_id, "watch")
     with _explaining_refusals():
-        adjust_watch(watch, scope=body.scope, initials=body.initials)
+        adjust_watch(watch, **body.model_dump())
     return watch
 
 

@@ -29,8 +29,9 @@ def preview_author(request: HttpRequest, user: User) -> HttpResponse:
 
     watchlist = load_watchlist(user)
     button = describe_button(target, watchlist)
-    chosen = request.GET.get("initials")
-    initials = chosen == "yes" if chosen else bool(button.watch and button.watch.initials)
+    initials = button.watch.initials if button.watch else target.has_initials
+    if chosen := request.GET.get("initials"):
+        initials = chosen == "yes"
     muted = {mute.value for mute in watchlist.mutes if mute.kind == Kind.AUTHOR}
     spellings = find_spellings(target)
     others = [s for s in spellings if not s.is_exact and s.author.slug not in muted]

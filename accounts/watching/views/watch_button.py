@@ -20,7 +20,10 @@ ACTIONS: dict[str, tuple[Callable[[User, Target], object], str]] = {
     "watch": (add_watch, "You are watching {}."),
     "watch-exactly": (partial(add_watch, initials=False), "You are watching {}, as spelt."),
     "watch-initials": (partial(add_watch, initials=True), "You are watching {}, with initials."),
-    "widen": (partial(add_watch, scope=Watch.ALL), "You are watching {} in all of arXiv."),
+    "widen": (
+        partial(add_watch, scope=Watch.ALL, coauthor=""),
+        "You are watching {} in all of arXiv.",
+    ),
     "unwatch": (remove_watch, "You have stopped watching {}."),
     "mute": (add_mute, "You have muted {}."),
     "unmute": (remove_mute, "You have unmuted {}."),
@@ -34,6 +37,10 @@ def press(request: HttpRequest, user: User, data: Mapping[str, str]) -> HttpResp
         raise BadRequest(f"do: choose one of {', '.join(ACTIONS)}.")
     act, outcome = ACTIONS[action]
     in_place = "HX-Request" in request.headers
+    scope, coauthor = data.get("scope", ""), data.get("coauthor", "")
+    if action == "watch" and (scope or coauthor):
+        act = partial(add_watch, scope=scope or Watch.ALL, coauthor=coauthor)
+        outcome = "You are watching just these papers by {}."
     try:
         target = _read_target(data.get("kind", ""), data.get("value", ""))
         if action == "watch" and target.kind != data["kind"]:  # A word, turned into a search.
@@ -45,12 +52,14 @@ def press(request: HttpRequest, user: User, data: Mapping[str, str]) -> HttpResp
         messages.error(request, str(error))
         return go_back(request, data)
 
-    button = describe_button(target, load_watchlist(user))
+    watchlist = load_watchlist(user)
     if in_place:
+        button = describe_button(target, watchlist, scope, coauthor)
         context = {"button": button, "next": data.get("next", "")}
         return render(request, "accounts/watching/_button.html", context)
     cross_lists = target.kind == Kind.CATEGORY and action in ("mute", "unmute")
-    what = f"the cross-lists of {button.label}" if cross_lists else button.label
+    label = describe_button(target, watchlist).label
+    what = f"the cross-lists of {label}" if cross_lists else label
     if target.kind == Kind.SEARCH:
         what = f"the search for {target.name}"
     messages.success(request, outcome.format(what))

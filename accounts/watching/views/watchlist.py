@@ -71,6 +71,7 @@ def watchlist(request: HttpRequest, user: User) -> HttpResponse:
     context = {
         "watches": watches,
         "mutes": mutes,
+        "subjects": taxonomy.open_subjects(),
         "words": sorted((term.name for term in terms.values()), key=str.casefold),
         "feed_url": _feed_url(request, user),
         "max_rules": MAX_RULES,

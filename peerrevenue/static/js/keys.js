@@ -1,58 +1,94 @@
 // Keys for reading: see templates/accounts/_keyboard.html. The focus marks the current paper.
+// A paper that is left with `j` is sent the bubbling event `paper:passed`.
 
 const help = document.getElementById("keys");
 const toggle = help.querySelector("[type=checkbox]");
 const opener = document.getElementById("keys-opener");
 
-const papers = () => [...document.querySelectorAll("main .paper")];
+const papers = () => [...document.querySelectorAll("main .paper")].filter((paper) => paper.checkVisibility());
+const follows = (element, other) => other.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING;
 
 function isInView(element) {
   const { top, bottom } = element.getBoundingClientRect();
-  return bottom > 80 && top < innerHeight;
+  return bottom > 60 && top < innerHeight;
 }
 
-// A paper that the reader has scrolled away from is no longer the one they mean.
-function current() {
-  const paper = document.activeElement.closest(".paper");
-  return paper && isInView(paper) ? paper : null;
+// The current paper, or the link or button between papers that has the focus. What the reader
+// has scrolled away from is no longer what they mean.
+function cursor() {
+  const focused = document.activeElement;
+  const element = focused.closest(".paper") ?? (focused.matches("main *:not(.rail *)") ? focused : null);
+  return element && isInView(element) ? element : null;
 }
 
-function move(step) {
+function select(paper) {
+  if (!paper) return;
+  paper.tabIndex = -1;
+  paper.focus({ preventScroll: true });
+  paper.scrollIntoView({ block: "start" });
+}
+
+function start() {
   const all = papers();
-  const paper = current() ? all[all.indexOf(current()) + step] : (all.find(isInView) ?? all[0]);
-  if (paper) {
-    paper.tabIndex = -1;
-    paper.focus({ preventScroll: true });
-    paper.scrollIntoView({ block: "start" });
-  } else if (step > 0 && current()) {
-    document.querySelector(".pager [rel=next]")?.focus();
-  }
+  select(all.find(isInView) ?? all.findLast((paper) => paper.getBoundingClientRect().top < 0) ?? all[0]);
 }
 
-function press(selector) {
-  (current() ?? document.querySelector(".article"))?.querySelector(selector)?.click();
+function forward() {
+  const from = cursor();
+  if (!from) return start();
+  const next = papers().find((paper) => follows(paper, from));
+  if (from.matches(".paper")) from.dispatchEvent(new Event("paper:passed", { bubbles: true }));
+  if (next) select(next);
+  else document.querySelector(".pager [rel=next]")?.focus();
 }
+
+function back() {
+  const from = cursor();
+  if (!from) return start();
+  select(papers().findLast((paper) => follows(from, paper)));
+}
+
+// Clicks what the first selector that matches finds in the current paper, or on a paper's own page.
+function press(...selectors) {
+  const paper = cursor()?.closest(".paper") ?? document.querySelector(".article");
+  selectors
+    .map((selector) => paper?.querySelector(selector))
+    .find(Boolean)
+    ?.click();
+}
+
+let beforeSearch = null;
 
 function search() {
   const fields = [...document.querySelectorAll("[type=search]")];
   const field = fields.findLast((field) => field.offsetParent);
   if (!field) return location.assign("/search/");
+  beforeSearch = cursor()?.closest(".paper");
   field.focus();
   field.select();
 }
 
+function leaveSearch(event) {
+  event.preventDefault(); // The browser would empty the field.
+  event.target.blur();
+  select(beforeSearch);
+  beforeSearch = null;
+}
+
 const actions = new Map([
-  ["j", () => move(1)],
-  ["k", () => move(-1)],
+  ["j", forward],
+  ["k", back],
   ["o", () => press(".paper-title a")],
-  ["a", () => press(".unclamp summary")],
+  ["a", () => press(".unclamp summary", "summary:not(.all-authors > *, .menu > *)")],
   ["s", () => press(".save button")],
+  ["x", () => press(".dismiss button")],
   ["/", search],
   ["?", () => help.showModal()],
 ]);
 
 document.addEventListener("keydown", (event) => {
   const { target, key } = event;
+  if (key === "Escape" && target.matches("[type=search]") && !event.isComposing) return leaveSearch(event);
   const isTyping = target.isContentEditable || target.matches("input, textarea, select");
   // Some layouts need AltGr for / or ?, and Windows reports it as Ctrl and Alt.
   const isChord =

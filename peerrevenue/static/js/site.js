@@ -29,8 +29,9 @@ document.addEventListener("keydown", ({ key }) => {
   }
 });
 
-// Back returns to the same place, with the same abstracts open, even if the page must be loaded
-// again. The place is kept as a paper and its offset, since newer papers may have come above it.
+// Back returns to the same place, with the same abstracts open and the same current paper, even if
+// the page must be loaded again. The place is kept as a paper and its offset, since newer papers
+// may have come above it.
 const disclosures = () => [...document.querySelectorAll("details[id]")];
 
 function rememberPlace() {
@@ -38,7 +39,8 @@ function rememberPlace() {
   const papers = scrollY > 0 ? [...document.querySelectorAll(".paper[id]")] : [];
   const paper = papers.find((paper) => top(paper) + paper.offsetHeight > 0);
   const open = disclosures().filter((details) => details.open);
-  const place = { open: open.map(({ id }) => id), id: paper?.id, top: paper && top(paper) };
+  const current = document.activeElement.closest(".paper")?.id;
+  const place = { open: open.map(({ id }) => id), current, id: paper?.id, top: paper && top(paper) };
   sessionStorage.setItem(`place ${location.href}`, JSON.stringify(place));
 }
 
@@ -48,9 +50,13 @@ function returnToPlace() {
   for (const details of disclosures()) details.open = place.open.includes(details.id);
   const paper = document.getElementById(place.id);
   if (paper) scrollBy(0, paper.getBoundingClientRect().top - place.top);
+  const current = document.getElementById(place.current);
+  current?.setAttribute("tabindex", "-1");
+  current?.focus({ preventScroll: true });
 }
 
 addEventListener("pagehide", rememberPlace);
+addEventListener("pageshow", ({ persisted }) => persisted && returnToPlace());
 if (performance.getEntriesByType("navigation")[0]?.type !== "navigate") {
   returnToPlace();
   addEventListener("load", () => requestAnimationFrame(returnToPlace), { once: true });

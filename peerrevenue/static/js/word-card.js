@@ -60,21 +60,34 @@ function close() {
   pinned = false;
 }
 
-// Below the word if it fits, else above, and always inside the window.
+// The card goes below its word, or else between the paper's title and the word, or else above the
+// title. It is placed once, and then keeps its corner whatever it comes to hold.
 function place() {
-  if (card.hidden) return;
+  card.style.minHeight = card.style.maxHeight = "";
   const { left, top, bottom } = word.getBoundingClientRect();
-  const { offsetWidth: width, offsetHeight: height } = card;
-  const within = (at, room) => `${Math.max(GAP, Math.min(at, room - GAP))}px`;
-  const fitsBelow = bottom + height + 2 * GAP <= innerHeight || top < innerHeight - bottom;
-  card.style.left = within(left - 2 * GAP, document.documentElement.clientWidth - width);
-  card.style.top = within(fitsBelow ? bottom + GAP : top - GAP - height, innerHeight - height);
-  if ((bottom < 0 || top > innerHeight) && !card.querySelector("input:focus")) close();
+  const heading = word.closest(".paper")?.querySelector(".paper-title") ?? document.querySelector("h1");
+  const title = heading.getBoundingClientRect();
+  const between = (from, to) => ({ end: to - GAP, room: to - Math.max(from, 0) - 2 * GAP });
+  const below = between(bottom, innerHeight);
+  const spaces = [below, between(title.bottom, top), between(0, Math.min(title.top, top))];
+  const space =
+    spaces.find(({ room }) => room >= card.offsetHeight) ?? spaces.toSorted((a, b) => b.room - a.room)[0];
+  const height = space === below ? space.room : Math.min(space.room, card.offsetHeight);
+  const furthestLeft = document.documentElement.clientWidth - card.offsetWidth - GAP;
+  card.style.maxHeight = `${height}px`;
+  card.style.top = `${scrollY + space.end - height}px`;
+  card.style.left = `${scrollX + Math.max(GAP, Math.min(left - 2 * GAP, furthestLeft))}px`;
 }
-addEventListener("scroll", place, { passive: true });
-addEventListener("resize", place);
+
+// A phone's keyboard changes only the window's height, and must not move the card.
+let width = innerWidth;
+addEventListener("resize", () => {
+  if (width !== innerWidth && !card.hidden) place();
+  width = innerWidth;
+});
 addEventListener("pagehide", close);
-new ResizeObserver(place).observe(card);
+// Nor does the card shrink from under the pointer when an order takes the place of its ticket.
+card.addEventListener("htmx:beforeSwap", () => (card.style.minHeight = getComputedStyle(card).height));
 
 document.addEventListener("pointerover", ({ target, pointerType }) => {
   if (pointerType === "touch" || pinned) return;
