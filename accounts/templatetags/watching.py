@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import template
 from django.template import Context
 
@@ -22,11 +24,22 @@ def watch_button(
         target = find_target(kind, value) if kind == Kind.SEARCH else Target(kind, value, name)
     except WatchError:
         return {}
-    if not hasattr(request, "watchlist"):  # A page of many buttons asks once.
-        user = request.user
-        request.watchlist = load_watchlist(user) if user.is_authenticated else Watchlist([], [])
     return {
-        "button": describe_button(target, request.watchlist, scope, coauthor),
+        "button": describe_button(target, _watchlist_of(request), scope, coauthor),
         "user": request.user,
         "next": request.htmx.current_url_abs_path or request.get_full_path(),
     }
+
+
+@register.simple_tag(takes_context=True)
+def my_fields(context: Context) -> str:
+    """Give the codes of the categories that the reader watches, as in "cs.DC+math"."""
+    return "+".join(_watchlist_of(context["request"]).subject_codes)
+
+
+def _watchlist_of(request: Any) -> Watchlist:
+    if not hasattr(request, "watchlist"):  # A page of many buttons asks once.
+        user = request.user
+        request.watchlist = load_watchlist(user) if user.is_authenticated else Watchlist([], [])
+    watchlist: Watchlist = request.watchlist
+    return watchlist

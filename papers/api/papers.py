@@ -38,9 +38,14 @@ class PaperFilters(Schema):
         "", max_length=1000, description="An archive or category, or several joined by `+`."
     )
     day: date | None = Field(None, description="A listing day.")
+    since: date | None = Field(None, description="The first listing day to include.")
+    until: date | None = Field(None, description="The last listing day to include.")
     word: str = Field("", max_length=100, description="A word's slug.")
     author: str = Field("", max_length=200, description="An author's slug or name.")
     q: str = Field("", max_length=MAX_LENGTH, description="A search, as on the search page.")
+    match: Literal["exact", "close"] = Field(
+        "exact", description="With `close`, up to 100 close matches follow a search's exact ones."
+    )
     sort: Literal["relevance", "date"] = Field("relevance", description="The order of a search.")
 
 
@@ -58,13 +63,20 @@ def list_papers(request: HttpRequest, filters: Query[PaperFilters]) -> QuerySet[
     if filters.author and not author:
         # Any name may publish tomorrow, so one that we have not met is no mistake.
         return select_papers().none()
+    since = max(filter(None, [filters.since, filters.day]), default=date.min)
+    until = min(filter(None, [filters.until, filters.day]), default=date.max)
     if filters.q.strip():
         narrowed = term or author or filters.day
         among = select_papers(term=term, author=author, day=filters.day) if narrowed else None
-        by_date = filters.sort == "date"
-        return start_search(filters.q, subjects, filters.day, among, by_date=by_date)
+        by_date, with_close = filters.sort == "date", filters.match == "close"
+        return start_search(
+            filters.q, subjects, (since, until), among, by_date=by_date, with_close=with_close
+        )
     categories = {code for subject in subjects for code in subject.categories}
-    return for_api(select_papers(categories=categories, term=term, author=author, day=filters.day))
+    papers = select_papers(categories=categories, term=term, author=author, day=filters.day)
+    if filters.since or filters.until:
+        papers = papers.filter(day__range=(since, until))  # type: ignore[misc]
+    return for_api(papers)
 
 
 @router.get("papers/{arxiv:id}", response=PaperOut)

@@ -10,8 +10,7 @@ from papers.api.paging import CursorPaging
 from papers.api.schemas import for_api
 from papers.catalogue.taxonomy import Subject
 from papers.models import Paper
-from papers.search import Results, find_pasted_paper, parse_query
-from papers.search.query import Term
+from papers.search import Results, read_search
 
 MAX_DEPTH = 50_000
 
@@ -19,20 +18,17 @@ MAX_DEPTH = 50_000
 def start_search(
     text: str,
     subjects: Sequence[Subject],
-    day: date | None,
+    days: tuple[date, date],
     among: QuerySet[Paper] | None,
     *,
     by_date: bool,
+    with_close: bool,
 ) -> Results:
-    query = parse_query(text)
-    if pasted := find_pasted_paper(text):
-        query = parse_query(f"date:{pasted.listed_on}")
-        among = (Paper.objects.all() if among is None else among).filter(pk=pasted.pk)
-    if query and subjects:
-        query.clauses.append([Term.for_category(subject.code) for subject in subjects])
+    query, among = read_search(text, among)
     if query:
-        query.narrow(day, day)
-    return Results(query, by_date=by_date, among=among)
+        query.keep_to(subject.code for subject in subjects)
+        query.narrow(*days)
+    return Results(query, by_date=by_date, among=among, with_close=with_close)
 
 
 class SearchPaging(CursorPaging):

@@ -4,44 +4,28 @@ The index finds a word's newest papers without reading the rest. It cannot do so
 for common words that seldom stand in the order asked for.
 """
 
-import re
-from collections import Counter
 from dataclasses import replace
 from datetime import date
 
-from django.db.models import Max
-
-from papers.models import Paper
 from papers.search.backends import Lookup, current_backend
 from papers.search.documents import title_label
 from papers.search.expressions import COMMON_WORDS, AllOf, AnyOf, Expression, Phrase
+from papers.search.lexicon import find_completions
 from papers.search.query import Query, Term
-from papers.search.tokens import tokenise
 
-# A site with no more papers is searched in full, and a larger one reads about so many.
+# A search reads about so many papers at most.
 MOST_READ = 10_000
-# A prefix is common if the newest papers use it so often.
-SAMPLE = 300
-COMMON_USES = 30
 MOST_ENDINGS = 20
 
 
 def find_common_endings(query: Query) -> dict[str, list[str]]:
     """Map each common prefix in a query to the words that most often begin with it."""
     prefixes = [term.tokens[-1] for term in query.terms if term.is_prefix]
-    if not prefixes or (Paper.objects.aggregate(last=Max("pk"))["last"] or 0) <= MOST_READ:
-        return {}
-    sample = Paper.objects.order_by("-listed_on").values_list("abstract_text", flat=True)[:SAMPLE]
-    text = " ".join(sample).lower()
-    endings = {}
-    for prefix in prefixes:
-        # With the prefix first in the pattern, `re` can skip to it.
-        start = re.escape(prefix)
-        words = re.findall(rf"{start}(?<!\w{start})[a-z]*", text)
-        uses = Counter(token for token in tokenise(" ".join(words)) if token.startswith(prefix))
-        if uses.total() >= COMMON_USES:
-            endings[prefix] = [word for word, _ in uses.most_common(MOST_ENDINGS)]
-    return endings
+    return {
+        prefix: list(words)[:MOST_ENDINGS]
+        for prefix, words in zip(prefixes, map(find_completions, prefixes), strict=True)
+        if len(words) > MOST_ENDINGS and sum(words.values()) > MOST_READ
+    }
 
 
 def spell_out(expression: Expression, endings: dict[str, list[str]]) -> Expression:
@@ -52,7 +36,8 @@ def spell_out(expression: Expression, endings: dict[str, list[str]]) -> Expressi
                 if last in (prefix, title_label(prefix)):
                     label = last.removesuffix(prefix)
                     whole = dict.fromkeys([prefix, *words])
-                    return AnyOf(tuple(Phrase((*head, label + word)) for word in whole))
+                    phrase = replace(expression, is_prefix=False)
+                    return AnyOf(tuple(replace(phrase, tokens=(*head, label + w)) for w in whole))
         case AnyOf(parts) | AllOf(parts):
             return replace(expression, parts=tuple(spell_out(part, endings) for part in parts))
     return expression

@@ -23,7 +23,6 @@ from papers.display.cards import (
 )
 from papers.models import Authorship, Paper
 from papers.search.marking import Marker
-from papers.search.query import Query
 
 NOTED_FIELDS = ("listed_on", "day_source", "comments_html")
 NAMES_IN_NOTE = 3
@@ -34,8 +33,8 @@ def papers_for_results() -> QuerySet[Paper]:
     return Paper.objects.only(*RENDERED_FIELDS, *NOTED_FIELDS)
 
 
-def build_result_cards(papers: Sequence[Paper], query: Query) -> list[Card]:
-    marker, taxonomy = Marker(query), current_taxonomy()
+def build_result_cards(papers: Sequence[Paper], marker: Marker) -> list[Card]:
+    taxonomy = current_taxonomy()
     authorships = Authorship.objects.filter(paper__in=[paper.pk for paper in papers])
     authors = load_authors([paper.pk for paper in papers], first=AUTHORS_IN_BYLINE)
     further_names = _find_further_names(authorships, marker)

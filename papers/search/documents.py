@@ -11,8 +11,8 @@ from itertools import combinations
 from typing import NamedTuple
 
 from papers.models import Paper
-from papers.search.tokens import MAX_TOKEN_LENGTH, tokenise
-from papers.text.names import Name, parse_authors
+from papers.search.tokens import MAX_TOKEN_LENGTH, respell, tokenise
+from papers.text.names import Name, parse_authors, parse_name
 
 SOURCE_FIELDS = (
     "listed_on",
@@ -25,7 +25,8 @@ SOURCE_FIELDS = (
 )
 
 EVERY_PAPER = ":all"
-BETWEEN_NAMES = ":"  # Keeps a phrase from running on from one author into the next.
+BREAK = ":"  # Keeps a phrase from running on, as from one author into the next.
+AROUND_RESPELT = 3  # Words on each side, so that a phrase can hold the other spelling.
 MAX_NAME_WORDS = 5
 # PostgreSQL takes 1 MB a paper. The labels of 3,000 authors come to about 150 kB.
 MAX_TEXT_BYTES = 40_000
@@ -47,11 +48,12 @@ class Document(NamedTuple):
 
 def build_document(paper: Paper, names: Sequence[Name] | None = None) -> Document:
     """Build a paper's document from `SOURCE_FIELDS`. Pass `names` if they are already parsed."""
-    title = tokenise(paper.title_text)
+    title = _tokenise_both_spellings(paper.title_text)
     names = parse_authors(paper.authors) if names is None else names
+    names = [*names, *(parse_name(plain) for name in names if (plain := respell(name.display)))]
     labels = [
         EVERY_PAPER,
-        whole_title_label(title),
+        whole_title_label(tokenise(paper.title_text)),
         *map(doi_label, paper.doi.split()),
         *(category_label(code) for code in paper.categories),
         *(archive_label(code.partition(".")[0]) for code in paper.categories),
@@ -61,9 +63,9 @@ def build_document(paper: Paper, names: Sequence[Name] | None = None) -> Documen
         paper.pk,
         paper.listed_on,
         _join(title),
-        _join(tokenise(paper.abstract_text)),
-        _join(tokenise(paper.comments_text)),
-        _join([t for name in names for t in (*tokenise(name.display), BETWEEN_NAMES)], wide=True),
+        _join(_tokenise_both_spellings(paper.abstract_text)),
+        _join(_tokenise_both_spellings(paper.comments_text)),
+        _join([t for name in names for t in (*tokenise(name.display), BREAK)], wide=True),
         _join([title_label(token) for token in title]),
         _join(list(dict.fromkeys(labels)), wide=True),
     )
@@ -94,6 +96,18 @@ def author_labels(name: Name) -> list[str]:
     *others, last = _name_words(name)
     others = others[:1] + [word for word in others[1:] if len(word) > 1]
     return [_name_label(word, last) for word in others] or [_name_label(last)]
+
+
+def _tokenise_both_spellings(text: str) -> list[str]:
+    """Tokenise a text, and add the passages with "Müller" or "μSR" as "Mueller" or "muSR"."""
+    tokens = tokenise(text)
+    if respell(text):
+        words = text.split()
+        for at, word in enumerate(words):
+            if respell(word):
+                passage = " ".join(words[max(at - AROUND_RESPELT, 0) : at + AROUND_RESPELT + 1])
+                tokens += [BREAK, *tokenise(respell(passage) or "")]
+    return tokens
 
 
 def _labels_of(name: Name) -> Iterator[str]:

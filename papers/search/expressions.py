@@ -1,18 +1,20 @@
 """Turn a query into a condition on tokens, which each database writes in its own syntax."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from papers.catalogue.taxonomy import current_taxonomy
 from papers.search import documents
-from papers.search.query import Query, Term
-from papers.search.tokens import tokenise
+from papers.search.query import Field, Query, Term
+from papers.search.tokens import respell, tokenise
 from papers.text.names import parse_name
 
 # Left out of a search that has other words, unless quoted.
 COMMON_WORDS = frozenset(
     tokenise("a an and are as at be by for from in is it of on or that the this to via we with")
 )
+_BEFORE_LAST_INITIALS = re.compile(r"(?<=\w) (?=(?:\w\.[ -]?)+$)")
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class Phrase:
     tokens: tuple[str, ...]
     is_prefix: bool = False
     in_prose: bool = False  # Only the title and the abstract count.
+    in_abstract: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,35 +39,43 @@ class AllOf:
 Expression = Phrase | AnyOf | AllOf
 
 
+EVERY_PAPER = Phrase((documents.EVERY_PAPER,))
+
+
 def build_expression(query: Query) -> AllOf:
-    clauses = [_any(map(_match_term, clause)) for clause in main_clauses(query)]
+    clauses = [any_of(map(_match_part, clause)) for clause in main_clauses(query)]
     return AllOf(
-        tuple(dict.fromkeys(clauses)) or (Phrase((documents.EVERY_PAPER,)),),
-        tuple(dict.fromkeys(map(_match_term, query.excluded))),
+        tuple(dict.fromkeys(clauses)) or (EVERY_PAPER,),
+        tuple(dict.fromkeys(map(_match_part, query.excluded))),
     )
 
 
-def main_clauses(query: Query) -> list[list[Term]]:
+def main_clauses(query: Query) -> list[list[Term | Query]]:
     """Return the clauses that are more than a common word, or all if none is."""
     main = [clause for clause in query.clauses if not all(map(_is_common, clause))]
     return main or query.clauses
 
 
+def main_terms(query: Query) -> list[Term]:
+    return Query(main_clauses(query)).terms
+
+
 def match_as_typed(query: Query, *, in_title: bool = False) -> Phrase | None:
     """Match the query's words as one phrase, if it offers no alternatives."""
-    clauses = [clause for clause in query.clauses if any(term.field == "" for term in clause)]
+    clauses = [clause for clause in query.clauses if _plain_terms(clause)]
     if not clauses or any(len(clause) > 1 for clause in clauses):
         return None
-    tokens = [token for (term,) in clauses for token in term.tokens]
-    return _phrase(tokens, in_title, clauses[-1][0].is_prefix)
+    terms = [term for clause in clauses for term in _plain_terms(clause)]
+    tokens = [token for term in terms for token in term.tokens]
+    return _phrase(tokens, "title" if in_title else "", terms[-1].is_prefix)
 
 
 def match_in_title(query: Query) -> Expression | None:
     """Match every word of the query in the title."""
     clauses = [
-        _any(_match_words(term, in_title=True) for term in words)
+        any_of(_match_words(term, "title") for term in words)
         for clause in main_clauses(query)
-        if (words := [term for term in clause if term.field == ""])
+        if (words := _plain_terms(clause))
     ]
     return AllOf(tuple(clauses)) if clauses else None
 
@@ -77,36 +88,61 @@ def match_exactly(query: Query) -> Expression | None:
     title = Phrase((documents.whole_title_label(typed.tokens),))
     if not 1 < len(typed.tokens) <= documents.MAX_NAME_WORDS:
         return title
-    return AnyOf((title, _match_author(" ".join(t.text for t in query.terms if t.field == ""))))
+    return AnyOf(
+        (title, _match_author(" ".join(t.text for t in query.terms if t.field in ("", "all"))))
+    )
 
 
-def _is_common(term: Term) -> bool:
-    is_bare = term.field == "" and not term.is_quoted and not term.is_prefix
-    return is_bare and len(term.tokens) == 1 and term.tokens[0] in COMMON_WORDS
+def _plain_terms(clause: list[Term | Query]) -> list[Term]:
+    return [part for part in clause if isinstance(part, Term) and part.field in ("", "all")]
 
 
-def _match_term(term: Term) -> Expression:
-    if term.field == "author":
-        return _match_author(term.text)
-    if term.field == "cat":
-        return _match_category(term.text)
-    return _match_words(term, in_title=term.field == "title")
+def _is_common(part: Term | Query) -> bool:
+    if isinstance(part, Query) or part.field or part.is_quoted or part.is_prefix:
+        return False
+    return len(part.tokens) == 1 and part.tokens[0] in COMMON_WORDS
+
+
+def _match_part(part: Term | Query) -> Expression:
+    if isinstance(part, Query):
+        return build_expression(part)
+    if part.field == "author":
+        return _match_author(cited_name(part) or part.text)
+    if part.field == "cat":
+        return _match_category(part.text)
+    words = _match_words(part, part.field)
+    if part.name and part.field in ("", "all"):  # "E. coli" looks like an author too.
+        return AnyOf((_match_author(cited_name(part)), words))
+    return words
+
+
+def cited_name(term: Term) -> str:
+    """Return the name in a term as `parse_name` reads it: "Noether E." is "Noether, E."."""
+    return term.name if "," in term.name else _BEFORE_LAST_INITIALS.sub(", ", term.name, count=1)
 
 
 def spellings(term: Term) -> list[tuple[str, ...]]:
-    """Return the runs of tokens that a word stands for: "multi-agent" is also "multiagent"."""
+    """Return the runs of tokens that a word stands for.
+
+    "multi-agent" is also "multiagent", and "Müller" is also "Mueller".
+    """
+    runs = [term.tokens]
     if len(term.tokens) == 2 and not term.is_quoted and (joined := "".join(term.tokens)).isalpha():
-        return [term.tokens, (joined,)]
-    return [term.tokens]
+        runs.append((joined,))
+    if (plain := respell(term.text)) and len(tokens := tokenise(plain)) <= len(term.tokens):
+        runs.append(tuple(tokens))
+    return runs
 
 
-def _match_words(term: Term, *, in_title: bool) -> Expression:
-    return _any(_phrase(tokens, in_title, term.is_prefix) for tokens in spellings(term))
+def _match_words(term: Term, field: Field) -> Expression:
+    return any_of(_phrase(tokens, field, term.is_prefix) for tokens in spellings(term))
 
 
 def _match_author(text: str) -> Expression:
-    labels = documents.author_labels(parse_name(text.replace("_", " ")))
-    return AllOf(tuple(Phrase((label,)) for label in labels))
+    names = (parse_name(each.replace("_", " ")) for each in (text, respell(text)) if each)
+    return any_of(
+        AllOf(tuple(Phrase((label,)) for label in documents.author_labels(name))) for name in names
+    )
 
 
 def _match_category(code: str) -> Expression:
@@ -127,13 +163,14 @@ def _match_category(code: str) -> Expression:
         else documents.archive_label(category.archive)
         for category in inside
     }
-    return _any(Phrase((label,)) for label in sorted(labels))
+    return any_of(Phrase((label,)) for label in sorted(labels))
 
 
-def _phrase(tokens: Iterable[str], in_title: bool, is_prefix: bool) -> Phrase:
-    return Phrase(tuple(map(documents.title_label, tokens) if in_title else tokens), is_prefix)
+def _phrase(tokens: Iterable[str], field: Field, is_prefix: bool) -> Phrase:
+    tokens = map(documents.title_label, tokens) if field == "title" else tokens
+    return Phrase(tuple(tokens), is_prefix, in_abstract=field == "abs")
 
 
-def _any(parts: Iterable[Expression]) -> Expression:
+def any_of(parts: Iterable[Expression]) -> Expression:
     distinct = tuple(dict.fromkeys(parts))
     return distinct[0] if len(distinct) == 1 else AnyOf(distinct)

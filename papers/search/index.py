@@ -7,10 +7,11 @@ from django.db import connection, transaction
 
 from papers.lib.locks import locked
 from papers.models import CacheVersion, Paper
+from papers.search import lexicon
 from papers.search.backends import current_backend
 from papers.search.documents import SOURCE_FIELDS, Document, build_document
 
-VERSION = 1
+VERSION = 2
 """Raise this whenever a paper would get other tokens, so that `migrate` rebuilds the index."""
 
 VERSION_NAME = "search"
@@ -28,6 +29,7 @@ def index_documents(documents: Sequence[Document]) -> None:
     """
     if documents:
         current_backend().store(documents)
+        lexicon.count_words(documents)
 
 
 def rebuild_index(advance: Callable[[int], object] = lambda papers: None) -> int:
@@ -35,6 +37,7 @@ def rebuild_index(advance: Callable[[int], object] = lambda papers: None) -> int
     with transaction.atomic():
         CacheVersion.objects.filter(name=VERSION_NAME).delete()
         current_backend().clear()
+        lexicon.clear()
     papers = locked(Paper.objects.only(*SOURCE_FIELDS))
     total = last = 0
     while True:
@@ -52,7 +55,7 @@ def rebuild_index(advance: Callable[[int], object] = lambda papers: None) -> int
 
 def refresh_index(**kwargs: Any) -> None:
     """Rebuild an index that is unfinished, or was made by other rules or for another database."""
-    has_tables = "papers_search" in connection.introspection.table_names()
+    has_tables = lexicon.TABLE in connection.introspection.table_names()
     if has_tables and CacheVersion.objects.read(VERSION_NAME) != _index_version():
         rebuild_index()
 

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from html import unescape
@@ -9,9 +10,10 @@ from itertools import accumulate, chain, compress, count
 
 from django.utils.safestring import SafeString, mark_safe
 
-from papers.search.expressions import main_clauses, spellings
+from papers.search.expressions import cited_name, main_terms, spellings
+from papers.search.lexicon import Word
 from papers.search.query import Query
-from papers.search.tokens import tokenise
+from papers.search.tokens import STOP_WORDS, respell, tokenise
 from papers.text.names import parse_name
 
 EXCERPT_WORDS = 36
@@ -66,14 +68,24 @@ class Marked:
 
 
 class Marker:
-    def __init__(self, query: Query) -> None:
+    """Mark the terms of a query, and any form of the words that close matches were sought by."""
+
+    def __init__(self, query: Query, close_words: Sequence[Word] = ()) -> None:
         runs = []
-        for term in (term for clause in main_clauses(query) for term in clause):
-            if term.field != "cat":
+        for term in main_terms(query):
+            is_filler = close_words and not term.is_quoted and STOP_WORDS.issuperset(term.tokens)
+            if term.field != "cat" and not is_filler:
                 runs += [(tokens, term.is_prefix) for tokens in spellings(term)]
-            if term.field == "author":
-                runs.append((tuple(tokenise(parse_name(term.text).family)), False))
+            if term.field == "author" or term.name:
+                family = parse_name(cited_name(term) or term.text).family
+                runs.append((tuple(tokenise(family)), False))
         self.runs = [(list(tokens), is_prefix) for tokens, is_prefix in runs if tokens]
+        # Most runs are one whole token, and those are all found in one pass.
+        self._singles = {
+            run[0]: n for n, (run, prefix) in enumerate(self.runs) if len(run) == 1 and not prefix
+        }
+        for number, word in enumerate(close_words, len(self.runs)):
+            self._singles |= dict.fromkeys(word.forms, number)
 
     def mark(self, html: str) -> Marked:
         pieces = _ATOM.split(html)
@@ -81,12 +93,19 @@ class Marker:
         words = list(compress(count(1, 2), atoms))
         tokens = list(chain.from_iterable(atoms))
         ends = list(accumulate(filter(None, map(len, atoms))))
-        hits = {
+        singles = self._singles
+        hits = {bisect_right(ends, at): singles[t] for at, t in enumerate(tokens) if t in singles}
+        hits |= {
             bisect_right(ends, start + offset): number
             for number, (run, is_prefix) in enumerate(self.runs)
+            if is_prefix or len(run) > 1
             for start in _find_run(run, is_prefix, tokens)
             for offset in range(len(run))
         }
+        if respell(html):
+            for word, at in enumerate(words):
+                if (plain := respell(pieces[at]) or "") in singles:
+                    hits[word] = singles[plain]
         for word in hits:
             pieces[words[word]] = f"<mark>{pieces[words[word]]}</mark>"
         return Marked(pieces, words, hits)

@@ -1,35 +1,34 @@
 """Find and rank the papers that match a query."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
 from operator import attrgetter
-from urllib.parse import unquote
 
 from django.db.models import QuerySet
 
-from papers.arxiv.ids import find_ids
 from papers.models import Paper
 from papers.search import bounds, expressions
 from papers.search.backends import Hit, Lookup, current_backend
+from papers.search.close import CloseMatches, find_close_matches
 from papers.search.documents import doi_label
 from papers.search.expressions import AllOf, Expression
-from papers.search.query import MAX_LENGTH, Query, parse_query
+from papers.search.parsing import parse_query
+from papers.search.pasting import find_pasted_doi, find_pasted_id
+from papers.search.query import Query
 
 # Only this many papers are counted or scored at a time, which is what keeps a common word quick.
 WINDOW = 500
+SAMPLE = 100
 NO_LIMIT = 2**31
-MAX_CITATION_LENGTH = 2_000
-
-_DOI = re.compile(r"(?:(?:https?://)?(?:dx\.)?doi\.org/|doi:\s*)?(10\.\d{4,9}/\S+)", re.IGNORECASE)
 
 
 class Results:
     """The visible papers that match, best or newest first. Only what is asked for is looked up.
 
     `bounded` results stay quick on any site, and tell in `endings` and `cut_at` what was left out.
+    `with_close` adds the close matches after the exact ones, which alone are counted.
     """
 
     def __init__(
@@ -39,15 +38,17 @@ class Results:
         by_date: bool = False,
         among: QuerySet[Paper] | None = None,
         bounded: bool = False,
+        with_close: bool = False,
     ) -> None:
         self.query = query
+        self._with_close = with_close
         self._backend = current_backend()
         self.endings = bounds.find_common_endings(query) if bounded else {}
         expression = bounds.spell_out(expressions.build_expression(query), self.endings)
         self._lookup = Lookup(expression, query.since, query.until, WINDOW + 1, among)
         self._horizon = bounds.find_horizon(query, self._lookup) if bounded else None
         self._lookup = replace(self._lookup, since=self._horizon or query.since)
-        words = [t for clause in expressions.main_clauses(query) for t in clause if not t.field]
+        words = [t for t in expressions.main_terms(query) if t.field in ("", "all", "abs")]
         self._is_ranked = bool(words) and not by_date
         is_scored = not bounds.is_slow_to_score(words, has_horizon=bool(self._horizon))
         self._score_by = tuple(token for t in words for token in t.tokens) if is_scored else ()
@@ -65,13 +66,26 @@ class Results:
         """Return the earliest day that was searched, if older papers might match too."""
         return None if self.has_more_than_counted else self._horizon
 
+    @property
+    def sample(self) -> list[int]:
+        """List the newest exact matches, to tell what the results are like."""
+        return [hit.paper_id for hit in self._newest[:SAMPLE]]
+
     def ids(self, start: int, stop: int) -> list[int]:
         found: dict[int, None] = {}
         for hits in self._tiers(stop):
             found |= dict.fromkeys(hit.paper_id for hit in hits)
             if len(found) >= (stop if self.has_more_than_counted else min(stop, self.count)):
                 break
-        return list(found)[start:stop]
+        close = self.close.ids if self._with_close and len(found) < stop else []
+        return [*found, *close][start:stop]
+
+    @cached_property
+    def close(self) -> CloseMatches:
+        if self.has_more_than_counted:
+            return CloseMatches()
+        exact = {hit.paper_id for hit in self._newest}
+        return find_close_matches(self.query, self._lookup, exact)
 
     def papers(self, start: int, stop: int, papers: QuerySet[Paper]) -> list[Paper]:
         """Load a slice of the results through a queryset such as `Paper.objects.for_cards()`."""
@@ -87,13 +101,14 @@ class Results:
         """Yield ever looser sets of matches. A paper ranks in the first that has it."""
         if self._is_ranked and self.count > 1:
             since = date.fromordinal(self._newest[-1].ordinal)
-            if not self.query.prefixes:  # A prefix is too slow to look up once for each tier.
-                yield from self._close_tiers(since)
+            # A prefix is too slow to look up once for each tier.
+            if not any(term.is_prefix for term in self.query.terms):
+                yield from self._top_tiers(since)
             yield self._best(self._lookup.expression, since)
         yield self._newest
         yield self._backend.find(replace(self._lookup, limit=stop))
 
-    def _close_tiers(self, window_since: date) -> Iterator[list[Hit]]:
+    def _top_tiers(self, window_since: date) -> Iterator[list[Hit]]:
         query, matches = self.query, self._lookup.expression
         titles = [
             expressions.match_exactly(query),
@@ -120,7 +135,7 @@ def matching_ids(
     limit: int = NO_LIMIT,
 ) -> list[int]:
     """Return the ids of matching visible papers, newest first. Days narrow it most cheaply."""
-    query = parse_query(text)
+    query, among = read_search(text, among)
     if not query:
         return []
     query.narrow(since, until)
@@ -128,17 +143,14 @@ def matching_ids(
     return [hit.paper_id for hit in current_backend().find(lookup)]
 
 
-def find_pasted_id(text: str) -> str | None:
-    """Return the arXiv id in a pasted id, link or citation.
-
-    An id in quotation marks or after a search's operator is text to look for, and gives None.
-    """
-    ids = find_ids(text[:MAX_CITATION_LENGTH])
-    if len(ids) != 1:
-        return None
-    operator = r'"|(?<!\S)-|NOT |OR |\b(?:abs|ti|title):'
-    is_search = re.search(rf"(?:{operator})(?i:arxiv:)?{re.escape(ids[0])}", text)
-    return None if is_search else ids[0]
+def read_search(
+    text: str, among: QuerySet[Paper] | None = None
+) -> tuple[Query, QuerySet[Paper] | None]:
+    """Return a query and the papers to run it among. A pasted reference is for that one paper."""
+    if paper := find_pasted_paper(text):
+        papers = Paper.objects.all() if among is None else among
+        return Query(since=paper.listed_on, until=paper.listed_on), papers.filter(pk=paper.pk)
+    return parse_query(text), among
 
 
 def find_pasted_paper(text: str) -> Paper | None:
@@ -146,8 +158,10 @@ def find_pasted_paper(text: str) -> Paper | None:
     papers = Paper.objects.visible()
     if arxiv_id := find_pasted_id(text):
         return papers.filter(arxiv_id=arxiv_id).first()
-    if doi := _DOI.fullmatch(unquote(text[:MAX_LENGTH].strip())):
-        label = expressions.Phrase((doi_label(doi[1]),))
-        hits = current_backend().find(Lookup(label, date.min, date.max, 1))
+    if doi := find_pasted_doi(text):
+        # A closing bracket may be the DOI's own, or the citation's.
+        spellings = (doi, doi.rstrip(".,;)>"))
+        labels = expressions.any_of(expressions.Phrase((doi_label(each),)) for each in spellings)
+        hits = current_backend().find(Lookup(labels, date.min, date.max, 1))
         return papers.filter(pk__in=[hit.paper_id for hit in hits]).first()
     return None

@@ -21,13 +21,15 @@ _TOKEN = re.compile(
 )
 _POSSESSIVE = re.compile(r"(?<=\w)['’]s\b")
 # A Greek letter is spelt out, so that "Lyman alpha" finds "Lyman-α".
+_GREEK = {
+    chr(code): unicodedata.name(chr(code)).split()[-1].lower()
+    for code in range(ord("α"), ord("ω") + 1)
+} | {"λ": "lambda"}
 _SPELLINGS = str.maketrans(
-    {
-        chr(code): f" {unicodedata.name(chr(code)).split()[-1].lower()} "
-        for code in range(ord("α"), ord("ω") + 1)
-    }
-    | {"λ": " lambda ", "∗": "*", "♯": "#", "\xad": ""}
+    {letter: f" {name} " for letter, name in _GREEK.items()} | {"∗": "*", "♯": "#", "\xad": ""}
 )
+_PLAIN_KEYBOARD = str.maketrans(_GREEK | {"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+_HARD_TO_TYPE = re.compile("[äöüøå]|[α-ω][a-zα-ω]|[a-z][α-ω]")
 
 _IRREGULAR = dict(
     pair.split(":")
@@ -56,13 +58,21 @@ def tokenise(text: str) -> list[str]:
     return list(chain.from_iterable(map(_tokenise_chunk, chunks)))
 
 
+def respell(text: str) -> str | None:
+    """Write text as it is typed on an English keyboard, "mueller" or "musr", if that differs."""
+    if text.isascii():
+        return None
+    text = unicodedata.normalize("NFKC", text).lower()
+    return text.translate(_PLAIN_KEYBOARD) if _HARD_TO_TYPE.search(text) else None
+
+
 @lru_cache(maxsize=50_000)
 def _tokenise_chunk(chunk: str) -> tuple[str, ...]:
     text = _POSSESSIVE.sub("", fold(chunk).translate(_SPELLINGS))
-    return tuple(map(_stem, _TOKEN.findall(text)))
+    return tuple(map(drop_plural, _TOKEN.findall(text)))
 
 
-def _stem(word: str) -> str:
+def drop_plural(word: str) -> str:
     """Return what a singular and its plural share. It need not be a word: "bias" gives "bia"."""
     word = _IRREGULAR.get(word, word)[:MAX_TOKEN_LENGTH]
     if len(word) <= 3 or word in _NOT_PLURAL:
@@ -72,3 +82,23 @@ def _stem(word: str) -> str:
     if len(word) > 3 and word.endswith("ie"):
         return f"{word[:-2]}y"
     return word[:-1] if word.endswith(("sse", "xe", "che", "she")) else word
+
+
+# They say nothing of a subject. Stored vectors leave them out, so the list must not change.
+STOP_WORDS = frozenset(
+    tokenise(
+        """
+        a about above across after again against all along already also although always among an
+        and another any are as at be because been before being below between beyond both but by
+        can cannot could despite did do does during each either even every few finally first for
+        from further furthermore had has have having hence here how however if in including
+        instead into is it its itself just like many may might more moreover most much must
+        namely neither no nor not now of often on once only onto or other our out over paper per
+        present propose proposed rather same several should show shown since so some still such
+        than that the their them then there thereby therefore these they this those though
+        through thus to together too toward towards under until up upon us use used using very
+        via was we well were what when where whereas whether which while who whose why will with
+        within without would yet
+        """
+    )
+)

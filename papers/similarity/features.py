@@ -12,7 +12,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from papers.search.tokens import tokenise
+from papers.search.tokens import STOP_WORDS, tokenise
 
 Integers = NDArray[np.int64]
 
@@ -33,24 +33,6 @@ MAX_COUNT = (1 << COUNT_BITS) - 1
 BREAK = 0  # Stands in for a stop word or for punctuation. No pair of words reaches across it.
 
 _PUNCTUATION = bytes.maketrans(b'-/"([,;:?!)]', b"     .......")
-
-STOP_WORDS = frozenset(
-    tokenise(
-        """
-        a about above across after again against all along already also although always among an
-        and another any are as at be because been before being below between beyond both but by
-        can cannot could despite did do does during each either even every few finally first for
-        from further furthermore had has have having hence here how however if in including
-        instead into is it its itself just like many may might more moreover most much must
-        namely neither no nor not now of often on once only onto or other our out over paper per
-        present propose proposed rather same several should show shown since so some still such
-        than that the their them then there thereby therefore these they this those though
-        through thus to together too toward towards under until up upon us use used using very
-        via was we well were what when where whereas whether which while who whose why will with
-        within without would yet
-        """
-    )
-)
 
 
 class Kind(IntEnum):

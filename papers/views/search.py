@@ -9,9 +9,9 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from papers.arxiv import calendar
+from papers.catalogue.taxonomy import Subject, current_taxonomy
 from papers.search import (
     MAX_LENGTH,
-    Query,
     QueryError,
     Results,
     clean_query,
@@ -19,7 +19,11 @@ from papers.search import (
     find_pasted_paper,
     parse_query,
 )
+from papers.search.authors import find_named_authors
 from papers.search.cards import build_result_cards, papers_for_results
+from papers.search.close import CloseMatches
+from papers.search.marking import Marker
+from papers.search.narrowing import list_categories, list_periods
 from papers.search.results import WINDOW
 from papers.views.queries import DayField, read_query
 
@@ -32,6 +36,14 @@ class SearchOptions(forms.Form):
     since = DayField(required=False)
     until = DayField(required=False)
     page = forms.IntegerField(required=False, min_value=1, max_value=LAST_PAGE)
+    category = forms.CharField(required=False, max_length=2000)
+
+    def clean_category(self) -> list[Subject]:
+        codes = self.cleaned_data["category"].replace("+", " ").split()
+        subjects = list(map(current_taxonomy().find, codes))
+        if None in subjects:
+            raise forms.ValidationError("arXiv has no such archive or category.")
+        return list(dict.fromkeys(filter(None, subjects)))
 
 
 @require_safe
@@ -39,7 +51,12 @@ class SearchOptions(forms.Form):
 def search(request: HttpRequest) -> HttpResponse:
     text = request.GET.get("q", "")
     options = read_query(SearchOptions(request.GET))
-    context = {"text": text.replace("\0", " "), "options": options, "max_length": MAX_LENGTH}
+    context = {
+        "text": text.replace("\0", " "),
+        "options": options,
+        "chosen": "+".join(subject.code for subject in options["category"]),
+        "max_length": MAX_LENGTH,
+    }
 
     paper = find_pasted_paper(text)
     if arxiv_id := paper.arxiv_id if paper else find_pasted_id(text):
@@ -51,26 +68,36 @@ def search(request: HttpRequest) -> HttpResponse:
         query = parse_query(text)
         if query:
             query.narrow(options["since"], options["until"])
-        context |= _find(query, options["sort"] == "date", options["page"] or 1)
+            query.keep_to(subject.code for subject in options["category"])
+        results = Results(query, by_date=options["sort"] == "date", bounded=True, with_close=True)
+        context |= _show(results, options["page"] or 1, options["category"])
     return render(request, "papers/search.html", context)
 
 
-def _find(query: Query, by_date: bool, page: int) -> dict[str, object]:
-    results = Results(query, by_date=by_date, bounded=True)
-    if not (results.count or results.cut_at) and (completed := query.completed()):
-        wider = Results(completed, by_date=by_date, bounded=True)
-        results = wider if wider.count else results
-    papers = results.papers((page - 1) * PAGE, page * PAGE, papers_for_results())
-    has_more = results.has_more_than_counted or results.count > page * PAGE
+def _show(results: Results, page: int, chosen: list[Subject]) -> dict[str, object]:
+    query, start = results.query, (page - 1) * PAGE
+    papers = results.papers(start, start + PAGE + 1, papers_for_results())
+    papers, has_more = papers[:PAGE], len(papers) > PAGE
+    exact = max(results.count - start, 0)
+    close = results.close if exact < PAGE else CloseMatches()
+    cards = build_result_cards(papers, Marker(query, close.words))
+    sample = results.sample + close.ids[:PAGE]
     kept = ""
     with suppress(QueryError):
-        kept = clean_query(str(results.query))
+        kept = clean_query(str(query))
     return {
         "results": results,
+        "has_matches": bool(sample),
         "papers": papers,
-        "cards": build_result_cards(papers, results.query),
+        "exact_cards": cards[:exact],
+        "close_cards": cards[exact:],
+        "repairs": close.repairs,
+        "authors": find_named_authors(query, results.sample) if page == 1 else [],
+        "categories": dict.fromkeys(
+            [*(chosen if len(chosen) == 1 else []), *list_categories(sample)]
+        ),
+        "periods": list_periods(),
         "problems": query.problems,
-        "unfinished": query.terms[-1].text if results.query is not query else "",
         "query": kept,
         "earlier": results.cut_at and results.cut_at - calendar.DAY,
         "previous_page": page - 1,

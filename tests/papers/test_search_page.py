@@ -50,19 +50,19 @@ def test_a_match_beyond_the_byline_or_in_the_comments_is_shown(client):
 
 
 def test_markup_in_a_query_or_a_paper_stays_text(client):
-    make_paper(title="<b>bold</b> & amp", authors="A A, B B, C C, <b>bold</b> Amp")
-    html = search(client, '"><b>bold</b> amp')
+    make_paper(title="<q>bold</q> & amp", authors="A A, B B, C C, <q>bold</q> Amp")
+    html = search(client, '"><q>bold</q> amp')
     assert len(papers_on(html)) == 1
-    assert not select(html, "main b")
-    assert texts(html, ".paper-title") == ["<b>bold</b> & amp"]
+    assert not select(html, "main q")
+    assert texts(html, ".paper-title") == ["<q>bold</q> & amp"]
 
 
 def test_an_unfinished_word_is_completed_only_if_nothing_has_it_whole(client):
     whole, longer = make_paper(title="Graph"), make_paper(title="Graphene")
     assert papers_on(search(client, "graph")) == [whole.arxiv_id]
-    html = search(client, "graphe")
+    html = search(client, "graphen")
     assert papers_on(html) == [longer.arxiv_id]
-    assert "words that begin with it" in text_of(html)
+    assert texts(html, ".repairs em") == ["graphene"]
 
 
 @pytest.mark.parametrize(
@@ -152,12 +152,13 @@ def test_a_search_of_common_words_stops_early_and_offers_the_rest(client, monkey
 def test_a_common_prefix_stands_for_its_commonest_words_and_says_so(client, monkeypatch, field):
     monkeypatch.setattr(bounds, "MOST_READ", 1)
     monkeypatch.setattr(bounds, "MOST_ENDINGS", 1)
-    common = make_paper(title="Control", abstract="Controls. " * bounds.COMMON_USES)
-    rare = make_paper(title="Conifers", abstract="Conifers.")
+    common = make_paper(title="Control", abstract="")
+    rare = make_paper(title="Conifers", abstract="")
+    make_paper(title="Control", abstract="", listed_on=MONDAY - timedelta(7))
 
-    cut, whole = search(client, f"{field}con*"), search(client, f"{field}coni*")
+    cut, whole = (search(client, f"{field}{start}*", since=MONDAY) for start in ("con", "coni"))
 
     assert (papers_on(cut), papers_on(whole)) == ([common.arxiv_id], [rare.arxiv_id])
     assert "only the commonest" in text_of(cut)
     assert "only the commonest" not in text_of(whole)
-    assert set(matching_ids(f"{field}con*")) == {common.pk, rare.pk}
+    assert set(matching_ids(f"{field}con*", since=MONDAY)) == {common.pk, rare.pk}

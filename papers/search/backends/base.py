@@ -11,7 +11,8 @@ from django.db.models.expressions import RawSQL
 
 from papers.models import Paper
 from papers.search.documents import Document
-from papers.search.expressions import Expression
+from papers.search.expressions import EVERY_PAPER, AllOf, Expression
+from papers.search.lexicon import Word
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,13 @@ class Lookup:
     limit: int
     among: QuerySet[Paper] | None = None
     score_by: tuple[str, ...] = ()
+
+    def requiring(self, part: Expression) -> Expression:
+        """Return this lookup's expression with one more condition."""
+        if not isinstance(self.expression, AllOf):
+            return AllOf((part, self.expression))
+        others = (other for other in self.expression.parts if other != EVERY_PAPER)
+        return AllOf((part, *others), self.expression.without)
 
     def among_sql(self, column: str) -> tuple[str, Sequence[Any]]:
         if self.among is None:
@@ -47,6 +55,12 @@ class Backend(Protocol):
 
     def find(self, lookup: Lookup) -> list[Hit]:
         """Return the matches, newest first. High scores are best; all are 0 without `score_by`."""
+
+    def find_sharing(self, words: Sequence[Word], lookup: Lookup) -> dict[int, float]:
+        """Of a lookup's matches, find those with most of some words, and sum their weights.
+
+        Hidden papers are included: leave them out when loading.
+        """
 
     def find_day_beyond(self, lookup: Lookup) -> date | None:
         """Return the day of the first match past the limit, from the index alone."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from itertools import combinations
 
 from django.db import connection
 from django.db.models.expressions import RawSQL
@@ -9,6 +10,11 @@ from django.db.models.expressions import RawSQL
 from papers.search.backends.base import Hit, Lookup
 from papers.search.documents import Document
 from papers.search.expressions import AllOf, AnyOf, Expression, Phrase
+from papers.search.lexicon import Lexicon, Word
+
+# GIN finds papers quickly, but each must be read to be weighed. So many are aimed at, and at most.
+WEIGHED = 1_500
+MOST_WEIGHED = 20_000
 
 
 class PostgreSQLBackend:
@@ -56,6 +62,33 @@ class PostgreSQLBackend:
             cursor.execute(sql, params)
             return list(map(Hit._make, cursor.fetchall()))
 
+    def find_sharing(self, words: Sequence[Word], lookup: Lookup) -> dict[int, float]:
+        among, among_params = lookup.among_sql("paper_id")
+        total = " + ".join(f"{w.weight}::float * (tokens @@ %s::tsquery)::int" for w in words)
+        # The subquery hides the words from the planner, which would read the whole table.
+        sql = f"""
+            SELECT paper_id, total FROM (
+                SELECT paper_id, {total} AS total FROM papers_search
+                WHERE tokens @@ (SELECT %s::tsquery) AND ordinal BETWEEN %s AND %s AND {among}
+                LIMIT {MOST_WEIGHED}
+            ) weighed
+            ORDER BY total DESC, paper_id DESC LIMIT %s
+        """
+        each = [_write(word.expression) for word in words]
+        days = lookup.since.toordinal(), lookup.until.toordinal()
+        found: dict[int, float] = {}
+        share = WEIGHED / max(Lexicon([]).size, 1)
+        with connection.cursor() as cursor:
+            while True:
+                likeliest, is_complete = _choose_likeliest(words, share)
+                if likeliest.parts:
+                    match = _write(lookup.requiring(likeliest))
+                    cursor.execute(sql, [*each, match, *days, *among_params, lookup.limit])
+                    found = dict(cursor.fetchall())
+                if is_complete or len(found) == lookup.limit:
+                    return found
+                share *= 8
+
     def find_day_beyond(self, lookup: Lookup) -> date | None:
         sql = """
             SELECT ordinal FROM papers_search
@@ -75,6 +108,27 @@ class PostgreSQLBackend:
     def clear(self) -> None:
         with connection.cursor() as cursor:
             cursor.execute("TRUNCATE papers_search")
+
+
+def _choose_likeliest(words: Sequence[Word], share: float) -> tuple[AnyOf, bool]:
+    """Match about a share of all papers, by the rarest words and pairs. Tell if that is all."""
+    words = sorted(words, key=lambda word: word.share)
+    choices = [(word.share, word, word) for word in words]
+    choices += [(one.share * other.share, one, other) for one, other in combinations(words, 2)]
+    partners: dict[Word, list[Word]] = {}
+    for size, word, partner in sorted(choices):
+        if word not in partners.get(word, []):
+            share -= size
+            if share < 0:
+                break
+            partners.setdefault(word, []).append(partner)
+    parts = (
+        word.expression
+        if word in others
+        else AllOf((word.expression, AnyOf(tuple(other.expression for other in others))))
+        for word, others in partners.items()
+    )
+    return AnyOf(tuple(parts)), share >= 0
 
 
 def _vector(document: Document) -> str:
@@ -100,10 +154,12 @@ def _quote(token: str) -> str:
 
 def _write(expression: Expression) -> str:
     match expression:
-        case Phrase(tokens, in_prose=True):
-            return f"({' <-> '.join(f'{_quote(token)}:AC' for token in tokens)})"
-        case Phrase(tokens, is_prefix):
-            return f"({' <-> '.join(map(_quote, tokens))}{':*' * is_prefix})"
+        case Phrase(tokens, is_prefix, in_prose, in_abstract):
+            *head, last = tokens
+            weights = "AC" if in_prose else "C" * in_abstract
+            lexemes = [f"{_quote(token)}:{weights}" for token in head]
+            lexemes.append(f"{_quote(last)}:{'*' * is_prefix}{weights}")
+            return f"({' <-> '.join(lexeme.removesuffix(':') for lexeme in lexemes)})"
         case AnyOf(parts):
             return f"({' | '.join(map(_write, parts))})"
         case AllOf(parts, without):

@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Sequence
 from datetime import date
 
+import numpy as np
 from django.db import connection
 from django.db.models.expressions import RawSQL
 
@@ -15,6 +16,7 @@ from papers.models import Paper
 from papers.search.backends.base import Hit, Lookup
 from papers.search.documents import SOURCE_FIELDS, Document, build_document
 from papers.search.expressions import AllOf, AnyOf, Expression, Phrase
+from papers.search.lexicon import Word
 
 ENTRY_BITS = 32
 LAST_ENTRY = 2**ENTRY_BITS - 1
@@ -58,6 +60,32 @@ class SQLiteBackend:
         with connection.cursor() as cursor:
             cursor.execute(sql, [_write(lookup.expression), *days, *among_params, lookup.limit])
             return list(map(Hit._make, cursor.fetchall()))
+
+    def find_sharing(self, words: Sequence[Word], lookup: Lookup) -> dict[int, float]:
+        # Each word's entries come as one text, since making rows would take most of the time.
+        among, among_params = lookup.among_sql("paper_id")
+        if lookup.among is not None:
+            among = f"rowid & {LAST_ENTRY} IN (SELECT id FROM papers_search_entry WHERE {among})"
+        sql = f"""
+            SELECT coalesce(group_concat(rowid & {LAST_ENTRY}), '') FROM papers_search
+            WHERE papers_search MATCH %s AND rowid BETWEEN %s AND %s AND {among}
+        """
+        days = _row_id(lookup.since, 0), _row_id(lookup.until, LAST_ENTRY)
+        with connection.cursor() as cursor:
+            lists = []
+            for word in words:
+                match = _write(lookup.requiring(word.expression))
+                cursor.execute(sql, [match, *days, *among_params])
+                lists.append(np.fromstring(cursor.fetchone()[0], np.int64, sep=","))
+            weights = np.repeat([word.weight for word in words], list(map(len, lists)))
+            totals = np.bincount(np.concatenate(lists), weights)
+            found = np.flatnonzero(totals)
+            best = found[np.argsort(totals[found], kind="stable")[-lookup.limit :]].tolist()
+            cursor.execute(
+                "SELECT paper_id, id FROM papers_search_entry "
+                f"WHERE id IN ({', '.join(map(str, best))})"
+            )
+            return {paper_id: float(totals[entry]) for paper_id, entry in cursor.fetchall()}
 
     def find_day_beyond(self, lookup: Lookup) -> date | None:
         sql = f"""
@@ -132,8 +160,9 @@ def _checksum(document: Document) -> int:
 
 def _write(expression: Expression) -> str:
     match expression:
-        case Phrase(tokens, is_prefix, in_prose=True):
-            return f"({{title abstract}} : {_write(Phrase(tokens, is_prefix))})"
+        case Phrase(tokens, is_prefix, in_prose, in_abstract) if in_prose or in_abstract:
+            columns = "title abstract" if in_prose else "abstract"
+            return f"({{{columns}}} : {_write(Phrase(tokens, is_prefix))})"
         case Phrase(tokens, is_prefix):
             words = " ".join(tokens).replace('"', '""')
             return f'"{words}"{" *" * is_prefix}'
