@@ -52,7 +52,7 @@ class SavedOut(Schema):
 
 
 class SavedIn(Schema):
-    """What is left out stays as it is."""
+    """Changes to a saved paper. A field that is left out keeps its value."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -66,7 +66,7 @@ class TagOut(Schema):
 
 
 class TagIn(Schema):
-    name: str = Field(max_length=300, description="Another tag's merges the two.")
+    name: str = Field(max_length=300, description="Another tag's name merges the two.")
 
 
 class ImportIn(Schema):
@@ -137,7 +137,7 @@ def rename_tag(request: HttpRequest, tag: str, body: TagIn) -> TagOut:
 
 @router.delete("library/tags/{path:tag}", response={204: None})
 def remove_tag(request: HttpRequest, tag: str) -> Status[None]:
-    """Its papers stay in the library."""
+    """Remove a tag, and keep its papers in the library."""
     saving.rename_tag(caller(request), _tag(request, tag), "")
     return Status(204, None)
 
@@ -154,13 +154,17 @@ def export_library(
 @router.get("library/imports", response=list[ImportSummaryOut])
 @paginate(CursorPaging)
 def list_imports(request: HttpRequest) -> QuerySet[LibraryImport]:
-    """Newest first."""
+    """List your imports, newest first."""
     return caller(request).imports.order_by("-id")
 
 
 @router.post("library/imports", response={201: ImportOut})
 def start_import(request: HttpRequest, body: ImportIn) -> Status[LibraryImport]:
-    """Papers that the site holds are saved at once. Ask again until none is `waiting`."""
+    """Save the papers that the site holds, and fetch the rest. Ask again until none is `waiting`.
+
+    An entry without an arXiv id is matched by its DOI, or by its title and first author. If it
+    matches nothing, it is among the `problems` as `no_id`, with a `remark` only if it is faulty.
+    """
     with refusing_invalid():
         references, tags = read_references(body.text), saving.clean_tags(body.tags)
         return Status(201, importing.start_import(caller(request), references, "API", tags))
@@ -173,7 +177,7 @@ def read_import(request: HttpRequest, import_id: int) -> LibraryImport:
 
 @router.post("library/imports/{import_id}/stop", response=ImportOut)
 def stop_import(request: HttpRequest, import_id: int) -> LibraryImport:
-    """What has been saved stays, and nothing more is fetched."""
+    """Stop fetching. The papers that are already saved stay."""
     batch = read_import(request, import_id)
     importing.stop_import(batch)
     return batch

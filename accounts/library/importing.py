@@ -172,7 +172,7 @@ def _waiting() -> QuerySet[ImportItem]:
 
 
 def _claim_next() -> ImportItem | None:
-    """Take an item by booking its next attempt, so that a crash only delays it."""
+    """Claim a due item by setting the time of its retry, so that a crash only delays it."""
     due = _waiting().filter(due_at__lte=timezone.now())
     # By position, so that a short import does not wait behind a long one.
     while item := due.select_related("batch__user").order_by("position", "pk").first():

@@ -1,7 +1,7 @@
 """Convert typeset text back to LaTeX that needs no package.
 
-arXiv's own TeX will not do: it has authors' macros, stray dollars and raw Unicode. What the
-typesetter made of it has a small, closed grammar, so whatever is written from that compiles.
+arXiv's own TeX may not compile: it has authors' macros, stray dollars and raw Unicode. The
+typesetter's HTML uses only a few known elements, so LaTeX written from it does.
 """
 
 import re
@@ -160,7 +160,7 @@ def _write_maths_character(character: str) -> str:
 
 
 def _end_command(latex: str) -> str:
-    """Keep a closing command from running into the next letter."""
+    """Add a space after a final command, so that the next letter is not read as part of it."""
     return f"{latex} " if re.search(r"\\[A-Za-z]+$", latex) else latex
 
 

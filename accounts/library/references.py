@@ -54,7 +54,7 @@ def _merge(group: list[Reference]) -> Reference:
 
 
 def _parse(text: str) -> Iterator[Reference]:
-    """Go by the format that shows first, since a note may quote another."""
+    """Parse the text in the format that it starts with, since a note may quote another."""
     block, record = bibtex.BLOCK.search(text), ris.RECORD.search(text)
     first = min(filter(None, [block, record]), key=re.Match.start, default=None)
     if header := tables.find_header(text[: first.start()] if first else text):

@@ -37,7 +37,7 @@ def import_text(
 
 
 def read_next_upload() -> None:
-    """Import the longest-waiting text. Its next attempt is booked first, in case of a crash."""
+    """Import the longest-waiting text. Its retry is scheduled first, in case of a crash."""
     due = ImportUpload.objects.filter(due_at__lte=timezone.now())
     pk = due.order_by("due_at").values_list("pk", flat=True).first()
     retry_at = timezone.now() + RETRY_AFTER

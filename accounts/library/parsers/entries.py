@@ -11,7 +11,7 @@ from papers.arxiv.ids import find_ids
 
 MAX_LABEL_LENGTH = 200
 MAX_FIELD_LENGTH = 2_000  # Of a title, a name, or a field that is searched for an id.
-UNREADABLE_ID = "No arXiv id can be read in it."
+UNREADABLE_ID = "Look for a typing slip, or give the paper’s arXiv link."
 
 MEANT_AS_ID = re.compile(r"https?://|www\.|arxiv(?:\.org/|:\S)|\d{4}\.\d", re.IGNORECASE)
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"]+")

@@ -78,7 +78,8 @@ def read_table(text: str, header: Header) -> Iterator[Reference]:
             problem = f"A quotation mark is missing or out of place, so {lines} are not read."
             yield Reference(make_label(number, "A row of the table"), problem=problem)
         else:
-            if any(map(str.strip, row)) and list(map(_find_role, row)) != header.roles:
+            is_header_again = list(map(_find_role, row)) == header.roles
+            if any(map(str.isalnum, "".join(row))) and not is_header_again:
                 yield _read_row(row, header.roles, number)
 
 
@@ -107,13 +108,15 @@ def _read_row(row: list[str], roles: list[str], number: int) -> Reference:
         notes = keep_readers_notes(map(note_to_text, pieces))
     # Under a header that we do not know, only a cell with nothing else in it can name the paper.
     lone_words = [cell for cell in cells[""] if " " not in cell]
+    if {"id", "place"}.isdisjoint(roles):
+        cells["id"] = [arxiv_id for word in lone_words for arxiv_id in find_ids(word)]
     return build_reference(
         number,
         title="".join(cells["title"][:1]),
         fallback_label=" ".join(row),
         authors=cells["author"],
         ids=cells["id"],
-        places=[*cells["place"], *(f"arXiv:{found}" for w in lone_words for found in find_ids(w))],
+        places=sorted(cells["place"], key=lambda cell: " " in cell) + lone_words,
         tags=tags,
         notes=notes,
     )

@@ -23,7 +23,7 @@ from papers.models import Paper
 @csrf_exempt  # `survives_sign_in` checks the token.
 @vary_on_headers("HX-Request")
 def annotate(request: HttpRequest, arxiv_id: str) -> HttpResponseBase:
-    """Show the form, or take it. A note sent after the session has ended waits for the sign-in."""
+    """Show or submit the form. A note sent after the session has ended waits for the sign-in."""
     view = _submit_form if request.method == "POST" else _open_form
     return view(request, arxiv_id=arxiv_id)
 

@@ -20,6 +20,8 @@ MAX_SELECTED = 500
 
 @survives_sign_in("selection")
 def act_on_selection(request: HttpRequest, user: User, data: Mapping[str, str]) -> HttpResponseBase:
+    if "cancel" in data:
+        return go_back(request, data)
     papers = read_selection(data)
     saved = user.saved_papers.filter(paper__in=papers)
     try:

@@ -99,6 +99,11 @@ def test_a_column_with_an_unknown_header_may_hold_the_link():
     assert read(text) == [("2603.00001", ("a",), "")]
 
 
+def test_a_link_wins_over_prose_and_a_stray_number_names_nothing():
+    text = "Extra,Price,URL\nSee arXiv:2603.00009,,arxiv.org/abs/2603.00001\n,2603.00008,"
+    assert [found.arxiv_id for found in read_references(text)] == ["2603.00001", ""]
+
+
 def test_an_unclosed_quotation_mark_is_reported_with_the_lines_that_it_costs():
     first, second = read_references('id,note\n2603.00001,\n2603.00002,"Open\n2603.00003,')
     assert first.arxiv_id == "2603.00001"

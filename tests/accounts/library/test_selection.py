@@ -62,8 +62,10 @@ def test_removal_asks_first_if_it_would_delete_a_note_and_spares_other_readers(
     question = press(reader, papers[1:], remove="")
     assert "notes on 1 paper will be deleted" in text_of(question)
     assert set(library(user)) == set(papers[1:])
-    fields = {f["name"]: f.get("value", "") for f in select(question, "form.actions [name]")}
-    press(reader, [], **fields)
+    fields = {f["name"]: f.get("value", "") for f in select(question, "form.actions input")}
+    press(reader, [], **fields, cancel="")
+    assert len(library(user)) == 2
+    press(reader, [], **fields, remove="")
     assert (library(user), len(library(other))) == ({}, 3)
 
 
