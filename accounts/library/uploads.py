@@ -55,4 +55,4 @@ def read_next_upload() -> None:
             if claimed.only("pk").delete()[0]:  # Unless it was stopped while it was being read.
                 importing.add_references(upload.batch, references, upload.tags)
     except ValidationError as error:
-        importing.refuse_upload(upload.batch, error.message)
+        importing.refuse_upload(upload.batch, error.messages[0])
