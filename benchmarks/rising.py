@@ -16,8 +16,10 @@ import numpy as np
 
 from papers.models import Paper, PhraseCount
 from papers.models.rising import MAX_DOUBT
-from papers.rising import detection, sweep
+from papers.rising import sweep
+from papers.rising.detection import Comparison, Rise
 from papers.rising.tallies import Tally
+from papers.rising.usage import measure_usage
 
 
 def deal(tallies: list[Tally], random: Random) -> Iterator[Tally]:
@@ -31,6 +33,10 @@ def deal(tallies: list[Tally], random: Random) -> Iterator[Tally]:
     for tally in tallies:
         *columns, hashes, bits = zip(*(papers.pop() for _ in tally.ids), strict=True)
         yield Tally(*map(np.array, columns), np.concatenate(hashes), np.concatenate(bits))
+
+
+def find_rises(tallies: list[Tally]) -> list[Rise]:
+    return Comparison(measure_usage(tallies)).find_rises(100)
 
 
 def main() -> None:
@@ -49,14 +55,14 @@ def main() -> None:
     latest = Tally.take(sweep.read_papers(Paper.objects.new_on(counts[-1].pk)))
     print(f"Reading {len(latest.ids):,} papers: {time.process_time() - started:.2f} s of CPU")
     started = time.process_time()
-    detection.find_rises(tallies)
-    print(f"Comparing: {time.process_time() - started:.2f} s of CPU")
+    find_rises(tallies)
+    print(f"Comparing all of arXiv: {time.process_time() - started:.2f} s of CPU")
     tracemalloc.start()
-    detection.find_rises(tallies)
+    find_rises(tallies)
     print(f"Comparing: {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB beyond the tallies")
     tracemalloc.stop()
 
-    runs = (detection.find_rises(list(deal(tallies, Random(seed)))) for seed in range(shuffles))
+    runs = (find_rises(list(deal(tallies, Random(seed)))) for seed in range(shuffles))
     false = [sum(rise.doubt <= MAX_DOUBT for rise in rises) for rises in runs]
     print(f"False findings in each shuffle: {false}")
 

@@ -16,6 +16,7 @@ from markets.fields import CreditsField, PriceField, SharesField
 from markets.lifecycle.curation import halt_word, reopen_word, retire_word
 from markets.models import (
     Entry,
+    Opening,
     Order,
     Position,
     Result,
@@ -237,3 +238,10 @@ class ResultAdmin(MarketAdmin[Result]):
     list_display = ["trader", "tick", "shares", "change", "stopped_out"]
     list_select_related = ["trader__user", "tick__stock__term"]
     search_fields = ["=trader__user__handle"]
+
+
+@admin.register(Opening)
+class OpeningAdmin(MarketAdmin[Opening]):
+    fields = list_display = ("term", "user", "created_at")
+    list_select_related = ["term", "user"]
+    search_fields = ["term__name", "user__handle"]

@@ -53,7 +53,7 @@ def _sections(request: HttpRequest, show_market: bool) -> list[Section]:
             ["/papers/" if signed_in else "/", "/papers/", "/abs/", "/authors/", "/search/"],
             True,
         ),
-        ("Trends", ["/market/compare/", "/trends/"], True),
+        ("Trends", ["/trends/"], True),
         ("Market", ["/market/", "/words/", "/portfolio/", "/leaderboard/"], show_market),
         ("Library", ["/library/"], signed_in),
     ]

@@ -293,6 +293,7 @@ HISTORY_DAYS: int | None = env.read("HISTORY_DAYS", env.days, None)  # None: see
 # The market
 
 MARKET_DEPTH = env.read("MARKET_DEPTH", env.whole_number, 250_000)
+READERS_OPEN_WORDS = env.read("READERS_OPEN_WORDS", env.switch, True)
 
 # Logs
 

@@ -9,7 +9,7 @@ from django.conf import settings
 from papers.fetching import paper_requests
 from papers.fetching.history import fill_history
 from papers.lib.locks import one_at_a_time
-from papers.rising.sweep import update_rising_words
+from papers.rising.sweep import can_wait, update_rising_words
 from papers.storing.retypesetting import retypeset_for_a_turn
 from peerrevenue import pipeline
 from peerrevenue.demo import listings
@@ -52,7 +52,7 @@ def count_words() -> None:
 @shared_task
 @one_at_a_time
 def find_rising_words() -> None:
-    if not (settings.DEMO and listings.due_days()):
+    if not (settings.DEMO and listings.due_days()) and not can_wait():
         update_rising_words(stopping)
 
 

@@ -4,7 +4,6 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 
 from peerrevenue.api import api
-from peerrevenue.proposals import views as rising
 from peerrevenue.views import activity, demo, errors, front
 
 to_cache_versions = RedirectView.as_view(pattern_name="admin:papers_cacheversion_changelist")
@@ -13,8 +12,6 @@ urlpatterns = [
     path("", front.front_page, name="front"),
     path("status/banner/", activity.banner, name="banner"),
     path("demo/publish/", demo.publish_next, name="demo-publish"),
-    path("market/rising/", rising.rising, name="rising"),
-    path("market/rising/propose/", rising.propose, name="propose-word"),
     path("", include("peerrevenue.trends.urls")),
     path("", include("papers.urls")),
     path("", include("markets.urls")),

@@ -59,6 +59,10 @@ def main(folder: Path) -> None:
         face = FACES.get(name.removesuffix(".woff2")[-10:])
         source = folder / f"STIXTwoText-{face}.otf" if face else maths
         cut(source, name, ranges, LATIN_FEATURES if re.search("latin.*normal", name) else [])
+    for script in ("latin", "latin-ext", "greek"):  # What draws a chart's PNG cannot read WOFF2.
+        font = TTFont(STATIC / "fonts" / f"stix-two-text-{script}-400-normal.woff2")
+        font.flavor = None
+        font.save(STATIC.parent / "trends" / "fonts" / f"stix-two-text-{script}-400-normal.otf")
 
 
 if __name__ == "__main__":

@@ -36,6 +36,9 @@ def export_account(user: User) -> dict[str, Any]:
         "proposed_words": list(
             user.nominations.order_by("pk").values("reason", "created_at", word=F("proposal__name"))
         ),
+        "opened_words": list(
+            user.openings.order_by("pk").values("created_at", word=F("term__slug"))
+        ),
         "curation": _curation(user),
     }
 

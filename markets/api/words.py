@@ -5,21 +5,30 @@ from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Prefetch, QuerySet
 from django.http import Http404, HttpRequest
-from ninja import Router
+from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
 
+from markets.api.portfolio import owner
 from markets.api.schemas import HistoryOut, MarketOut, MoversOut, UsageOut, WordDetailOut, WordOut
+from markets.lifecycle.subjects import open_subject
 from markets.models import Stock, Tick
+from markets.pricing.errors import MarketError
 from markets.reports.movers import pick_movers
 from markets.reports.usage import survey_usage
 from markets.status.hours import Hours, market_hours
 from markets.status.prices import latest_stock, live_stocks, why_not_trading
+from papers.api.errors import ApiError
 from papers.api.paging import CursorPaging
+from papers.catalogue.term_validation import MAX_LENGTH
 from papers.models import Term, TermCount
 
-router = Router(tags=["Words"], auth=None)
+router = Router(tags=["Words"])
 
 PRICES = ("index", "price", "depth", "change_listing", "change_week", "change_month", "volume")
+
+
+class WordIn(Schema):
+    word: str = Field(min_length=1, max_length=MAX_LENGTH, examples=["speculative decoding"])
 
 
 def find_word(slug: str) -> Term:
@@ -45,7 +54,7 @@ class WordPaging(CursorPaging):
         return page
 
 
-@router.get("words", response=list[WordOut])
+@router.get("words", auth=None, response=list[WordOut])
 @paginate(WordPaging)
 def list_words(request: HttpRequest, trading: bool | None = None) -> QuerySet[Term]:
     """Every word, by slug. `trading=true` keeps those that take orders."""
@@ -57,13 +66,23 @@ def list_words(request: HttpRequest, trading: bool | None = None) -> QuerySet[Te
     return terms.filter(is_open if trading else ~is_open)
 
 
-@router.get("words/{slug}", response=WordDetailOut)
+@router.post("words", response={200: WordDetailOut, 201: WordDetailOut})
+def create_word(request: HttpRequest, body: WordIn) -> Status[dict[str, Any]]:
+    """Open a phrase for trading: 201, or 200 if it trades already. A 422 says why it cannot."""
+    try:
+        term, is_new = open_subject(owner(request), body.word)
+    except MarketError as error:
+        raise ApiError(422, "cannot_open", str(error)) from None
+    return Status(201 if is_new else 200, get_word(request, term.slug))
+
+
+@router.get("words/{slug}", auth=None, response=WordDetailOut)
 def get_word(request: HttpRequest, slug: str) -> dict[str, Any]:
     term = find_word(slug)
     return describe(term, latest_stock(term)) | {"reason": why_not_trading(term)}
 
 
-@router.get("words/{slug}/history", response=list[HistoryOut])
+@router.get("words/{slug}/history", auth=None, response=list[HistoryOut])
 @paginate(CursorPaging)
 def list_word_history(
     request: HttpRequest, slug: str, since: date | None = None
@@ -75,7 +94,7 @@ def list_word_history(
     return rows.filter(day__gte=since or date.min).order_by("day")
 
 
-@router.get("words/{slug}/usage", response=UsageOut)
+@router.get("words/{slug}/usage", auth=None, response=UsageOut)
 def get_word_usage(request: HttpRequest, slug: str) -> dict[str, object]:
     """The categories that use a word, and the words that go with it."""
     usage = survey_usage(find_word(slug))
@@ -86,13 +105,13 @@ def get_word_usage(request: HttpRequest, slug: str) -> dict[str, object]:
     }
 
 
-@router.get("market", response=MarketOut)
+@router.get("market", auth=None, response=MarketOut)
 def get_market(request: HttpRequest) -> Hours:
     """Whether orders fill now, or are queued."""
     return market_hours()
 
 
-@router.get("market/movers", response=MoversOut)
+@router.get("market/movers", auth=None, response=MoversOut)
 def get_movers(request: HttpRequest) -> dict[str, list[str]]:
     """The words in the market page's headlines."""
     movers = pick_movers(live_stocks())

@@ -1,4 +1,5 @@
 from markets.models.ledger import Entry, Transfer
+from markets.models.openings import Opening
 from markets.models.orders import Order, Side
 from markets.models.settlements import Result, Settlement, Snapshot
 from markets.models.stocks import Stock, Tick
@@ -6,6 +7,7 @@ from markets.models.traders import Position, Trader
 
 __all__ = [
     "Entry",
+    "Opening",
     "Order",
     "Position",
     "Result",

@@ -8,7 +8,6 @@ from django.core.exceptions import BadRequest
 from markets.models import Side
 from markets.pricing.amounts import parse_amount
 from markets.pricing.errors import InvalidOrderError
-from markets.reports.comparison import Measure
 from markets.reports.trends import Period
 from markets.trading.quotes import Amount
 from papers.models.categories import Group
@@ -37,9 +36,6 @@ class WordQuery(TrendQuery):
 class CompareQuery(TrendQuery):
     words = forms.CharField(max_length=1000, required=False, initial="")
     add = forms.CharField(max_length=1000, required=False, initial="")
-    show = forms.TypedChoiceField(
-        choices=Measure.choices, coerce=Measure, required=False, initial=Measure.INDEX
-    )
 
 
 class MarketQuery(QueryForm):

@@ -18,7 +18,7 @@ from papers.models import (
     TermCount,
     Vector,
 )
-from papers.models.rising import PhraseCount
+from papers.models.rising import FieldTrend, PhraseCount
 from papers.text.names import parse_authors
 
 
@@ -105,6 +105,13 @@ class PhraseCountAdmin(ReadOnlyAdmin[PhraseCount]):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[PhraseCount]:
         return super().get_queryset(request).defer("packed")
+
+
+@admin.register(FieldTrend)
+class FieldTrendAdmin(ReadOnlyAdmin[FieldTrend]):
+    list_display = ["name", "subject", "rank", "papers", "expected"]
+    ordering = ["subject", "rank"]
+    search_fields = ["name", "subject"]
 
 
 @admin.register(CacheVersion)

@@ -69,7 +69,7 @@ class PaperOut(Schema):
 
     @staticmethod
     def resolve_abstract_html(paper: Paper) -> str:
-        words = tuple(term.as_word() for term in _terms(paper))
+        words = tuple(term.as_word() for term in _terms(paper) if term.highlighted)
         return _matcher(words).highlight(paper.abstract_html) if words else paper.abstract_html
 
 

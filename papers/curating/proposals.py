@@ -9,6 +9,7 @@ from papers.models.rising import Proposal
 from papers.search.tokens import tokenise
 
 MAX_KEY_LENGTH = 200
+MAX_WORDS = 5  # In a phrase that a reader proposes or opens.
 
 
 def key_of(phrase: str) -> str:

@@ -121,7 +121,7 @@ def highlight_abstract(paper: Paper, vocabulary: Vocabulary | None) -> SafeStrin
     html = paper.abstract_html
     if vocabulary:
         fields = current_taxonomy().fields_of(paper.categories)
-        html = vocabulary.matcher.highlight(html, fields, mark_repeats=True)
+        html = vocabulary.highlighter.highlight(html, fields, mark_repeats=True)
     return mark_safe(html)
 
 

@@ -118,6 +118,7 @@ RENAMED = {
     "papers.records": "papers.arxiv.records",
     "papers.renditions": "papers.storing.derived",
     "papers.retypesetting": "papers.storing.retypesetting",
+    "papers.rising.showing": "papers.rising.sweep",
     "papers.selecting": "papers.catalogue.selectors",
     "papers.shipped": "papers.storing.initial_data",
     "papers.sitemaps": "papers.views.sitemaps",
@@ -141,7 +142,7 @@ RENAMED = {
     "peerrevenue.queues": "peerrevenue.ops.queues",
     "peerrevenue.release": "peerrevenue.ops.release",
     "peerrevenue.server": "peerrevenue.ops.server",
-    "peerrevenue.views.rising": "peerrevenue.proposals.views",
+    "peerrevenue.views.rising": "peerrevenue.trends.overview",
     "peerrevenue.workers": "peerrevenue.ops.workers",
 }
 

@@ -15,7 +15,7 @@ from papers.models.fetching import (
 )
 from papers.models.listings import Backfill, Listing
 from papers.models.papers import DaySource, Paper
-from papers.models.rising import PhraseCount, Proposal, RisingWord
+from papers.models.rising import FieldTrend, PhraseCount, Proposal, RisingWord
 from papers.models.terms import Mention, Term, TermCount
 from papers.models.vectors import Vector
 
@@ -29,6 +29,7 @@ __all__ = [
     "DaySource",
     "Fetch",
     "FetchState",
+    "FieldTrend",
     "Filing",
     "Lease",
     "Listing",

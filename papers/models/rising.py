@@ -85,6 +85,28 @@ class RisingWord(Candidate):
         return f"{recent}, against {usual} at its earlier rate."
 
 
+class FieldTrend(models.Model):
+    """A phrase that is rising or fading in a field. Each comparison replaces all of these rows."""
+
+    subject = models.CharField(
+        max_length=40, blank=True, db_index=True, help_text="Its code. Empty for all of arXiv."
+    )
+    name = models.CharField("phrase", max_length=100)
+    key = models.CharField(max_length=200, help_text="The phrase without case, hyphens or plurals.")
+    rank = models.PositiveSmallIntegerField()
+    listings = models.PositiveSmallIntegerField(help_text="How many listings count as lately.")
+    papers = models.PositiveIntegerField(help_text="How many of their papers were about it.")
+    expected = models.FloatField(help_text="How many would have been, at its earlier rate.")
+    rates = models.JSONField(help_text="Papers in a thousand, over the history, oldest first.")
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_rising(self) -> bool:
+        return self.papers > self.expected
+
+
 class PhraseCount(models.Model):
     """The phrases in each of a listing's papers, so that no paper is read twice."""
 
@@ -93,6 +115,7 @@ class PhraseCount(models.Model):
     )
     counted_at = models.DateTimeField(null=True, help_text="The listing’s own, when it was read.")
     compared = models.BooleanField(default=False, help_text="The rising words take it in.")
+    version = models.PositiveSmallIntegerField(default=1, help_text="Of the rules that read it.")
     packed = models.BinaryField()
 
     def __str__(self) -> str:

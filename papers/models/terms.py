@@ -27,6 +27,9 @@ class Term(Versioned):
     opens_itself = models.BooleanField(
         default=False, help_text="It starts trading at its first mention, without a curator."
     )
+    highlighted = models.BooleanField(
+        default=True, help_text="A word that a reader opened is not, until a curator approves it."
+    )
     counted_at = models.DateTimeField(
         null=True, blank=True, help_text="Empty until its past mentions have been counted."
     )

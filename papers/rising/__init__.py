@@ -1,1 +1,1 @@
-"""Find the phrases whose use has risen beyond chance. See docs/readers/rising-words.md."""
+"""Find the phrases that are rising and fading in each field. See docs/readers/trends.md."""

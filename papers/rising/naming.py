@@ -32,13 +32,13 @@ class Finding:
         if self.is_one_word or set(self.key.split()).isdisjoint(other.key.split()):
             return False
         shared = set(self.rise.paper_ids).intersection(other.rise.paper_ids)
-        return 2 * len(shared) >= len(other.rise.paper_ids) - other.rise.expected
+        return 2 * len(shared) >= other.rise.excess
 
 
 def name_rises(
     rises: Sequence[Rise],
     load_papers: Callable[[Sequence[int]], Iterable[Sample]],
-    known_keys: Iterable[str],
+    known_keys: Iterable[str] = (),
 ) -> list[Finding]:
     """Merge overlapping phrases, and leave out the known ones with all that they account for."""
     spelt = (_spell(rise, list(load_papers(rise.paper_ids[:PAPERS_READ]))) for rise in rises)

@@ -47,13 +47,13 @@ def read_uses(text: str) -> Iterator[tuple[str, str, bool]]:
 
 
 def describe_paper(title: str, abstract: str) -> dict[int, int]:
-    """Map each phrase's hash to the bits that say how the paper uses it."""
+    """Map the hash of each phrase in the title, or repeated, to bits that say how it is used."""
     bits: dict[str, int] = {}
     for text, place in ((title, IN_TITLE), (abstract, 0)):
         for key, _, ends_run in read_uses(text):
             seen = bits[key] | REPEATED if key in bits else 0
             bits[key] = seen | place | (AS_NOUN if ends_run else 0)
-    return {hash_key(key): value for key, value in bits.items()}
+    return {hash_key(key): value for key, value in bits.items() if value & (IN_TITLE | REPEATED)}
 
 
 def hash_key(key: str) -> int:

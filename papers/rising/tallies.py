@@ -10,14 +10,21 @@ from numpy.typing import NDArray
 
 from papers.rising.phrases import describe_paper
 
+VERSION = 2
+"""Raise this whenever a listing would get another tally, so that each is read again."""
+
 
 class Sample(NamedTuple):
     """The fields of a paper that phrases are read from."""
 
     id: int
-    category: str
+    categories: str  # With spaces between, the primary first.
     title: str
     abstract: str
+
+    @property
+    def category(self) -> str:
+        return self.categories.split()[0]
 
 
 @dataclass(frozen=True)
@@ -36,7 +43,7 @@ class Tally:
         described = [describe_paper(paper.title, paper.abstract) for paper in papers]
         return cls(
             np.array([paper.id for paper in papers], np.int64),
-            np.array([paper.category for paper in papers], np.str_),
+            np.array([paper.categories for paper in papers], np.str_),
             np.array([len(phrases) for phrases in described], np.int64),
             np.array([phrase for phrases in described for phrase in phrases], np.uint32),
             np.array([bits for phrases in described for bits in phrases.values()], np.uint8),
@@ -44,7 +51,9 @@ class Tally:
 
     def pack(self) -> bytes:
         file = BytesIO()
-        np.savez(file, **{field.name: getattr(self, field.name) for field in fields(self)})
+        np.savez_compressed(
+            file, **{field.name: getattr(self, field.name) for field in fields(self)}
+        )
         return file.getvalue()
 
     @classmethod

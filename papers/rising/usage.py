@@ -1,6 +1,6 @@
-"""Count each phrase in each listing, beside the count that its categories would predict."""
+"""Join every listing's tally into one table of which papers are about which subjects."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,71 +10,82 @@ from papers.rising.phrases import AS_NOUN, IN_TITLE, REPEATED
 from papers.rising.tallies import Tally
 
 MIN_PAPERS = 6
-MIN_PAPERS_TO_SURGE = 20
 
-# What tells a subject from filler, as shares of the papers that use a phrase.
-MIN_AS_NOUN = 0.4
-MIN_AS_NOUN_TO_SURGE = 0.3
-MIN_IN_TITLE = 0.15
-MIN_REPEATED = 0.25
+# What tells a subject from filler, as shares of the papers that dwell on a phrase.
+MIN_AS_NOUN = 0.5
+MIN_AS_THEME = 0.5  # It is in the title, and the abstract comes back to it.
+AS_THEME = IN_TITLE | REPEATED
 
-Floats = NDArray[np.float32]
 Hashes = NDArray[np.uint32]
+Positions = NDArray[np.int32]
 
 
 @dataclass(frozen=True)
 class Usage:
-    """Counts of phrases, in tables with a row for each listing and a column for each phrase."""
+    phrases: Hashes
+    filings: NDArray[np.str_]  # Each distinct list of categories.
+    # One entry for each paper.
+    ids: NDArray[np.int64]
+    listing: Positions
+    filing: Positions
+    kind: Positions  # Papers of a kind share their primary category and their archives.
+    # One entry for each subject of each paper.
+    paper: Positions
+    phrase: Positions
+    in_title: NDArray[np.bool_]
 
-    hashes: Hashes
-    is_topic: NDArray[np.bool_]  # Papers put it in their titles, and come back to it.
-    seen: Floats
-    steady: Floats  # The papers that would use it if its rate in each category never changed.
+    def find_papers_in(self, categories: Collection[str]) -> NDArray[np.bool_]:
+        """Mark the papers that are filed in any of these categories, or all if none is given."""
+        wanted = set(categories)
+        marks = [not (wanted and wanted.isdisjoint(codes.split())) for codes in self.filings]
+        return np.array(marks, np.bool_)[self.filing]
 
 
 def measure_usage(tallies: Sequence[Tally]) -> Usage:
-    """Count the phrases that are used as nouns, and often enough to judge."""
-    hashes, papers = _find_common(tallies)
-    as_noun, in_title, repeated = (
-        _count_bits(tallies, hashes, (AS_NOUN, IN_TITLE, REPEATED)) / papers
+    """Keep the phrases that are used as subjects, and often enough to judge."""
+    phrases = _find_subjects(tallies)
+    sizes = [len(tally.ids) for tally in tallies]
+    paper, phrase, in_title = [], [], []
+    for first, tally in zip(np.cumsum([0, *sizes]), tallies, strict=False):
+        entries, columns = _locate(tally, phrases)
+        paper.append((first + tally.owners[entries]).astype(np.int32))
+        phrase.append(columns.astype(np.int32))
+        in_title.append(tally.bits[entries] & IN_TITLE > 0)
+    numbers: dict[str, int] = {}
+    codes = (codes for tally in tallies for codes in tally.categories.tolist())
+    filing = np.array([numbers.setdefault(each, len(numbers)) for each in codes], np.int32)
+    _, kinds = np.unique([_name_kind(each.split()) for each in numbers], return_inverse=True)
+    return Usage(
+        phrases,
+        np.array(list(numbers)),
+        np.concatenate([tally.ids for tally in tallies]),
+        np.repeat(np.arange(len(tallies), dtype=np.int32), sizes),
+        filing,
+        kinds[filing].astype(np.int32),
+        np.concatenate(paper),
+        np.concatenate(phrase),
+        np.concatenate(in_title),
     )
-    is_topic = (as_noun >= MIN_AS_NOUN) & (in_title >= MIN_IN_TITLE) & (repeated >= MIN_REPEATED)
-    kept = is_topic | ((as_noun >= MIN_AS_NOUN_TO_SURGE) & (papers >= MIN_PAPERS_TO_SURGE))
-    hashes = hashes[kept]
-
-    codes = np.unique(np.concatenate([tally.categories for tally in tallies]))
-    mixes = np.zeros((len(tallies), len(codes)), np.float32)
-    seen = np.zeros((len(tallies), len(hashes)), np.float32)
-    by_category = np.zeros((len(codes), len(hashes)), np.float32)
-    for row, tally in enumerate(tallies):
-        categories = np.searchsorted(codes, tally.categories)
-        entries, columns = _locate(tally, hashes)
-        mixes[row] = np.bincount(categories, minlength=len(codes))
-        seen[row] = np.bincount(columns, minlength=len(hashes))
-        np.add.at(by_category, (categories[tally.owners[entries]], columns), np.float32(1))
-    return Usage(hashes, is_topic[kept], seen, (mixes / mixes.sum(axis=0)) @ by_category)
 
 
-def _find_common(tallies: Sequence[Tally]) -> tuple[Hashes, NDArray[np.intp]]:
-    """Return the phrases that enough papers use, and how many do."""
-    uses = np.concatenate([tally.hashes for tally in tallies])
-    uses.sort()
-    later = uses[MIN_PAPERS - 1 :]
-    hashes = np.unique(later[later == uses[: len(later)]])
-    return hashes, np.searchsorted(uses, hashes, "right") - np.searchsorted(uses, hashes)
+def _name_kind(codes: Sequence[str]) -> str:
+    return " ".join([codes[0], *sorted({code.partition(".")[0] for code in codes})])
 
 
-def _count_bits(tallies: Sequence[Tally], hashes: Hashes, bits: Sequence[int]) -> Floats:
-    counts = np.zeros((len(bits), len(hashes)), np.float32)
+def _find_subjects(tallies: Sequence[Tally]) -> Hashes:
+    themes = np.concatenate([tally.hashes[tally.bits & AS_THEME == AS_THEME] for tally in tallies])
+    hashes, as_theme = np.unique(themes, return_counts=True)
+    papers, as_noun = np.zeros((2, len(hashes)))
     for tally in tallies:
         entries, columns = _locate(tally, hashes)
-        for row, bit in enumerate(bits):
-            counts[row] += np.bincount(columns[tally.bits[entries] & bit > 0], None, len(hashes))
-    return counts
+        np.add.at(papers, columns, 1.0)
+        np.add.at(as_noun, columns[tally.bits[entries] & AS_NOUN > 0], 1.0)
+    is_subject = (as_noun >= MIN_AS_NOUN * papers) & (as_theme >= MIN_AS_THEME * papers)
+    return hashes[np.flatnonzero(is_subject & (papers >= MIN_PAPERS))]
 
 
 def _locate(tally: Tally, hashes: Hashes) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Return the entries of a tally that are among some sorted hashes, and their positions."""
     columns = np.searchsorted(hashes, tally.hashes)
-    entries = np.flatnonzero(np.append(hashes.astype(np.int64), -1)[columns] == tally.hashes)
+    entries = np.flatnonzero(np.append(hashes, np.uint32(0))[columns] == tally.hashes)
     return entries, columns[entries]

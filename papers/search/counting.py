@@ -7,8 +7,9 @@ from django.db.models import QuerySet
 from papers.catalogue.taxonomy import Subject
 from papers.models import Paper
 from papers.search.backends import current_backend
-from papers.search.expressions import AllOf, Expression, build_expression
+from papers.search.expressions import AllOf, Expression, Phrase, build_expression
 from papers.search.query import Query, Term
+from papers.search.tokens import tokenise
 
 
 def select_matches(expression: Expression, subjects: Sequence[Subject] = ()) -> QuerySet[Paper]:
@@ -17,3 +18,13 @@ def select_matches(expression: Expression, subjects: Sequence[Subject] = ()) -> 
         in_subjects = Query([[Term.for_category(subject.code) for subject in subjects]])
         expression = AllOf((expression, build_expression(in_subjects)))
     return Paper.objects.filter(pk__in=current_backend().select_ids(expression))
+
+
+def select_phrase(phrase: str, *, in_title: bool = False) -> QuerySet[Paper]:
+    """Return the papers with a phrase in the title or abstract, whatever its plural or hyphens."""
+    tokens = tuple(tokenise(phrase))
+    if not tokens:
+        return Paper.objects.none()
+    if in_title:
+        return select_matches(build_expression(Query([[Term("title", phrase, tokens, True)]])))
+    return select_matches(Phrase(tokens, in_prose=True))

@@ -8,7 +8,7 @@ from django.db.models import Count
 from django.utils import timezone
 
 from papers.arxiv import calendar
-from papers.lib.locks import locked
+from papers.lib.locks import lock, locked
 from papers.models import Backfill, CacheVersion, Listing, Mention, Paper, Term, TermCount
 
 # Days that were missed for longer than this are caught up as history, and never settle.
@@ -18,6 +18,7 @@ CATCH_UP = timedelta(days=30)
 @transaction.atomic
 def count_listing(day: date, *, history: bool = False, imported: bool = False) -> Listing:
     """Freeze a day's counts. Only an imported listing, which moves no money, is counted twice."""
+    lock("terms")  # Or a word that is being added would get no count for this day.
     listing, _ = locked(Listing.objects.all()).get_or_create(day=day)
     if listing.status == Listing.Status.COUNTED:
         return listing

@@ -20,7 +20,7 @@ from papers.arxiv.records import Record
 from papers.catalogue.taxonomy import Taxonomy, current_taxonomy
 from papers.catalogue.vocabulary import Vocabulary, current_vocabulary
 from papers.lib.bulk import insert_rows
-from papers.lib.locks import locked
+from papers.lib.locks import lock, locked
 from papers.models import CacheVersion, Category, DaySource, Listing, Paper, Term
 from papers.search.index import index_documents
 from papers.similarity.storage import store_vectors
@@ -233,6 +233,7 @@ def _commit(draft: Callable[[Taxonomy, Vocabulary], list[Draft]]) -> Counter[Cha
 
 @transaction.atomic
 def _write(drafts: Sequence[Draft], vocabulary: Vocabulary) -> Counter[Change]:
+    lock("terms")  # A word that is being added sees all of these papers, or they all see it.
     added = [draft.paper for draft in drafts if draft.paper.pk is None]
     updated = [draft.paper for draft in drafts if draft.paper.pk is not None]
     stored = locked(Paper.objects.filter(pk__in=[paper.pk for paper in updated]))

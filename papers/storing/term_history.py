@@ -7,12 +7,13 @@ from html import unescape
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import Count, QuerySet
 from django.utils import timezone
 
 from papers.catalogue.taxonomy import Taxonomy, current_taxonomy
 from papers.catalogue.vocabulary import Vocabulary
 from papers.lib.locks import locked
-from papers.models import CacheVersion, Listing, Mention, Paper, Term
+from papers.models import CacheVersion, Listing, Mention, Paper, Term, TermCount
 from papers.storing.counting import freeze_counts
 from papers.text.folding import fold
 from papers.text.matching import Word, prose
@@ -48,6 +49,47 @@ class _Row(NamedTuple):
     categories: list[str]
     counted_prose: str
     counted_categories: list[str] | None
+
+
+class QuickCount:
+    """One new term's past, read from only the papers that the search index suggests.
+
+    Make it outside any transaction, and save it in the one that adds the term.
+    """
+
+    def __init__(self, term: Term, suggested: QuerySet[Paper]) -> None:
+        self._term, self._suggested = term, suggested
+        self._vocabulary, self._sieve = Vocabulary([term], version=""), Sieve([term.as_word()])
+        # The index holds today's text, and a revision may have dropped the word since it counted.
+        revised = Paper.objects.filter(revision__gt=1).exclude(counted_prose="")
+        rows = revised.values_list("pk", "revision", "counted_prose").iterator(BATCH)
+        self._revised = {pk: revision for pk, revision, text in rows if self._sieve.may_match(text)}
+        self._revisions: dict[int, int] = {}
+        self._found: dict[int, list[Mention]] = {}
+        self._read_changed()
+
+    def save(self) -> None:
+        self._read_changed()
+        mentions = [mention for found in self._found.values() for mention in found]
+        for mention in mentions:
+            mention.term = self._term
+        Mention.objects.bulk_create(mentions, BATCH)
+        counted = Mention.objects.filter(term=self._term, in_counted_text=True, paper__counted=True)
+        totals = dict(counted.values_list("listed_on").annotate(Count("pk")))
+        TermCount.objects.bulk_create(
+            TermCount(listing_id=day, term=self._term, papers=papers, mentions=totals.get(day, 0))
+            for day, papers in Listing.objects.with_counts().values_list("day", "counted_papers")
+        )
+
+    def _read_changed(self) -> None:
+        """Match the papers that are new, or have changed, since they were last read."""
+        latest = self._revised | dict(self._suggested.values_list("pk", "revision"))
+        ids = [pk for pk, revision in latest.items() if self._revisions.get(pk) != revision]
+        taxonomy, self._revisions = current_taxonomy(), latest
+        for start in range(0, len(ids), BATCH):
+            papers = Paper.objects.filter(pk__in=ids[start : start + BATCH])
+            for row in map(_Row._make, papers.values_list(*_Row._fields)):
+                self._found[row.pk] = _find_mentions(row, self._vocabulary, taxonomy, self._sieve)
 
 
 def count_new_terms(progress: Callable[[int], None] = lambda papers: None) -> int:

@@ -33,7 +33,7 @@ class LinesField(forms.Field):
 class TermForm(forms.ModelForm[Term]):
     class Meta:
         model = Term
-        fields = [*MATCHING_FIELDS, "field", "opens_itself"]
+        fields = [*MATCHING_FIELDS, "field", "opens_itself", "highlighted"]
 
     only_in = forms.MultipleChoiceField(
         choices=Group.choices,

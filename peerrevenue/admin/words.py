@@ -53,10 +53,10 @@ class StateFilter(admin.SimpleListFilter):
 
 @admin.register(Term)
 class TermAdmin(BaseAdmin[Term]):
-    actions = ["open_words"]
+    actions = ["open_words", "highlight_words"]
     form = TermForm
     list_display = ["name", "other_forms", "field", "state"]
-    list_filter = [StateFilter, "field"]
+    list_filter = [StateFilter, "highlighted", "field"]
     ordering = ["slug"]
     search_fields = ["name", "slug", "forms"]
 
@@ -114,7 +114,7 @@ class TermAdmin(BaseAdmin[Term]):
             obj.counted_at = None
             obj.save()
         else:
-            obj.save(update_fields=["field", "opens_itself"])
+            obj.save(update_fields=["field", "opens_itself", "highlighted"])
         if "step" in request.POST and form.has_changed():
             messages.success(request, f"Your changes to {obj} are saved.")
 
@@ -165,6 +165,14 @@ class TermAdmin(BaseAdmin[Term]):
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Term]) -> None:
         for term in queryset:
             term.delete()  # One by one, which renews the vocabulary.
+
+    @admin.action(description="Approve for highlighting in abstracts", permissions=["change"])
+    def highlight_words(self, request: HttpRequest, terms: QuerySet[Term]) -> None:
+        for term in terms.filter(highlighted=False):
+            term.highlighted = True
+            term.save(update_fields=["highlighted"])
+            self.log_change(request, term, "Approved for highlighting.")
+            messages.success(request, f"{term} is now highlighted.")
 
     # Importing
 

@@ -1,1 +1,1 @@
-"""The page of rising words, and readers' proposals of new ones."""
+"""Take readers' proposals of new words, for curators to decide."""

@@ -9,12 +9,11 @@ from django.utils import timezone
 
 from accounts.models import User
 from papers.catalogue.term_validation import tidy, validate_word
-from papers.curating.proposals import key_of, terms_by_key
+from papers.curating.proposals import MAX_WORDS, key_of, terms_by_key
 from papers.lib.locks import lock
 from papers.models import Proposal, RisingWord
 from peerrevenue.models import MAX_REASON_LENGTH, Nomination
 
-MAX_WORDS = 5
 MAX_A_DAY = 20
 
 

@@ -45,6 +45,7 @@ def _list_queues() -> Iterator[tuple[str, QuerySet[Any], str]]:
     unsent = Digest.objects.filter(status=Digest.Status.FAILED, created_at__gt=yesterday)
     incomplete = Listing.objects.filter(status=Listing.Status.INCOMPLETE)
     unopened = Term.objects.filter(StateFilter.conditions["unopened"])
+    unmarked = Term.objects.filter(highlighted=False, stocks__status=Stock.Status.OPEN)
     halted = Stock.objects.filter(status=Stock.Status.HALTED)
     yield "Incomplete listings", incomplete, "?status__exact=incomplete"
     yield "Fetches that failed in the past day", failed, ""
@@ -52,5 +53,6 @@ def _list_queues() -> Iterator[tuple[str, QuerySet[Any], str]]:
     yield "Proposed words to decide", Proposal.objects.waiting(), "?status__exact=waiting"
     yield "Words being counted", Term.objects.filter(counted_at=None), "?state=counting"
     yield "Words ready to open", unopened, "?state=unopened"
+    yield "Readers’ words to approve", unmarked, "?highlighted__exact=0&state=open"
     yield "Halted words", halted, "?status__exact=halted"
     yield "Featured papers", Paper.objects.filter(featured=True), "?mark=featured"

@@ -7,14 +7,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from accounts.watching.watchlists import load_watchlist
-from papers.catalogue.taxonomy import current_taxonomy
 from papers.models import Paper
-from papers.search import MAX_LENGTH
 from papers.trends.counts import Step
 from papers.trends.survey import survey_topic
-from papers.trends.topics import Field
+from peerrevenue.models import MAX_REASON_LENGTH
 from peerrevenue.trends.charts import Trend, TrendForm
+from peerrevenue.trends.overview import describe_form, show_overview
+from peerrevenue.trends.trading import make_offer
 
 PAPERS_PER_PAGE = 25
 
@@ -22,42 +21,18 @@ PAPERS_PER_PAGE = 25
 @require_safe
 def trends(request: HttpRequest) -> HttpResponse:
     form = TrendForm(request.GET)
-    faults = [fault for errors in form.errors.values() for fault in errors]
-    asked, own = form.cleaned_data, _own_field(request)
-    topics, field = asked.get("q"), asked.get("category", Field())
-    # A chart's address means the same to everyone, so only the overview starts from the reader.
-    if not topics and "category" not in request.GET:
-        field = own
-    context = {
-        "text": request.GET.get("q", "").replace("\0", " "),
-        "max_length": MAX_LENGTH,
-        "field": field,
-        "own_field": own,
-        "choices": _list_choices(),
-        "faults": faults,
-    }
-    if faults:
-        return render(request, "trends/base.html", context, status=400)
-    if not topics:
-        return render(request, "trends/base.html", context)
-    trend = Trend(topics, field, asked["by"])
-    context |= {"trend": trend, "steps": Step}
+    if not form.is_valid():
+        faults = [fault for errors in form.errors.values() for fault in errors]
+        return show_overview(request, form.cleaned_data.get("category"), 400, faults=faults)
+    asked = form.cleaned_data
+    if not asked["q"]:
+        # A chart's address means the same to everyone, so only this uses the reader's fields.
+        return show_overview(request, asked["category"] if "category" in request.GET else None)
+    trend = Trend(asked["q"], asked["category"], asked["by"])
+    context = describe_form(request, trend.field) | {"trend": trend, "steps": Step}
     if trend.lines:
         context |= _describe(trend, asked["at"], request)
     return render(request, "trends/trend.html", context)
-
-
-def _own_field(request: HttpRequest) -> Field:
-    codes = load_watchlist(request.user).subject_codes if request.user.is_authenticated else []
-    return Field(tuple(filter(None, map(current_taxonomy().find, codes))))
-
-
-def _list_choices() -> list[tuple[str, list[tuple[str, str]]]]:
-    taxonomy = current_taxonomy()
-    return [
-        (group.name, [(s.code, s.name) for s in taxonomy.subjects_in(group.group)])
-        for group in taxonomy.groups()
-    ]
 
 
 def _describe(trend: Trend, day: date | None, request: HttpRequest) -> dict[str, object]:
@@ -70,6 +45,9 @@ def _describe(trend: Trend, day: date | None, request: HttpRequest) -> dict[str,
         lambda: survey_topic(line.topic, trend.field),
     )
     context: dict[str, object] = {"line": line, "survey": survey}
+    if line.topic.is_phrase and not getattr(request.user, "just_the_papers", False):
+        offer = make_offer(request, line.topic.text, trend.history)
+        context |= {"offer": offer, "max_reason": MAX_REASON_LENGTH}
     papers = Paper.objects.visible().filter(pk__in=survey.latest)
     start = day and trend.step.start_of(day)
     if point := next((point for point in line.points if point.start == start), None):

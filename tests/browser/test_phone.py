@@ -21,7 +21,7 @@ def test_navigation_leaves_room_for_the_page(open_page, user, sign_in, width):
     page = open_page(viewport={"width": width, "height": 740})
     page.route("**/fonts.css", swap_fonts_in)
     sign_in(page, user)
-    for path in ("/market/", "/market/rising/", "/leaderboard/"):
+    for path in ("/market/", "/trends/", "/trends/?q=agent,torus", "/leaderboard/"):
         page.goto(path)
         page.evaluate("document.fonts.ready")
         assert count_rows(page.locator("[aria-label=Market] a")) == 1

@@ -3,24 +3,19 @@ from random import Random
 import pytest
 
 from papers.models.rising import MAX_DOUBT
-from papers.rising import detection
-from papers.rising.detection import find_rises
+from papers.rising.detection import Comparison
 from papers.rising.naming import name_rises
 from papers.rising.tallies import Sample, Tally
+from papers.rising.usage import measure_usage
 
 SUBJECTS = [f"{a}{b}oid" for a in "bcdfghjklm" for b in "aeiou"]
-
-
-@pytest.fixture(autouse=True)
-def _few_shuffles(monkeypatch):
-    monkeypatch.setattr(detection, "SHUFFLES", 40)
 
 
 def about(subject, category="cs.LG", aside=""):
     return category, f"On {subject.title()}", f"We study {subject}. {aside}"
 
 
-def find(extra, seed=None, known=()):
+def find(extra, seed=None, known=(), field=(), way=Comparison.find_rises):
     """Twenty listings of steady subjects, drawn at random if there is a seed, and some more."""
     random, papers, tallies = Random(seed), [], []
     for number in range(20):
@@ -29,7 +24,7 @@ def find(extra, seed=None, known=()):
         listing = [Sample(len(papers) + n, *text) for n, text in enumerate(texts)]
         papers += listing
         tallies.append(Tally.unpack(Tally.take(listing).pack()))
-    rises = [rise for rise in find_rises(tallies) if rise.doubt <= MAX_DOUBT]
+    rises = way(Comparison(measure_usage(tallies), field), 100, MAX_DOUBT)
     return name_rises(rises, lambda ids: [papers[pk] for pk in ids], known)
 
 
@@ -42,9 +37,9 @@ def late(*papers):
 
 
 def test_a_subject_that_takes_off_is_found_once_with_its_plural_and_its_evidence():
-    [found] = find(late(about("spin glass"), about("spin glasses"), about("spin-glass")))
+    [found] = find(late(about("spin-glass"), about("spin glasses"), about("spin glass")))
     assert (found.name, found.forms) == ("spin glass", ["spin glasses"])
-    assert (len(found.rise.paper_ids), found.rise.listings, found.rise.expected) == (15, 5, 0)
+    assert (len(found.rise.paper_ids), found.rise.listings, found.rise.expected) == (15, 10, 0)
     assert found.rise.rates[14:16] == pytest.approx([0, 1000 * 3 / 43], abs=0.01)
 
 
@@ -64,9 +59,24 @@ def test_a_field_that_grows_does_not_make_its_words_rise():
     assert "quasar" not in names(find(astronomy))
 
 
-def test_one_days_batch_and_a_craze_that_has_passed_are_not_rising():
+def test_one_days_batch_is_not_rising():
     assert find(lambda number: [about("quasar")] * 30 if number == 18 else []) == []
-    assert find(lambda number: [about("quasar")] * 5 if 10 <= number < 15 else []) == []
+
+
+def test_a_subject_that_is_dropped_is_fading():
+    def papers(number):
+        return [about("spin glass")] * 3 * (number < 10)
+
+    assert (find(papers), names(find(papers, way=Comparison.find_falls))) == ([], ["spin glass"])
+
+
+def test_a_field_has_its_own_risers_cross_lists_included():
+    papers = late(*[about("quasar", "cs.LG cs.DC"), about("pulsar", "cs.LG")] * 3)
+
+    def with_others(number):
+        return [*papers(number), *[about("comet", "cs.LG cs.DC")] * 9]
+
+    assert names(find(with_others, field=["cs.DC"])) == ["quasar"]
 
 
 def test_filler_that_grows_threefold_is_not_a_subject():
@@ -82,4 +92,5 @@ def test_chance_alone_seldom_finds_anything():
 
 
 def test_listings_with_nothing_in_common_have_no_rises():
-    assert find_rises([Tally.take([Sample(n, "cs.LG", "", "")]) for n in range(10)]) == []
+    usage = measure_usage([Tally.take([Sample(n, "cs.LG", "", "")]) for n in range(10)])
+    assert Comparison(usage).find_rises(100) == []

@@ -3,9 +3,11 @@ from threading import Event
 
 import pytest
 from django.core.management import call_command
+from django.utils import timezone
 
+from accounts.models import Watch
 from papers.arxiv import calendar
-from papers.models import Paper, PhraseCount, Proposal, RisingWord, Term
+from papers.models import PhraseCount, Proposal, RisingWord, Term
 from papers.rising import sweep
 from papers.rising.sweep import update_rising_words
 from papers.storing.counting import count_listing
@@ -13,7 +15,7 @@ from papers.storing.ingest import store_papers
 from peerrevenue import tasks
 from tests.curation.helpers import act, logged
 from tests.factories import MONDAY, make_record
-from tests.pages import text_of, texts
+from tests.pages import links, text_of, texts
 
 DAYS = calendar.listing_days(MONDAY, MONDAY + timedelta(weeks=3))
 ICE = {"title": "On Spin Ices", "abstract": "We melt a spin ice, and two spin ices."}
@@ -33,29 +35,43 @@ def risen(db):
     tasks.find_rising_words()
 
 
-def test_a_rise_is_shown_with_its_evidence_and_queued(client, risen, capsys):
-    page = client.get("/market/rising/").text
-    assert "spin ice" in page
-    assert "15 papers in 5 listings, against hardly any at its earlier rate." in page
+def test_a_rise_is_given_with_its_evidence_and_queued(client, risen, capsys):
     [word] = client.get("/api/v1/rising-words").json()["items"]
     assert (word["word"], word["papers"], word["beyond_chance"]) == ("spin ice", 15, True)
     assert Proposal.objects.waiting().get().forms == ["spin ices"]
     call_command("find_rising_words")
-    assert "spin ice: 15 papers" in capsys.readouterr().out
-
-    Paper.objects.filter(arxiv_id=word["examples"][0]).update(hidden=True)
-    page = client.get("/market/rising/").text
-    assert [arxiv_id in page for arxiv_id in word["examples"]] == [False, True, True]
+    assert "spin ice: 15 papers in 6 listings, against hardly any" in capsys.readouterr().out
 
 
-def test_only_new_or_recounted_listings_are_read_and_old_tallies_go(risen, monkeypatch):
+def test_the_page_shows_the_readers_own_fields_or_a_chosen_one(reader, user, risen):
+    def stories(path):
+        return texts(reader.get(path), ".stories tbody tr:has(.rise)")
+
+    assert stories("/trends/") == stories("/market/rising/") == ["spin ice 15 0"]
+    assert texts(reader.get("/trends/"), ".stories tr:has(.fall)") == ["toy result 9 24"]
+    Watch.objects.create(user=user, kind="category", value="math.AG")
+    assert stories("/trends/") == []
+    assert stories("/trends/?category=cs.DC") == stories("/trends/?category=") == ["spin ice 15 0"]
+    [address] = links(reader.get("/trends/?category=cs"), "spin ice")
+    assert "In Computer Science, 62% of papers" in text_of(reader.get(address))
+
+
+def test_only_new_or_recounted_listings_are_read_or_those_of_older_rules(risen):
     assert not update_rising_words()
-    monkeypatch.setattr(sweep, "LISTINGS", 12)
     publish([DAYS[12], DAYS[11]], ices=1, imported=True)
+    PhraseCount.objects.filter(listing=DAYS[0]).update(version=1, packed=b"")
     read = []
     assert update_rising_words(progress=read.append)
-    assert read == [1, 2]
-    assert sorted(PhraseCount.objects.values_list("listing", flat=True)) == DAYS[1:13]
+    assert read == [1, 2, 3]
+
+
+def test_older_listings_are_taken_in_once_they_stop_arriving(risen, time_machine):
+    publish([MONDAY - timedelta(days=3)], ices=4, imported=True)
+    tasks.find_rising_words()
+    assert RisingWord.objects.get().expected == 0
+    time_machine.move_to(timezone.now() + 2 * sweep.LULL)
+    tasks.find_rising_words()
+    assert RisingWord.objects.get().expected == pytest.approx(4 * 24 / 28, abs=0.01)
 
 
 def test_a_sweep_that_is_stopped_is_finished_by_the_next(db):
@@ -69,6 +85,7 @@ def test_a_sweep_that_is_stopped_is_finished_by_the_next(db):
 def test_a_rejected_word_is_neither_shown_nor_queued_again(curator, risen):
     act(curator, "proposal", "reject", Proposal.objects.get())
     assert curator.get("/api/v1/rising-words").json()["items"] == []
+    assert "spin ice" not in text_of(curator.get("/trends/"))
     publish([DAYS[12]], ices=4)
     update_rising_words()
     assert not RisingWord.objects.exists()
@@ -92,12 +109,12 @@ def test_proposals_are_approved_in_bulk_and_only_once(curator, risen, action, op
     assert not RisingWord.objects.shown().exists()
 
 
-def test_an_early_sign_is_shown_as_such_and_not_queued(client, db, monkeypatch):
+def test_an_early_sign_is_given_as_such_and_not_queued(client, db, monkeypatch):
     monkeypatch.setattr("papers.models.rising.MAX_DOUBT", 0)
     publish(DAYS[:5])
     publish(DAYS[5:10], ices=3)
     update_rising_words()
-    assert "spin ice" in text_of(client.get("/market/rising/")).partition("Early signs")[2]
+    assert client.get("/api/v1/rising-words").json()["items"][0]["beyond_chance"] is False
     assert not Proposal.objects.exists()
 
 
