@@ -10,6 +10,7 @@ from tests.services.servers import exit_on_sigterm
 RUNS = {
     "kills": runs.kill_everything_in_turn,
     "sqlite": runs.trade_during_a_back_fill,
+    "history": runs.kill_while_filling_history,
     "orders": runs.measure_orders,
 }
 

@@ -5,6 +5,7 @@ import statistics
 import time
 from collections import Counter
 from contextlib import contextmanager
+from datetime import timedelta
 from threading import Event
 
 from tests.faults.load import Load, count_failures
@@ -12,6 +13,7 @@ from tests.services.deployment import Deployment
 from tests.services.servers import PostgreSQL, Redis, wait_until
 
 OUTAGE = 8  # Seconds.
+HISTORY_DAYS = 42
 
 
 def kill_everything_in_turn(folder):
@@ -58,6 +60,42 @@ def trade_during_a_back_fill(folder):
         if count_failures(load.reads + load.attempts) or "database is locked" in web.output:
             yield "Requests failed during the back-fill."
         yield from _check_books(site, load)
+
+
+def kill_while_filling_history(folder):
+    """On SQLite, under `up`, which dies with some of a span of older listings stored."""
+    with Deployment(folder) as site:
+        tokens = site.prepare(readers=4, earlier_days=HISTORY_DAYS)
+        first_day = site.day - timedelta(HISTORY_DAYS)
+        site.environment["HISTORY_DAYS"] = str(HISTORY_DAYS)
+        site.arxiv.requests.clear()
+        site.arxiv.fail("hang", on="oai", after=3, times=1)
+        web = site.start_all_in_one()
+        with Load(site, tokens, pause=1) as load:
+            wait_until(lambda: load.filled and len(site.arxiv.requests) > 3, "the fourth page")
+        yield from _check_books(site, load)
+        prices = _traded_prices(site, load)
+
+        web.kill()
+        web.start()
+
+        wait_until(lambda: "filling to" not in site.get("/status/").text, "the history")
+        listings = site.get("/api/v1/listings?limit=500").json()["items"]
+        counts = {it["day"]: it["papers"] for it in listings if it["status"] == "counted"}
+        truth = {str(day): len(ids) for day, ids in site.arxiv.truth().items() if day >= first_day}
+        print(f"Killed and restarted. {len(counts)} of {len(truth)} listings were counted.")
+        if counts != truth:
+            yield "The listings differ from arXiv's."
+        if _traded_prices(site, load) != prices:
+            yield "The older listings moved a traded price."
+        if site.mail.envelopes:
+            yield "The older listings were mailed."
+        yield from _check_books(site, load)
+
+
+def _traded_prices(site, load):
+    words = {order["word"] for order in load.orders if order["status"] == "filled"}
+    return {word: site.get(f"/api/v1/words/{word}").json()["price"] for word in words}
 
 
 def measure_orders(folder):
