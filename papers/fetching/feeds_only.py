@@ -6,14 +6,15 @@ from papers.arxiv import calendar
 from papers.fetching.backfill import end_backfills, unfinished_backfills
 from papers.fetching.completeness import ONE_SOURCE_SUFFICES, Evidence, count_day, take_census
 from papers.fetching.run import Run
-from papers.models import Backfill, Listing, Source
+from papers.models import Backfill, DaySource, Paper, Source
 
 
 def start_from_feeds(run: Run, evidence: Evidence) -> None:
-    """Cut the first back-fill down to one listing, if two days of feeds confirm each other.
+    """End the first back-fill with one listing, if two days of feeds confirm each other.
 
     One day alone could be a stale feed. When today's ids run on from the day before's, that day
-    becomes the history from which words open, and today is news. `history` adds older days later.
+    becomes the history from which words open, and today is news. The older days stay
+    wanted, as a back-fill of their own.
     """
     today = calendar.eastern_date(evidence.at)
     backfill = unfinished_backfills().filter(kind=Backfill.Kind.FIRST)
@@ -24,6 +25,7 @@ def start_from_feeds(run: Run, evidence: Evidence) -> None:
     is_confirmed = (
         evidence.at >= calendar.eastern(today, ONE_SOURCE_SUFFICES)
         and evidence.feeds.highest_id(today, run.blocks)
+        and Paper.objects.filter(listed_on=before.day, day_source=DaySource.OBSERVED).exists()
         and all(map(calendar.may_be_holiday, skipped))
         and not take_census(today, run.blocks).has_holes
     )
@@ -32,10 +34,10 @@ def start_from_feeds(run: Run, evidence: Evidence) -> None:
     census = take_census(before.day, run.blocks)
     first_day = before.day if census.stored and not census.has_holes else today
     with transaction.atomic():
-        Listing.objects.filter(day__lt=first_day, status=Listing.Status.INCOMPLETE).delete()
         backfill.update(first_day=first_day)
-        run.state.record(first_day=first_day, harvest_since=None, harvest_reached=None)
+        if run.first_day < first_day:
+            older = {"first_day": run.first_day, "last_day": first_day - calendar.DAY}
+            Backfill.objects.create(kind=Backfill.Kind.EARLIER, **older)
         count_day(run, first_day, history=True, source=Source.FEEDS)
         end_backfills()
-    run.first_day = first_day
     evidence.counted_any = True

@@ -8,6 +8,7 @@ from threading import Event
 from django.conf import settings
 from django.utils import timezone
 
+from papers.arxiv.calendar import eastern_date
 from papers.fetching import alerts, lease, outages, schedule
 from papers.fetching.attempt import Attempt
 from papers.fetching.backfill import plan_backfill, undo_plan, unfinished_backfills
@@ -20,6 +21,7 @@ from papers.fetching.errors import (
 )
 from papers.fetching.run import Progress, Run
 from papers.models import Fetch, FetchState, Source
+from papers.storing.counting import missing_days
 
 KEEP_LOG = timedelta(days=90)
 
@@ -116,25 +118,34 @@ def _make_attempt(attempt: Attempt) -> Outcome:
     is_late = any(schedule.is_late(day, attempt.now) for day in left)
     is_behind = is_late or unfinished_backfills().exists()
     is_forbidden = any(isinstance(failure, ForbiddenError) for failure in failures)
-    evidence = attempt.evidence
-    outages.record_outages(
-        attempt.asked, attempt.failures, attempt.now, counted=evidence.counted_any
-    )
+    counted = attempt.evidence.counted_any
+    outages.record_outages(attempt.asked, attempt.failures, attempt.now, counted=counted)
     retry = is_behind or attempt.has_wrong_clock or Source.OAI in attempt.failures
     _plan_next(attempt, error, list(left), retry=retry)
     if is_forbidden and not attempt.by_hand:
         alerts.report_forbidden(error)
     alerts.report_outages(error)
     alerts.report_overdue(left, error, attempt.now)
-    read_nothing = not (evidence.harvested_since or evidence.feeds.new_ids)
     return Outcome(
         ran=True,
-        failed=bool(error) and (is_behind or is_forbidden or read_nothing),
+        failed=is_forbidden or _left_work_undone(attempt, is_behind=is_behind),
         error=error,
         added=run.log.added,
         updated=run.log.updated,
         incomplete={day: verdict.reason for day, verdict in left.items()},
     )
+
+
+def _left_work_undone(attempt: Attempt, *, is_behind: bool) -> bool:
+    """Say whether a failure mattered, which it does not if the other source was enough."""
+    evidence = attempt.evidence
+    if not attempt.failures:
+        return False
+    if not (evidence.harvested_since or evidence.feeds.new_ids):
+        return True
+    # A new site on the feeds alone is up to date, although its older days have yet to come.
+    is_up_to_date = evidence.counted_any and not missing_days(eastern_date(attempt.now))
+    return is_behind and not (is_up_to_date and attempt.days is None)
 
 
 def _plan_next(attempt: Attempt, error: str, undecided: list[date], *, retry: bool) -> None:

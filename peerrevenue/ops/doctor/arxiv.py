@@ -22,7 +22,7 @@ RECORDS_SINCE = timedelta(days=7)
 AFTER_A_BLOCK = "Ask arXiv to lift the block, and then run `peerrevenue fetch`."
 ADVICE_BY_STATUS = {
     403: f"Fetching has stopped, as arXiv requires. {AFTER_A_BLOCK}",
-    406: "arXiv is turning this client away. If that lasts a day, write to arXiv's help desk.",
+    406: "arXiv is turning this client away. If that lasts for hours, write to arXiv's help desk.",
     429: "Too many requests come from this address. Wait, and stop other programs that ask arXiv.",
 }
 
@@ -81,7 +81,7 @@ def _read_feed(client: Client) -> tuple[Level, str]:
     now = timezone.now()
     today = calendar.eastern_date(now)
     is_built = calendar.eastern_date(now - FEEDS_ARE_BUILT_BY) == today
-    if is_built and calendar.is_listing_day(today):
+    if is_built and calendar.is_listing_day(today) and not calendar.may_be_holiday(today):
         return Level.FAIL, f"The {FEED} feed is empty on a listing day. Try again in an hour."
     return Level.NOTE, f"The {FEED} feed is empty, as it is at weekends and on holidays."
 

@@ -34,7 +34,7 @@ def test_the_feeds_alone_carry_a_new_site_from_its_second_day(without_oai, clien
     assert health(client) == {"oai": "failing"}
     assert client.get("/healthz?strict").status_code == 503
 
-    site.at(WED, 6).sweep()
+    assert not site.at(WED, 6).fetch().failed
 
     assert Stock.objects.get().term.slug == "agent"
     assert (history_ends(), Settlement.objects.get().day) == (TUE, WED)
@@ -47,7 +47,7 @@ def test_the_feeds_alone_carry_a_new_site_from_its_second_day(without_oai, clien
     assert "503" in mail.body
 
 
-def test_when_oai_returns_it_completes_what_the_feeds_supplied(without_oai, arxiv, client):
+def test_when_oai_returns_it_completes_the_back_fill(without_oai, arxiv, client):
     for day in (WED, THU):
         without_oai.at(day, 13).sweep()
     arxiv.recover()
@@ -55,7 +55,19 @@ def test_when_oai_returns_it_completes_what_the_feeds_supplied(without_oai, arxi
     without_oai.at(FRI + timedelta(14), 1).sweep()
 
     assert Paper.objects.get(arxiv_id=without_oai.ids[TUE][0]).comments == "Two pages"
+    without_oai.assert_has_everything(since=MON - timedelta(7))
+    assert Listing.objects.with_counts().count() == 10
     assert health(client) is None
+
+
+def test_a_first_back_fill_that_breaks_off_is_not_cut_short(fresh_site, arxiv):
+    fresh_site.publish(MON - timedelta(14), WED)
+    arxiv.page_size = 36
+    arxiv.fail("503", on="oai", after=1)
+
+    assert fresh_site.at(WED, 9).fetch().failed
+
+    assert history_ends() is None
 
 
 def test_a_stale_feed_does_not_start_a_new_site(without_oai, arxiv):
