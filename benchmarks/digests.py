@@ -140,7 +140,7 @@ def record_the_past() -> None:
         readers = load_readers([Subscription(user=user) for user in users])
         digests = []
         for reader in readers:
-            sent = [paper.pk for group in news.find_unsent(reader, set()) for paper in group.papers]
+            sent = news.find_unsent(reader, set()).paper_ids
             digests.append(
                 Digest(user=reader.user, status="sent", papers=0, size=0, paper_ids=sent)
             )

@@ -16,13 +16,13 @@ import time
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from accounts.recommending.ordering import order_by_taste
 from django.core.cache import cache
 from django.db import connection, transaction
 from django.test import Client
 
 from accounts.library.saving import Addition, add_papers
 from accounts.models import User
-from accounts.recommending.ordering import order_by_taste
 from accounts.watching.changes import add_watch
 from accounts.watching.grouping import group_papers
 from accounts.watching.paper_index import PaperIndex

@@ -82,6 +82,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "accounts.inbox.middleware.mark_opened_papers",
     "peerrevenue.middleware.presses.mark_page_after_press",
     "peerrevenue.middleware.presses.never_store_own_pages",
 ]

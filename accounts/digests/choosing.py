@@ -1,18 +1,21 @@
-"""Which papers a reader has yet to be sent."""
+"""Choose the papers that a reader has yet to be sent."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from functools import cached_property
 
-from accounts.models import Digest, Subscription, User
-from accounts.recommending.ordering import order_by_taste
-from accounts.watching.grouping import Group, group_papers
+from django.db.models import Exists, OuterRef
+
+from accounts.digests.contents import Contents, arrange
+from accounts.inbox.changes import list_changes_between
+from accounts.models import Digest, Dismissal, SavedPaper, Subscription, User
+from accounts.recommending.tastes import NO_TASTE, Taste, load_taste
+from accounts.watching.grouping import find_muted, group_papers
 from accounts.watching.paper_index import PaperIndex
 from accounts.watching.watchlists import Watchlist, load_watchlists
-from papers.similarity.pool import Pool, current_pool
+from papers.models import Paper
+from papers.similarity.pool import RecentPools
 
 # A paper can come to match after it has arrived, by a late cross-list. So each digest looks
 # back over this much of what was covered before, and leaves out the papers that were sent.
@@ -28,12 +31,14 @@ class Reader:
     user: User
     subscription: Subscription
     watchlist: Watchlist
+    has_taste: bool  # They have saved or dismissed a paper.
+
+    def load_taste(self) -> Taste:
+        return load_taste(self.user) if self.has_taste else NO_TASTE
 
     @property
     def fingerprint(self) -> str:
-        watches = sorted((w.pk, w.scope + w.coauthor, w.initials) for w in self.watchlist.watches)
-        mutes = sorted(mute.pk for mute in self.watchlist.mutes)
-        return hashlib.sha256(repr((watches, mutes)).encode()).hexdigest()[:16]
+        return self.watchlist.fingerprint
 
     @property
     def starts_at(self) -> datetime | None:
@@ -50,10 +55,20 @@ class Reader:
         first_watch = min((watch.created_at for watch in watches), default=self.user.date_joined)
         return max(filter(None, [first_watch, self.starts_at, covered and covered - LOOK_BACK]))
 
+    @property
+    def news_after(self) -> datetime:
+        """Return the moment up to which their digests have told them everything."""
+        return max(filter(None, [self.looks_after, self.subscription.covered_until]))
+
 
 def load_readers(subscriptions: Sequence[Subscription]) -> list[Reader]:
-    watchlists = load_watchlists([subscription.pk for subscription in subscriptions])
-    return [Reader(each.user, each, watchlists[each.pk]) for each in subscriptions]
+    ids = [subscription.pk for subscription in subscriptions]
+    watchlists = load_watchlists(ids)
+    saved, dismissed = (
+        Exists(m.objects.filter(user=OuterRef("pk"))) for m in (SavedPaper, Dismissal)
+    )
+    tasteful = set(User.objects.filter(saved | dismissed, pk__in=ids).values_list("pk", flat=True))
+    return [Reader(s.user, s, watchlists[s.pk], s.pk in tasteful) for s in subscriptions]
 
 
 def load_sent(readers: Sequence[Reader]) -> dict[int, set[int]]:
@@ -78,20 +93,26 @@ class UnsentPapers:
     def __init__(self, until: datetime, *, shared: bool = True) -> None:
         self.until = until
         self._spans = SPANS if shared else ()
+        self._pools = RecentPools()
         self._indexes: dict[timedelta, PaperIndex] = {}
 
-    def find_unsent(self, reader: Reader, sent: set[int]) -> list[Group]:
-        after = reader.looks_after
+    def find_unsent(self, reader: Reader, sent: set[int]) -> Contents:
+        after, watchlist = reader.looks_after, reader.watchlist
         index = self._index_for(reader, after)
-        groups = group_papers(
-            index, reader.watchlist, arrived_after=after, since_watched=True, skip=sent
+        groups = group_papers(index, watchlist, arrived_after=after, since_watched=True, skip=sent)
+        taste, outside = reader.load_taste() if groups else NO_TASTE, set()
+        if taste.liked:
+            news = Paper.objects.filter(
+                arrived_at__gt=reader.news_after, arrived_at__lte=self.until
+            )
+            outside = set(news.values_list("pk", flat=True))
+            outside -= sent | index.find_watched(watchlist) | find_muted(index, watchlist)
+        changes = (
+            list_changes_between(reader.user, reader.news_after, self.until)
+            if reader.has_taste
+            else []
         )
-        # What comes first keeps its abstract longest, and what comes last is the first to be cut.
-        return order_by_taste(reader.user, groups, self._pool) if groups else []
-
-    @cached_property
-    def _pool(self) -> Pool:
-        return current_pool()
+        return replace(arrange(groups, taste, self._pools, outside), changes=changes)
 
     def _index_for(self, reader: Reader, after: datetime) -> PaperIndex:
         span = next((span for span in self._spans if self.until - span <= after), None)

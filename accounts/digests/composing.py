@@ -1,23 +1,24 @@
-"""Writing a digest as a message."""
+"""Write a digest as a message: changes, top picks, contents, titles, and then the market."""
 
 from collections.abc import Sequence
-from urllib.parse import urlencode
+from datetime import date
 
 from django.conf import settings
+from django.template.defaultfilters import pluralize
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.safestring import mark_safe
 
 from accounts.digests.choosing import Reader
-from accounts.digests.entries import Entries, one_line, unindent, wrap
-from accounts.digests.fitting import Section, fit_sections
+from accounts.digests.contents import Contents
+from accounts.digests.entries import TEXT_WIDTH, Entries, Piece, one_line, unindent, wrap
+from accounts.digests.fitting import Section, fit_picks, fit_sections
 from accounts.digests.moves import Move
 from accounts.digests.subscriptions import unsubscribe_path
 from accounts.mail.message import Mail
 from accounts.models import Frequency
-from accounts.watching.grouping import Group
-from accounts.watching.paper_index import Listed
 from papers.arxiv.calendar import spell_day
+from papers.models import PaperChange
 
 # In bytes, for the whole message. Gmail clips at about 102,000, and relays add headers.
 MAX_SIZE = 98_000
@@ -25,57 +26,67 @@ MAX_SIZE = 98_000
 FRAME_SIZE = 6000
 MOVE_SIZE = 600
 MOST_MOVES = 25
-TITLES_IN_SUBJECT = 2
+CHANGE_SIZE = 500
+MOST_CHANGES = 10
+SUBJECT_TITLE = 200
+PREVIEW_KEY = "preview"
 
 
 def compose_digest(
     reader: Reader,
-    groups: Sequence[Group],
+    contents: Contents,
     moves: Sequence[Move],
     entries: Entries,
     *,
+    key: str = PREVIEW_KEY,
     preview: str = "",
 ) -> Mail:
-    """`preview` is a line to put above a digest that is only being shown."""
+    """Write a digest. `key` is its record's. `preview` is a line to put above an unsent one."""
+    changes = [_describe_change(change) for change in contents.changes[:MOST_CHANGES]]
     room = MAX_SIZE - FRAME_SIZE - MOVE_SIZE * len(moves[:MOST_MOVES])
+    room -= sum(CHANGE_SIZE + 2 * len("".join(change.values())) for change in changes)
     while True:
-        sections = fit_sections(groups, entries, room)
-        mail = _write(reader, groups, sections, moves, preview)
+        picks = fit_picks(contents.picks, entries, room)
+        left = room - sum(piece.size for piece in picks)
+        sections = fit_sections(contents.groups, entries, left)
+        parts = {
+            "subject": _write_subject(contents, entries),
+            "changes": changes,
+            "more_changes": len(contents.changes[MOST_CHANGES:]),
+            "picks": _join(picks),
+            **_describe_sections(contents, sections, key),
+        }
+        mail = _write(reader, contents, parts, moves, preview)
         excess = len(mail.encoded) - MAX_SIZE
-        if excess <= 0 or not sections:
+        if excess <= 0 or room <= 0:
             return mail
         room -= min(excess, room // 4) + 1000
 
 
 def _write(
     reader: Reader,
-    groups: Sequence[Group],
-    sections: Sequence[Section],
+    contents: Contents,
+    parts: dict[str, object],
     moves: Sequence[Move],
     preview: str,
 ) -> Mail:
-    papers = [paper for group in groups for paper in group.papers]
-    count = f"{len(papers):,} new paper{'s' * (len(papers) != 1)}"
-    days = _spell_days(papers)
-    subject = f"{count} · {_name_groups(groups)} · {days}"
     unsubscribe_url = settings.SITE_URL + unsubscribe_path(reader.user)
     context = {
+        **parts,
         "site_url": settings.SITE_URL,
+        "today_url": settings.SITE_URL + reverse("account_login", query={"next": reverse("front")}),
         "demo": settings.DEMO,
         "preview": preview,
-        "count": count,
-        "days": days,
+        "count": _count(contents),
+        "days": _spell_days(contents.days),
         "is_weekly": reader.subscription.frequency == Frequency.WEEKLY,
-        "sections": [_describe(section) for section in sections],
-        "unshown": len(papers) - sum(len(section.group.papers) for section in sections),
-        "unshown_url": _link_to_front(until=max(paper.listed_on for paper in papers)),
         "moves": moves[:MOST_MOVES],
         "more_moves": len(moves[MOST_MOVES:]),
         "unsubscribe_url": unsubscribe_url,
     }
     html = unindent(render_to_string("accounts/digest/mail.html", context))
     return Mail(
-        subject=subject,
+        subject=str(parts["subject"]),
         body=render_to_string("accounts/digest/mail.txt", context),
         to=[reader.user.email],
         alternatives=[(html, "text/html")],
@@ -86,32 +97,62 @@ def _write(
     )
 
 
-def _describe(section: Section) -> dict[str, object]:
-    group = section.group
-    days = {paper.listed_on for paper in group.papers[len(section.pieces) :]}
-    # The front page can single out a watch only within one day.
-    only = {"watch": group.watch.pk} if len(days) == 1 else {}
+def _write_subject(contents: Contents, entries: Entries) -> str:
+    """Name the best paper or, in a digest that has only changes, the latest to change."""
+    if not contents.picks:
+        latest = one_line(contents.changes[0].paper.title_text, SUBJECT_TITLE)
+        return f"{latest} · {_count(contents)}"
+    best = one_line(entries.find_title(next(iter(contents.picks))), SUBJECT_TITLE)
+    return f"{best} · {_count(contents)} · {_spell_days(contents.days)}"
+
+
+def _count(contents: Contents) -> str:
+    if papers := len(contents.paper_ids):
+        return f"{papers:,} new paper{pluralize(papers)}"
+    return f"{len(contents.changes):,} change{pluralize(contents.changes)} to your saved papers"
+
+
+def _describe_change(change: PaperChange) -> dict[str, str]:
+    prose = {
+        "title": change.paper.title_text or "Untitled",
+        "summary": change.summary,
+        "removed": change.removed,
+        "added": change.added,
+    }
+    url = settings.SITE_URL + change.paper.get_absolute_url()
+    return {"url": url} | {name: wrap(one_line(text), TEXT_WIDTH) for name, text in prose.items()}
+
+
+def _describe_sections(
+    contents: Contents, sections: Sequence[Section], key: str
+) -> dict[str, object]:
+    """Describe each section, with a link to just the papers that it leaves out."""
+
+    def link(start: int, stop: int) -> str:
+        query = {"start": start, "stop": stop}
+        return settings.SITE_URL + reverse("digest-papers", args=[key], query=query)
+
+    described, stop, total = [], len(contents.picks), len(contents.paper_ids)
+    for section in sections:
+        stop += len(section.group.papers)
+        described.append(
+            {
+                "title": wrap(one_line(section.group.title)),
+                "count": len(section.group.papers),
+                "rest": section.rest,
+                "rest_url": link(stop - section.rest, stop) if section.rest else "",
+                **_join(section.pieces),
+            }
+        )
+    return {"sections": described, "unshown": total - stop, "unshown_url": link(stop, total)}
+
+
+def _join(pieces: Sequence[Piece]) -> dict[str, str]:
     return {
-        "title": wrap(one_line(group.title)),
-        "count": len(group.papers),
-        "html": mark_safe("".join(piece.html for piece in section.pieces)),
-        "text": "".join(piece.text for piece in section.pieces).strip(),
-        "rest": section.rest,
-        "rest_url": _link_to_front(until=max(days), **only) if days else "",
+        "html": mark_safe("".join(piece.html for piece in pieces)),
+        "text": "".join(piece.text for piece in pieces).strip(),
     }
 
 
-def _link_to_front(**query: object) -> str:
-    """By way of signing in, since a stranger's front page is another page."""
-    front = f"{reverse('front')}?{urlencode(query)}"
-    return settings.SITE_URL + reverse("account_login", query={"next": front})
-
-
-def _name_groups(groups: Sequence[Group]) -> str:
-    names = ", ".join(one_line(group.title, 40) for group in groups[:TITLES_IN_SUBJECT])
-    return f"{names} and more" if groups[TITLES_IN_SUBJECT:] else names
-
-
-def _spell_days(papers: Sequence[Listed]) -> str:
-    days = {paper.listed_on for paper in papers}
-    return " to ".join(spell_day(day) for day in sorted({min(days), max(days)}))
+def _spell_days(days: set[date]) -> str:
+    return " to ".join(map(spell_day, sorted({min(days), max(days)}))) if days else ""

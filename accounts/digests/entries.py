@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.template.loader import get_template
-from django.utils.html import escape
 from django.utils.text import Truncator
 
 from papers.models import Authorship, Paper
@@ -32,8 +31,7 @@ _BLANKS = re.compile("[\x00-\x20\x7f-\x9f\u2028\u2029]+")
 
 class Detail(IntEnum):
     TITLE = 0
-    BRIEF = 1  # All but the abstract.
-    FULL = 2
+    FULL = 1
 
 
 class Piece(NamedTuple):
@@ -83,6 +81,10 @@ class Entries:
             for paper in Paper.objects.filter(pk__in=missing).only(*columns):
                 self._papers[paper.pk] = paper, _list_authors(names[paper.pk])
 
+    def find_title(self, paper_id: int) -> str:
+        self.load([paper_id])
+        return self._papers[paper_id][0].title_text or "Untitled"
+
     def render(self, paper_id: int, detail: Detail, note: str = "") -> Piece:
         """`note` says why the paper is there. A bare title goes without."""
         key = (paper_id, detail)
@@ -98,7 +100,8 @@ class Entries:
 def _render_note(note: str) -> Piece:
     if not (line := one_line(note)):
         return make_piece("", "")
-    return make_piece(f"{escape(wrap(line))} ·\n", f"({wrap(line, TEXT_WIDTH)})\n")
+    html = get_template("accounts/digest/_why.html").render({"why": wrap(line)})
+    return make_piece(html, f"({wrap(line, TEXT_WIDTH)})\n")
 
 
 def _render(paper: Paper, authors: str, detail: Detail) -> Piece:
@@ -112,10 +115,9 @@ def _render(paper: Paper, authors: str, detail: Detail) -> Piece:
         "note": NOTE,
     }
     prose = {"title": f"Withdrawn: {title}" if paper.withdrawn else title}
-    if detail > Detail.TITLE:
+    if detail == Detail.FULL:
         comments = one_line(paper.comments_text, LONGEST_COMMENTS)
         prose |= {"authors": one_line(authors), "comments": comments}
-    if detail == Detail.FULL:
         prose["abstract"] = one_line(paper.abstract_text, LONGEST_ABSTRACT)
 
     def fill(extension: str, width: int) -> str:

@@ -1,4 +1,4 @@
-"""Fitting a reader's papers into a mail of limited size."""
+"""Fit a reader's papers into a mail of limited size."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from accounts.digests.entries import Detail, Entries, Piece
 from accounts.watching.grouping import Group
 
-# About what a section's heading and its link to the rest take, in bytes.
-SECTION_SIZE = 780
+# About what a section's heading, its line in the contents and its link to the rest take, in bytes.
+SECTION_SIZE = 1000
 # More titles than this never fit, so the others need not be loaded.
-MOST_TITLES = 600
+MOST_TITLES = 500
 
 
 @dataclass
 class Section:
-    """As much of a group as fits."""
+    """As many of a group's titles as fit."""
 
     group: Group
     pieces: list[Piece] = field(default_factory=list)
@@ -24,8 +24,20 @@ class Section:
         return len(self.group.papers) - len(self.pieces)
 
 
+def fit_picks(picks: dict[int, str], entries: Entries, room: int) -> list[Piece]:
+    """Give each pick in full. Only if the picks alone overflow do the last lose their abstracts."""
+    entries.load(picks)
+    pieces = [entries.render(pk, Detail.TITLE) for pk in picks]
+    room -= sum(piece.size for piece in pieces)
+    for place, (pk, why) in enumerate(picks.items()):
+        full = entries.render(pk, Detail.FULL, why)
+        if (growth := full.size - pieces[place].size) <= room:
+            pieces[place], room = full, room - growth
+    return pieces
+
+
 def fit_sections(groups: Sequence[Group], entries: Entries, room: int) -> list[Section]:
-    """Give up abstracts first, then authors and comments, then titles, each from the end."""
+    """Give titles until the room runs out. The last groups may get none, and are left out."""
     sections = [Section(group) for group in groups]
     # Groups take turns, so that small ones are shown whole and large ones share what is left.
     places = sorted(
@@ -40,18 +52,4 @@ def fit_sections(groups: Sequence[Group], entries: Entries, room: int) -> list[S
         if room < 0:
             break
         sections[number].pieces.append(title)
-
-    if not any(section.rest for section in sections):
-        _add_detail(sections, entries, room)
     return [section for section in sections if section.pieces]
-
-
-def _add_detail(sections: Sequence[Section], entries: Entries, room: int) -> None:
-    for detail in (Detail.BRIEF, Detail.FULL):
-        for section in sections:
-            for place, paper in enumerate(section.group.papers):
-                piece = entries.render(paper.pk, detail, section.group.why(paper.pk, obvious=False))
-                room -= piece.size - section.pieces[place].size
-                if room < 0:
-                    return
-                section.pieces[place] = piece

@@ -18,3 +18,10 @@ class DigestForm(forms.Form):
         empty_value=None,
         help_text=f"A weekly digest goes at {WEEKLY_HOUR:02}:00 unless you name an hour.",
     )
+
+
+class RangeForm(forms.Form):
+    """Which of a digest's papers to list."""
+
+    start = forms.IntegerField(required=False, min_value=0)
+    stop = forms.IntegerField(required=False, min_value=0)

@@ -5,17 +5,17 @@ from django.utils import timezone
 
 from accounts.digests.choosing import Reader, UnsentPapers, load_readers, load_sent
 from accounts.digests.composing import compose_digest
+from accounts.digests.contents import Contents, arrange
 from accounts.digests.entries import Entries
 from accounts.digests.moves import list_moves, load_holdings, load_stocks
 from accounts.digests.subscriptions import find_subscription
 from accounts.mail.message import Mail
 from accounts.models import Frequency, User
-from accounts.recommending.ordering import order_by_taste
 from accounts.watching.grouping import Group, group_papers
 from accounts.watching.paper_index import PaperIndex
 from papers.arxiv.calendar import DAY
 from papers.models import Paper
-from papers.similarity.pool import current_pool
+from papers.similarity.pool import RecentPools
 
 SAMPLE_DAYS = 30
 
@@ -23,25 +23,28 @@ SAMPLE_DAYS = 30
 def preview_digest(user: User) -> Mail | None:
     """What is waiting to be sent or, failing that, a sample. None if nothing has matched lately."""
     [reader] = load_readers([find_subscription(user)])
-    groups: list[Group] = []
-    if reader.subscription.frequency != Frequency.OFF:
-        news = UnsentPapers(timezone.now(), shared=False)
-        groups = news.find_unsent(reader, load_sent([reader])[user.pk])
-    line = "A preview of your next digest, as it stands."
-    if not groups:
-        groups = _choose_sample(reader)
-        line = "Nothing is waiting to be sent, so this is a sample from recent papers."
-    if not groups:
+    contents, line = choose_preview(reader)
+    if not contents:
         return None
     moves = list_moves(reader, load_holdings([reader])[user.pk], load_stocks())
-    return compose_digest(reader, groups, moves, Entries(), preview=line)
+    return compose_digest(reader, contents, moves, Entries(), preview=line)
 
 
-def _choose_sample(reader: Reader) -> list[Group]:
+def choose_preview(reader: Reader) -> tuple[Contents, str]:
+    """Return what a preview holds, and the line that says what it is."""
+    if reader.subscription.frequency != Frequency.OFF:
+        news = UnsentPapers(timezone.now(), shared=False)
+        if waiting := news.find_unsent(reader, load_sent([reader])[reader.user.pk]):
+            return waiting, "A preview of your next digest, as it stands."
+    sample = arrange(_find_sample(reader), reader.load_taste(), RecentPools())
+    return sample, "Nothing is waiting to be sent, so this is a sample from recent papers."
+
+
+def _find_sample(reader: Reader) -> list[Group]:
     last = Paper.objects.aggregate(day=Max("listed_on"))["day"]
     usual = 7 if reader.subscription.frequency == Frequency.WEEKLY else 1
     for days in (usual, SAMPLE_DAYS) if last else ():
         index = PaperIndex.of_days(last - DAY * (days - 1), last, only=reader.watchlist)
         if groups := group_papers(index, reader.watchlist):
-            return order_by_taste(reader.user, groups, current_pool())
+            return groups
     return []

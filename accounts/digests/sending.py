@@ -135,16 +135,16 @@ class _Sweep:
     def write(self, reader: Reader, sent: set[int], held: dict[str, Decimal]) -> _Draft:
         digest = Digest(user=reader.user, address=reader.user.email, papers=0, size=0, paper_ids=[])
         try:
-            groups = self.news.find_unsent(reader, sent)
-            if not groups:
+            contents = self.news.find_unsent(reader, sent)
+            if not contents:
                 return _Draft(reader)
             moves = list_moves(reader, held, self.stocks)
-            mail = compose_digest(reader, groups, moves, self.entries)
+            mail = compose_digest(reader, contents, moves, self.entries, key=digest.key)
         except Exception as error:  # A bug that one reader trips must not hold up the others.
             logger.exception("The digest for %s could not be written.", reader.user)
             digest.error = f"It could not be written ({type(error).__name__})."
             return _Draft(reader, digest)
-        digest.paper_ids = [paper.pk for group in groups for paper in group.papers]
+        digest.paper_ids = contents.paper_ids
         digest.papers = len(digest.paper_ids)
         digest.subject, digest.size = str(mail.subject), len(mail.encoded)
         return _Draft(reader, digest, mail)

@@ -3,6 +3,7 @@
 from csp.constants import UNSAFE_INLINE
 from csp.decorators import csp_update
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.forms import model_to_dict
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -11,12 +12,19 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.digests import subscriptions
-from accounts.digests.forms import DigestForm
-from accounts.digests.previews import preview_digest
+from accounts.digests.choosing import load_readers
+from accounts.digests.composing import PREVIEW_KEY
+from accounts.digests.forms import DigestForm, RangeForm
+from accounts.digests.previews import choose_preview, preview_digest
 from accounts.identity.links import find_unsubscriber
 from accounts.lib.views import private
 from accounts.models import Frequency, User
+from papers.models import Paper
+from papers.similarity.neighbours import load_in_order
 from papers.views.listings import next_listing_at
+from papers.views.queries import read_query
+
+PAPERS_IN_A_PAGE = 300
 
 
 @private
@@ -48,6 +56,24 @@ def preview(request: HttpRequest, user: User) -> HttpResponse:
     if request.GET.get("part") == "text":
         return HttpResponse(mail.body, content_type="text/plain; charset=utf-8")
     return HttpResponse(mail.html)
+
+
+@require_safe
+@private
+def digest_papers(request: HttpRequest, user: User, key: str) -> HttpResponse:
+    """List the papers that a digest had no room for, in its order."""
+    query = read_query(RangeForm(request.GET))
+    if key == PREVIEW_KEY:
+        [reader] = load_readers([subscriptions.find_subscription(user)])
+        paper_ids = choose_preview(reader)[0].paper_ids
+    elif digest := user.digests.filter(key=key).first():
+        paper_ids = digest.paper_ids
+    else:
+        raise Http404("That digest is over a month old, or went to another account.")
+    wanted = paper_ids[query["start"] : query["stop"]]
+    page = Paginator(wanted, PAPERS_IN_A_PAGE).get_page(request.GET.get("page"))
+    papers = load_in_order(list(page), Paper.objects.visible().for_cards())
+    return render(request, "accounts/digest/papers.html", {"page": page, "papers": papers})
 
 
 @csrf_exempt  # Mail providers post here on the reader's behalf (RFC 8058). The link is the proof.

@@ -1,5 +1,6 @@
 from accounts.models.digests import Digest, Frequency, Subscription, Trouble, Weekday
 from accounts.models.dismissals import Dismissal
+from accounts.models.inbox import Inbox, InboxSnapshot
 from accounts.models.library import ImportItem, ImportUpload, LibraryImport, SavedPaper, Tag
 from accounts.models.outbox import QueuedMail
 from accounts.models.tokens import ApiToken
@@ -13,6 +14,8 @@ __all__ = [
     "Frequency",
     "ImportItem",
     "ImportUpload",
+    "Inbox",
+    "InboxSnapshot",
     "Kind",
     "LibraryImport",
     "Mute",

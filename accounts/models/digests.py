@@ -1,3 +1,4 @@
+import secrets
 from datetime import timedelta
 from typing import Self
 
@@ -87,6 +88,10 @@ class DigestQuerySet(models.QuerySet["Digest"]):
         return self.filter(status=Digest.Status.SENDING, created_at__lt=cut_off)
 
 
+def invent_digest_key() -> str:
+    return secrets.token_hex(6)
+
+
 class Digest(models.Model):
     """One mail. The row is written before the mail goes, and its outcome after."""
 
@@ -106,6 +111,8 @@ class Digest(models.Model):
     size = models.PositiveIntegerField(help_text="Of the whole message, in bytes.")
     error = models.TextField(blank=True)
     paper_ids = models.JSONField(help_text="Those that it showed, and those that it linked to.")
+    # Names it in its own links, which are written before it has an id.
+    key = models.CharField(max_length=12, default=invent_digest_key, editable=False)
 
     objects = DigestQuerySet.as_manager()
 

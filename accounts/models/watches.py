@@ -59,6 +59,9 @@ class Watch(Rule):
         blank=True,
         help_text="For an author: only papers that also bear this name.",
     )
+    first_day = models.DateField(
+        null=True, blank=True, help_text="The first listing that it brings to the reader’s inbox."
+    )
 
     class Meta:
         verbose_name_plural = "watches"
@@ -81,7 +84,7 @@ class Mute(Rule):
 
 
 class Visit(models.Model):
-    """A reader's latest spell of reading their front page."""
+    """When Today last gave a reader a new list. The other fields keep what older releases wrote."""
 
     user = models.OneToOneField(
         settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="visit"

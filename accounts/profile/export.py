@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from accounts.digests.subscriptions import export_digests
 from accounts.identity.users import PROFILE_FIELDS
+from accounts.inbox.export import export_inbox
 from accounts.models import ImportUpload, User
 from accounts.recommending.dismissals import export_dismissals
 from accounts.watching.export import export_watches
@@ -25,6 +26,7 @@ def export_account(user: User) -> dict[str, Any]:
             user.api_tokens.order_by("pk").values("name", "ending", "created_at", "active_on")
         ),
         **export_watches(user),
+        "inbox": export_inbox(user),
         "digests": export_digests(user),
         "queued_mail": list(
             user.queued_mail.order_by("pk").values("address", "subject", "created_at")

@@ -1,1 +1,1 @@
-"""Rank the newest papers for "For you", by what a reader saved, watches and dismissed."""
+"""Rank the newest papers by what a reader saved, watches and dismissed."""

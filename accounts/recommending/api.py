@@ -64,7 +64,7 @@ def list_dismissed_papers(request: HttpRequest) -> QuerySet[Dismissal]:
     response={200: DismissalOut, 201: DismissalOut},
 )
 def dismiss_paper(request: HttpRequest, id: str) -> Status[Dismissal]:  # noqa: A002
-    """Take a paper out of For you, and rank those like it lower."""
+    """Take a paper out of Today and For you, and rank those like it lower."""
     with refusing_invalid():
         dismissal, is_new = dismissals.dismiss_paper(caller(request), find_paper(id))
     return Status(201 if is_new else 200, dismissal)

@@ -1,15 +1,16 @@
-"""Rank the recent listings for one reader, and explain each suggestion."""
+"""Rank the past week's papers, read or not, for the API's `for-you`, and explain each."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
 from django.db.models import QuerySet
 
-from accounts.models import Kind, User
+from accounts.models import User
+from accounts.recommending.ranking import WATCH_BONUS
 from accounts.recommending.tastes import load_taste
-from accounts.watching.grouping import Match, match_watches
+from accounts.watching.grouping import Match, find_muted, match_watches
 from accounts.watching.paper_index import PaperIndex
 from accounts.watching.watchlists import Watchlist, load_watchlist
 from papers.models import Paper
@@ -21,14 +22,6 @@ from papers.similarity.ranking import rank_papers
 MAX_DAYS = 7
 MAX_SUGGESTIONS = 200
 
-# On the scale of cosines, where 0.15 is a close match. A watched author alone is as good as that.
-WATCH_BONUS: dict[str, float] = {
-    Kind.AUTHOR: 0.15,
-    Kind.SEARCH: 0.04,
-    Kind.WORD: 0.03,
-    Kind.CATEGORY: 0.01,
-}
-
 
 @dataclass(frozen=True)
 class Explained:
@@ -38,8 +31,7 @@ class Explained:
 
     @property
     def why(self) -> str:
-        like = [f"Like “{self.like.title_text}”, which you saved"] if self.like else []
-        return " · ".join([*like, *self.watches])
+        return say_why(self.like, self.watches)
 
 
 @dataclass(frozen=True)
@@ -47,13 +39,10 @@ class Suggestions:
     paper_ids: list[int]  # The best first.
     like: dict[int, int]
     matches: list[Match]
-    span: tuple[date, date] | None
-    has_saved: bool
 
     def explain(self, paper_ids: Sequence[int], papers: QuerySet[Paper]) -> list[Explained]:
         """Load these suggestions through a queryset, each with the reasons for it."""
-        titles = Paper.objects.only("arxiv_id", "title_text", "title_html")
-        saved = titles.in_bulk({self.like[pk] for pk in paper_ids if pk in self.like})
+        saved = load_titles(map(self.like.get, paper_ids))
         return [
             Explained(paper, saved.get(self.like.get(paper.pk)), self._list_watches(paper.pk))
             for paper in load_in_order(paper_ids, papers)
@@ -64,11 +53,22 @@ class Suggestions:
         return list(dict.fromkeys(filter(None, reasons)))
 
 
+def say_why(like: Paper | None, watches: Sequence[str]) -> str:
+    """Give the reasons for a paper as one line of plain text."""
+    return " · ".join([*([f"Like “{like.title_text}”, which you saved"] if like else []), *watches])
+
+
+def load_titles(paper_ids: Iterable[int | None]) -> dict[int | None, Paper]:
+    """Load just enough of some saved papers to name them as reasons."""
+    titles = Paper.objects.visible().only("arxiv_id", "title_text", "title_html")
+    return titles.in_bulk(set(filter(None, paper_ids)))
+
+
 def suggest_papers(user: User, *, tag: str = "", days: int = MAX_DAYS) -> Suggestions:
     """Suggest papers from the `days` up to the latest listing. With a tag, watches add nothing."""
     pool, taste, watchlist = current_pool(), load_taste(user, tag), load_watchlist(user)
     if not pool.days:
-        return Suggestions([], {}, [], None, bool(taste.liked))
+        return Suggestions([], {}, [])
     recent = [day for day in pool.days if (pool.days[0] - day).days < days]
     first, last = recent[-1], recent[0]
     matches, muted = _apply_watchlist(watchlist, first, last)
@@ -87,16 +87,15 @@ def suggest_papers(user: User, *, tag: str = "", days: int = MAX_DAYS) -> Sugges
     sources = zip(paper_ids, scores.sources[ranked].tolist(), strict=True)
     like = {pk: liked[source] for pk, source in sources if source >= 0}
     kept = keep_suggestible(paper_ids)[:MAX_SUGGESTIONS]
-    return Suggestions(kept, like, matches, (first, last), bool(liked))
+    return Suggestions(kept, like, matches)
 
 
 def _apply_watchlist(watchlist: Watchlist, first: date, last: date) -> tuple[list[Match], set[int]]:
     """Return the watches' matches, the most valuable first, and the ids of muted papers."""
     index = PaperIndex.of_days(first, last, only=watchlist)
     matches = sorted(match_watches(index, watchlist), key=lambda m: -WATCH_BONUS[m.watch.kind])
-    mutes = (mute for mute in watchlist.mutes if mute.kind != Kind.CATEGORY)
-    muted = set[int]().union(*map(index.find, mutes))
-    # As on the front page, no mute hides a watched author's paper.
+    muted = find_muted(index, watchlist)
+    # As on Today, no mute hides a watched author's paper.
     return matches, muted.difference(*(match.reasons for match in matches))
 
 

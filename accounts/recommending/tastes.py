@@ -1,11 +1,14 @@
 """Load the vectors of the papers that a reader saved or dismissed, and score others by them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+import numpy as np
 
 from accounts.library.finding import find_saved
 from accounts.models import User
 from accounts.recommending.dismissals import list_dismissals
-from papers.similarity.pool import Pool
+from papers.similarity.pool import Pool, RecentPools
 from papers.similarity.ranking import MAX_DISLIKED, MAX_LIKED, Scores, score_papers
 from papers.similarity.storage import load_vectors
 
@@ -19,6 +22,19 @@ class Taste:
 
     def score(self, pool: Pool) -> Scores:
         return score_papers(pool.index, list(self.liked.values()), list(self.disliked.values()))
+
+    def score_each(self, paper_ids: Sequence[int], pools: RecentPools) -> Scores:
+        """Score papers in the order given. One that is older than every pool scores nothing."""
+        size = len(paper_ids)
+        scores = Scores(np.zeros(size, np.float32), np.full(size, -1), np.full(size, -1))
+        if self.liked or self.disliked:
+            for pool, places, positions in pools.locate(paper_ids):
+                for ours, its in zip(scores, self.score(pool), strict=True):
+                    ours[places] = its[positions]
+        return scores
+
+
+NO_TASTE = Taste({}, {})
 
 
 def load_taste(user: User, tag: str = "") -> Taste:

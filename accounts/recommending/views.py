@@ -1,4 +1,4 @@
-"""For you, and "Not interested"."""
+"""Mark papers "Not interested", and list those that are."""
 
 from django.contrib import messages
 from django.core.exceptions import BadRequest, ValidationError
@@ -6,17 +6,17 @@ from django.core.paginator import Paginator
 from django.db.models import Prefetch
 from django.http import Http404, HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.template.loader import get_template
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.identity.pending_actions import go_back
 from accounts.lib.views import private
-from accounts.library.saving import clean_text, count_tags, spell_tag
+from accounts.library.saving import clean_text, spell_tag
 from accounts.library.views.library import find_paper_or_404
 from accounts.models import User
 from accounts.recommending.dismissals import dismiss_paper, list_dismissals, restore_paper
-from accounts.recommending.suggestions import MAX_DAYS, suggest_papers
 from papers.models import Paper
 
 PAGE_SIZE = 15
@@ -25,26 +25,8 @@ PAGE_SIZE = 15
 @require_safe
 @private
 def for_you(request: HttpRequest, user: User) -> HttpResponse:
-    tag = find_tag_or_404(user, request.GET.get("tag", ""))
-    only_latest = request.GET.get("days") == "1"
-    suggestions = suggest_papers(user, tag=tag, days=1 if only_latest else MAX_DAYS)
-    page = Paginator(suggestions.paper_ids, PAGE_SIZE).get_page(request.GET.get("page"))
-    explained = suggestions.explain(list(page), Paper.objects.for_cards())
-    why = get_template("accounts/recommending/_why.html")
-    shared = {"csrf_token": get_token(request), "next": request.get_full_path()}
-    context = {
-        "tags": count_tags(user),
-        "tag": tag,
-        "only_latest": only_latest,
-        "suggestions": suggestions,
-        "page": page,
-        "papers": [each.paper for each in explained],
-        "notes": {
-            e.paper.pk: why.render({"explained": e, "paper": e.paper, **shared}) for e in explained
-        },
-        "dismissals": list_dismissals(user).count(),
-    }
-    return render(request, "accounts/recommending/for_you.html", context)
+    """Lead from the address that For you was released at to Today, which took its place."""
+    return redirect("front")
 
 
 @require_safe
@@ -59,6 +41,7 @@ def dismissed(request: HttpRequest, user: User) -> HttpResponse:
     shared = {
         "csrf_token": get_token(request),
         "next": request.get_full_path(),
+        "dismiss_url": reverse("dismiss"),
         "is_dismissed": True,
     }
     notes = {paper.pk: button.render({"paper": paper, **shared}) for paper in papers}
@@ -79,7 +62,12 @@ def dismiss(request: HttpRequest, user: User) -> HttpResponse:
             raise BadRequest(error.message) from None
     else:
         restore_paper(user, paper)
-    context = {"paper": paper, "is_dismissed": is_dismissed, "next": request.POST.get("next", "")}
+    context = {
+        "paper": paper,
+        "is_dismissed": is_dismissed,
+        "dismiss_url": request.path,
+        "next": request.POST.get("next", "").partition("#")[0],
+    }
     if "HX-Request" in request.headers:
         return render(request, "accounts/recommending/_dismiss.html", context)
     if is_dismissed:

@@ -29,12 +29,17 @@ class SaveForms:
 
 
 @register.inclusion_tag("accounts/library/_save_form.html", takes_context=True)
-def save_button(context: Context, paper: Paper) -> dict[str, object]:
+def save_button(context: Context, paper: Paper, next_url: str = "") -> dict[str, object]:
     request = context["request"]
     if not hasattr(request, "save_forms"):
         request.save_forms = SaveForms(request)
     page = request.save_forms
-    return {"page": page, "arxiv_id": paper.arxiv_id, "is_saved": paper.pk in page.saved_ids}
+    return {
+        "page": page,
+        "next": next_url or page.path,
+        "arxiv_id": paper.arxiv_id,
+        "is_saved": paper.pk in page.saved_ids,
+    }
 
 
 @register.inclusion_tag("accounts/library/_selection.html", takes_context=True)

@@ -6,11 +6,12 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from accounts.models import Kind, Mute, User, Watch
+from accounts.watching.month import current_month
 from accounts.watching.targets import Target, WatchError, find_target, parse_scope
 from papers.lib.locks import lock
 
 MAX_RULES = 500  # Watches, and as many mutes.
-MAX_SEARCHES = 25  # Of each. A search costs a query on every front page; the other kinds do not.
+MAX_SEARCHES = 25  # Of each. A search costs a query in every ranking; the other kinds do not.
 
 R = TypeVar("R", Watch, Mute)
 
@@ -30,8 +31,14 @@ def add_watch(
 ) -> tuple[Watch, bool]:
     """Watch something, and tell whether that is new. An option left out stays as it is."""
     default_scope = Watch.MINE if target.kind == Kind.WORD else Watch.ALL
+    month = current_month()
     watch, is_new = _add(
-        Watch.objects.all(), user, target, scope=default_scope, initials=target.has_initials
+        Watch.objects.all(),
+        user,
+        target,
+        scope=default_scope,
+        initials=target.has_initials,
+        first_day=month.last if month else None,
     )
     adjust_watch(watch, scope=scope, initials=initials, coauthor=coauthor)
     if target.kind != Kind.CATEGORY:

@@ -74,8 +74,7 @@ def group_papers(
 
 def match_watches(index: PaperIndex, watchlist: Watchlist) -> list[Match]:
     """What each watch brings once mutes have had their say. A paper may be in several matches."""
-    mutes = [mute for mute in watchlist.mutes if mute.kind != Kind.CATEGORY]
-    muted = set().union(*map(index.find, mutes))
+    muted = find_muted(index, watchlist)
     matches = []
     for watch in watchlist.watches:
         found = index.papers.keys() & index.find_within_scope(watch, watchlist)
@@ -95,6 +94,11 @@ def match_watches(index: PaperIndex, watchlist: Watchlist) -> list[Match]:
             reasons = dict.fromkeys(found - muted, f"Matches your search for {watch.name}")
         matches.append(Match(watch, title, categories, reasons))
     return matches
+
+
+def find_muted(index: PaperIndex, watchlist: Watchlist) -> set[int]:
+    """Return the papers of muted words, authors and searches."""
+    return set().union(*(index.find(m) for m in watchlist.mutes if m.kind != Kind.CATEGORY))
 
 
 def share_out(index: PaperIndex, matches: list[Match], among: set[int]) -> list[Group]:

@@ -13,7 +13,7 @@ from accounts.models import Kind, Rule, Watch
 from accounts.watching.watchlists import Watchlist, categories_in
 from papers.catalogue.taxonomy import current_taxonomy
 from papers.catalogue.vocabulary import current_vocabulary
-from papers.models import Author, Authorship, CacheVersion, Category, Filing, Mention, Paper, Term
+from papers.models import Author, Authorship, Filing, Mention, Paper
 from papers.models.papers import PaperQuerySet
 from papers.search import matching_ids
 from papers.text.names import Name, compatible, parse_name
@@ -32,6 +32,7 @@ class Listed(NamedTuple):
     listed_on: date
     arrived_at: datetime | None
     primary_category: str
+    withdrawn: bool
 
 
 class Byline(NamedTuple):
@@ -160,17 +161,6 @@ class PaperIndex:
     def _terms_of(self, watchlist: Watchlist) -> list[int]:
         slugs = {rule.value for rule in watchlist.rules if rule.kind == Kind.WORD}
         return [self._terms[slug].pk for slug in slugs & self._terms.keys()]
-
-
-def shared_index(day: date) -> PaperIndex:
-    """One day for every reader, kept in this process until papers, words or categories change."""
-    versions = (CacheVersion.CONTENT, Term.VERSION_NAME, Category.VERSION_NAME)
-    return _keep_index(day, *map(CacheVersion.objects.recall, versions))
-
-
-@lru_cache(maxsize=1)
-def _keep_index(day: date, *versions: str) -> PaperIndex:
-    return PaperIndex.of_days(day, day)
 
 
 def find_relatives(names: Iterable[Name]) -> QuerySet[Author]:

@@ -1,5 +1,6 @@
 """A reader's watches and mutes, read against the site's categories and words."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -23,6 +24,13 @@ class Watchlist:
     @cached_property
     def subject_codes(self) -> list[str]:
         return [watch.value for watch in self.watches if watch.kind == Kind.CATEGORY]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Return a hash that changes with any watch or mute."""
+        watches = sorted((w.pk, w.scope + w.coauthor, w.initials) for w in self.watches)
+        mutes = sorted(mute.pk for mute in self.mutes)
+        return hashlib.sha256(repr((watches, mutes)).encode()).hexdigest()[:16]
 
     def own_categories(self, taxonomy: Taxonomy) -> frozenset[str]:
         return categories_in(self.subject_codes, taxonomy)

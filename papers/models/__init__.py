@@ -3,6 +3,7 @@
 from papers.models.authors import Author, Authorship
 from papers.models.cache_versions import CacheVersion
 from papers.models.categories import Category, Filing
+from papers.models.changes import PaperChange
 from papers.models.fetching import (
     Block,
     Fetch,
@@ -36,6 +37,7 @@ __all__ = [
     "Mention",
     "Outage",
     "Paper",
+    "PaperChange",
     "PaperRequest",
     "PhraseCount",
     "Proposal",

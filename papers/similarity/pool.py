@@ -3,17 +3,20 @@
 Their number is fixed, so neither time nor memory grows with the site.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from functools import cache
 from threading import Lock
 
 import numpy as np
 from django.db.models import Sum
 
 from papers.models.vectors import Vector
+from papers.similarity.features import Integers
 from papers.similarity.index import Index
 
 POOL_SIZE = 6000  # About a week of arXiv.
+POOLS_IN_A_MONTH = 5
 
 
 class Pool:
@@ -33,13 +36,15 @@ class Pool:
 
 
 class _Keeper:
-    def __init__(self) -> None:
+    def __init__(self, age: int = 0) -> None:
+        self._age = age  # The number of pools that hold newer papers.
         self._pool: Pool | None = None
         self._loading = Lock()
 
     def current(self) -> Pool:
         # Asking the rows themselves means that no writer has to announce a change.
-        newest = Vector.objects.order_by("-listed_on", "-paper_id")[:POOL_SIZE]
+        start = self._age * POOL_SIZE
+        newest = Vector.objects.order_by("-listed_on", "-paper_id")[start : start + POOL_SIZE]
         fingerprint = newest.values("nonce").aggregate(total=Sum("nonce"))["total"] or 0
         with self._loading:
             if self._pool is None or self._pool.fingerprint != fingerprint:
@@ -50,3 +55,23 @@ class _Keeper:
 
 
 current_pool = _Keeper().current
+_loaders = [current_pool, *(_Keeper(age).current for age in range(1, POOLS_IN_A_MONTH))]
+
+
+class RecentPools:
+    """The current pool and those of the weeks before it, each loaded only if it is needed."""
+
+    def __init__(self) -> None:
+        self._loaders = [cache(load) for load in _loaders]
+
+    def locate(self, paper_ids: Sequence[int]) -> Iterator[tuple[Pool, Integers, Integers]]:
+        """Yield each pool that has some of these papers, with their places here and in it."""
+        missing = len(paper_ids)
+        for load in self._loaders:
+            if not missing:
+                return
+            pool = load()
+            _, here, there = np.intersect1d(paper_ids, pool.paper_ids, return_indices=True)
+            if len(here):
+                missing -= len(here)
+                yield pool, here, there

@@ -5,7 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
 from itertools import islice
@@ -24,6 +25,7 @@ from papers.lib.locks import lock, locked
 from papers.models import CacheVersion, Category, DaySource, Listing, Paper, Term
 from papers.search.index import index_documents
 from papers.similarity.storage import store_vectors
+from papers.storing.changes import find_changes, store_changes
 from papers.storing.derived import DerivedBySource, SourceText, derive
 from papers.storing.relations import Draft, write_relations
 
@@ -147,7 +149,7 @@ def _draft_records(
     vocabulary: Vocabulary,
 ) -> list[Draft]:
     papers = Paper.objects.in_bulk([record.arxiv_id for record in records], field_name="arxiv_id")
-    before = {arxiv_id: _read_source(paper) for arxiv_id, paper in papers.items()}
+    before = {arxiv_id: copy(paper) for arxiv_id, paper in papers.items()}
     for record in records:
         if record.arxiv_id not in papers:
             papers[record.arxiv_id] = Paper(
@@ -160,14 +162,16 @@ def _draft_records(
             paper.arrived_at = timezone.now()
     drafts = []
     for arxiv_id, paper in papers.items():
-        if _read_source(paper) == before.get(arxiv_id):
+        old = before.get(arxiv_id)
+        if old and _read_source(old) == _read_source(paper):
             continue
         try:
-            drafts.append(_draft(paper, taxonomy, vocabulary, ready))
+            draft = _draft(paper, taxonomy, vocabulary, ready)
         except Exception as error:  # A bug that one paper trips must not keep the others out.
             logger.exception("%s could not be typeset.", arxiv_id)
             reason = f"it could not be typeset ({type(error).__name__})"
             raise UnfitPaperError(arxiv_id, reason) from error
+        drafts.append(replace(draft, changes=find_changes(old, paper)) if old else draft)
     return drafts
 
 
@@ -251,6 +255,7 @@ def _write(drafts: Sequence[Draft], vocabulary: Vocabulary) -> Counter[Change]:
     for paper in updated:
         paper.save()
     write_relations(drafts, replacing=updated)
+    store_changes([change for draft in drafts for change in draft.changes])
     store_vectors([draft.paper for draft in drafts], [draft.vector for draft in drafts])
     CacheVersion.objects.renew(CacheVersion.CONTENT)
     return Counter({"added": len(added), "updated": len(updated)})

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from papers.lib.bulk import insert_rows
-from papers.models import Author, Authorship, Filing, Mention, Paper
+from papers.models import Author, Authorship, Filing, Mention, Paper, PaperChange
 from papers.search.documents import Document
 from papers.text.names import Name
 
@@ -22,6 +22,7 @@ class Draft:
     counted_terms: set[int]
     document: Document
     vector: bytes
+    changes: Sequence[PaperChange] = ()
 
 
 def write_relations(drafts: Sequence[Draft], replacing: Sequence[Paper]) -> None:

@@ -3,6 +3,7 @@
 import markets.api
 from accounts.digests import api as digests
 from accounts.identity.api_auth import TokenAuth
+from accounts.inbox import api as inbox
 from accounts.library import api as library
 from accounts.profile import api as profile
 from accounts.recommending import api as for_you
@@ -25,6 +26,7 @@ api.add_router("", trends.router)
 api.add_router("", watches.router)
 api.add_router("", reading.router)
 api.add_router("", library.router)
+api.add_router("", inbox.router)
 api.add_router("", for_you.router)
 api.add_router("", digests.router)
 api.add_router("", profile.router)

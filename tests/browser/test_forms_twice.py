@@ -81,7 +81,7 @@ def test_remove_and_unmute(page, user):
 def test_not_interested(page, user):
     save(user, "stars")
     paper_on("stars")
-    page.goto("/for-you/")
+    page.goto("/")
     for name in ("Not interested", "Undo", "Not interested"):
         button(page, name).click()
     expect(button(page, "Undo")).to_be_visible()

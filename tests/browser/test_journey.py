@@ -44,7 +44,7 @@ def test_a_new_reader_watches_buys_and_profits(page, arxiv, settings, time_machi
     page.get_by_role("button", name="Create my account").click()
     expect(page.get_by_role("button", name="Watching Distributed Computing")).to_be_visible()
 
-    page.get_by_role("link", name="Your papers").click()
+    page.get_by_role("link", name="Today").click()
     page.locator("a.word").first.hover()
     card = page.get_by_role("dialog")
     expect(card).to_contain_text("50.00")

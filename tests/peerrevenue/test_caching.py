@@ -9,7 +9,7 @@ from accounts.watching.targets import find_target
 from markets.lifecycle.settlement import settle_due
 from peerrevenue.ops.cache import BoundedMemoryCache
 from tests.factories import MONDAY, bearer, make_listing, make_paper
-from tests.pages import papers_on, select, text_of
+from tests.pages import papers_on, text_of
 
 pytestmark = pytest.mark.django_db
 PUBLIC = ["/", "/papers/cs.DC/", "/market/", "/words/agent/", "/search/?q=toy", "/leaderboard/"]
@@ -109,15 +109,3 @@ def test_a_private_feed_is_cached_until_the_watchlist_or_the_papers_change(
     with django_assert_max_num_queries(4):
         assert paper.arxiv_id in client.get(url).text
     assert make_paper().arxiv_id in client.get(url).text
-
-
-def test_the_front_page_of_a_reader_with_many_watches_is_bounded(reader, user, monkeypatch):
-    monkeypatch.setattr("accounts.watching.views.your_papers.PAGE", 2)
-    monkeypatch.setattr("accounts.watching.reading.MOST_EXTRA", 1)
-    papers = [make_paper(authors=f"Ann {name}") for name in ("Ash", "Birch", "Cedar", "Deal")]
-    for paper in papers:
-        add_watch(user, find_target("author", paper.authors))
-    page = reader.get("/")
-    shown, [rest] = papers_on(page), select(page, ".group-rest a")
-    assert len(shown) == 3
-    assert {*shown, *papers_on(reader.get("/" + rest["href"]))} == {p.arxiv_id for p in papers}

@@ -32,10 +32,11 @@ def pick_fields(request: HttpRequest, user: User) -> HttpResponse:
         targets = [find_target(Kind.CATEGORY, code) for code in request.POST.getlist("subject")]
         if not targets:
             raise WatchError("Open a field and tick at least one category.")
+        is_new_reader = not user.watches.exists() and not user.saved_papers.exists()
         with transaction.atomic():
             for target in dict.fromkeys(targets):
                 add_watch(user, target)
     except WatchError as error:
         messages.error(request, str(error))
         return redirect("watch-fields")
-    return redirect("front")
+    return redirect("welcome" if is_new_reader else "front")

@@ -9,6 +9,7 @@ from accounts.digests.sending import send_due_digests
 from accounts.identity.users import update_profile
 from papers.storing.ingest import store_papers
 from tests.accounts.digests.helpers import (
+    TUESDAY,
     arrive,
     count,
     html_of,
@@ -17,11 +18,12 @@ from tests.accounts.digests.helpers import (
     publish,
     watch,
 )
-from tests.factories import make_record
+from tests.factories import make_record, make_user
 from tests.markets.helpers import open_agent, order
-from tests.pages import one, select, text_of
+from tests.pages import one, papers_on, select, text_of
 
 ABSTRACT = "We study the naïve sharding of ledgers. " * 30
+MORE = 'a:-soup-contains("more on the site")'
 
 
 def send(smtp):
@@ -36,7 +38,7 @@ def send(smtp):
 def test_an_entry_is_whole_in_both_parts(user, smtp):
     [paper] = publish(title=r"On $\alpha$-Stable Queues", comments="9 pages", abstract="It holds.")
     message = send(smtp)
-    assert message["Subject"] == "1 new paper · Distributed Computing · Monday 2 March"
+    assert message["Subject"] == "On α-Stable Queues · 1 new paper · Monday 2 March"
     for part in (plain_of(message), html_of(message)):
         assert "On α-Stable Queues" in part
         assert "Ann Lemma and Bo Quux" in part
@@ -49,7 +51,7 @@ def test_an_entry_is_whole_in_both_parts(user, smtp):
     )
 
 
-def test_it_is_grouped_like_the_front_page_and_says_why(user, smtp):
+def test_a_watched_author_comes_first_and_it_says_why(user, smtp):
     watch(user, "author", "Cy Rare")
     common = arrive(papers=2)
     rare = publish(authors="Cy Rare")
@@ -63,7 +65,7 @@ def test_text_stays_text(user, smtp):
     abstract = f"{'.' * 200} <img src=x> & {'長' * 2000}"
     publish(title="<script>One</script>\nBcc: two", abstract=abstract, authors="Zoë Ångström")
     message = send(smtp)
-    assert "Zoë Ångström" in message["Subject"]
+    assert message["Subject"].startswith("<script>One</script> Bcc: two · ")
     assert smtp.envelopes[0].content.partition(b"\r\n\r\n")[0].isascii()
     assert "<script>One</script> Bcc: two" in plain_of(message)
     assert "<script>One" in text_of(html_of(message))
@@ -83,44 +85,53 @@ def test_a_line_that_is_only_a_full_stop_does_not_end_the_mail(user, smtp):
     assert "\n.\n" in plain_of(send(smtp))
 
 
-def test_abstracts_go_before_titles(user, smtp):
+def test_ten_picks_come_in_full_and_then_contents_and_titles(user, smtp):
     ids = publish(papers=60, abstract=ABSTRACT)
-    text = plain_of(send(smtp))
-    entries = text.split("* A Toy Result")[1:]
-    has_abstract = ["We study" in entry for entry in entries]
-    assert len(entries) == text.count("Ann Lemma") == len(ids)
-    assert 10 < sum(has_abstract) < 60
-    assert has_abstract == sorted(has_abstract, reverse=True)
-
-
-def test_what_does_not_fit_is_linked_and_counts_as_sent(user, smtp, reader):
-    watch(user, "category", "math.AG")
-    small = arrive(papers=5, categories=("math.AG",))
-    publish(papers=320, title="A Rather Long Title " * 5, abstract="Terse.")
     message = send(smtp)
-    assert "Terse." not in plain_of(message)
-    assert papers_in(message)[:5] == small
-    more = one(html_of(message), 'a:-soup-contains("more on the site")')
-    assert int(text_of(more).split()[0]) + len(papers_in(message)) == 325
-    assert "320 papers" in text_of(reader.get(more["href"], follow=True))
+    entries = plain_of(message).split("* A Toy Result")[1:]
+    assert papers_in(message) == ids
+    assert ["We study" in entry for entry in entries] == [True] * 10 + [False] * 50
+    assert "Distributed Computing: 50" in entries[9]
+
+
+def test_the_link_to_what_does_not_fit_leads_to_just_those_papers(user, smtp, reader):
+    watch(user, "category", "math.AG")
+    fields = {"title": "A Rather Long Title " * 5, "abstract": "Terse."}
+    ids = arrive(papers=15, categories=("math.AG",), **fields) + arrive(papers=160, **fields)
+    count()
+    ids += publish(TUESDAY, papers=160, **fields)
+    preview = reader.get("/accounts/digest/preview/")
+    previewed = papers_on(reader.get(one(preview, MORE)["href"]))
+    message = send(smtp)
+    assert plain_of(message).count("Terse.") == 10
+    more = one(html_of(message), MORE)
+    linked = papers_on(reader.get(more["href"]))
+    assert (len(linked), linked) == (int(text_of(more).split()[0]), previewed)
+    assert sorted(papers_in(message) + linked) == ids
     assert send_due_digests(everyone=True).sent == 0
 
+    reader.force_login(make_user())
+    assert "another account" in text_of(reader.get(more["href"], follow=True))
 
-def test_more_groups_than_fit_are_linked_together(user, smtp, monkeypatch):
-    monkeypatch.setattr(composing, "MAX_SIZE", 9000)
-    names = [f"Ann {letter}son" for letter in "BCDFGHJKLM"]
+
+def test_more_groups_than_fit_are_linked_together(user, smtp, reader, monkeypatch):
+    monkeypatch.setattr(composing, "MAX_SIZE", 24_000)
+    names = [f"Ann {one}{two}son" for one in "BCDF" for two in "bcdfghjklm"]
     for name in names:
         watch(user, "author", name)
-    store_papers([make_record(authors=name) for name in names], news=True)
+    records = [make_record(authors=name) for name in names]
+    store_papers(records, news=True)
     count()
     message = send(smtp)
-    assert f"{10 - len(papers_in(message))} more from your other watches" in plain_of(message)
+    more = one(html_of(message), 'a:-soup-contains("more from your other watches")')
+    linked = papers_on(reader.get(more["href"]))
+    assert sorted(papers_in(message) + linked) == [record.arxiv_id for record in records]
 
 
 def test_the_limit_holds_when_the_estimate_is_wrong(user, smtp, monkeypatch):
     monkeypatch.setattr(composing, "FRAME_SIZE", -30_000)
-    publish(papers=40, abstract=ABSTRACT)
-    assert len(papers_in(send(smtp))) == 40
+    publish(papers=300, title="A Rather Long Title " * 5)
+    assert 100 < len(papers_in(send(smtp))) < 300
 
 
 @pytest.mark.parametrize("just_the_papers", [False, True])

@@ -1,8 +1,9 @@
 from datetime import timedelta
 
+from django.contrib.auth import get_user
+
 from accounts.library.saving import save_paper
-from tests.factories import MONDAY
-from tests.pages import papers_on
+from tests.factories import MONDAY, bearer
 from tests.papers.similarity.topics import paper_on
 
 
@@ -13,5 +14,10 @@ def save(user, topic, *tags, **fields):
     return paper
 
 
+def suggestions(reader, **query):
+    user = get_user(reader)
+    return reader.get("/api/v1/for-you", query, headers=bearer(user)).json()["items"]
+
+
 def suggested(reader, **query):
-    return papers_on(reader.get("/for-you/", query))
+    return [item["paper"]["id"] for item in suggestions(reader, **query)]

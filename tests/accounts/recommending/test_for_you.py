@@ -1,31 +1,21 @@
 from datetime import timedelta
 
-import pytest
-from django.core.cache import cache
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
-
 from accounts.library.saving import save_paper
 from papers.models import Paper
-from tests.accounts.recommending.helpers import save, suggested
+from tests.accounts.recommending.helpers import save, suggested, suggestions
 from tests.accounts.watching.helpers import mute, watch
 from tests.factories import MONDAY, bearer, make_user
-from tests.pages import link, papers_on, text_of
+from tests.pages import text_of
 from tests.papers.similarity.topics import ids, paper_on
 
 
-def test_a_new_reader_is_told_how_to_start(reader):
-    assert "One saved paper is enough" in text_of(reader.get("/for-you/"))
-    paper_on("bees")
-    assert "One saved paper is enough" in text_of(reader.get("/for-you/"))
+def test_the_released_page_leads_to_today(reader):
+    assert reader.get("/for-you/?days=1&page=2").url == "/"
 
 
 def test_one_saved_paper_is_enough_and_is_given_as_the_reason(reader, user):
     saved = save(user, "bees", title="Honeybee <b>colonies</b>")
     bees, _ = paper_on("bees"), paper_on("knots")
-    response = reader.get("/for-you/")
-    assert papers_on(response) == ids(bees)
-    assert "Like Honeybee <b>colonies</b>, which you saved" in text_of(response)
     [item] = reader.get("/api/v1/for-you", headers=bearer(user)).json()["items"]
     assert [item["paper"]["id"], item["like"]] == ids(bees, saved)
     assert item["why"] == "Like “Honeybee <b>colonies</b>”, which you saved"
@@ -58,10 +48,9 @@ def test_a_tag_keeps_to_one_interest(reader, user):
     assert [item["paper"]["id"] for item in reply["items"]] == ids(knots)
 
 
-@pytest.mark.parametrize("path", ["/for-you/", "/api/v1/for-you"])
-def test_a_tag_that_the_reader_lacks_is_named(reader, user, path):
+def test_a_tag_that_the_reader_lacks_is_named(reader, user):
     save(make_user(), "bees", "hives")
-    response = reader.get(path, {"tag": "hives\0"}, headers=bearer(user))
+    response = reader.get("/api/v1/for-you", {"tag": "hives\0"}, headers=bearer(user))
     assert response.status_code == 404
     assert "No paper in your library has the tag" in text_of(response)
 
@@ -73,7 +62,7 @@ def test_a_small_interest_is_not_drowned_by_a_large_one(reader, user):
     for _ in range(30):
         paper_on("bees")
     knots = paper_on("knots")
-    assert knots.arxiv_id in suggested(reader)
+    assert knots.arxiv_id in suggested(reader, limit=15)
 
 
 def test_watches_alone_rank_an_author_above_a_category(reader, user):
@@ -84,9 +73,8 @@ def test_watches_alone_rank_an_author_above_a_category(reader, user):
     )
     watch(user, "category", "cs.DC")
     watch(user, "author", "Ann Lee")
-    response = reader.get("/for-you/")
-    assert papers_on(response) == ids(by_lee, in_category)
-    assert "By Ann Lee" in text_of(response)
+    assert suggested(reader) == ids(by_lee, in_category)
+    assert suggestions(reader)[0]["why"] == "By Ann Lee"
 
 
 def test_a_watch_lifts_one_of_two_equal_matches(reader, user):
@@ -102,18 +90,3 @@ def test_a_muted_author_is_left_out(reader, user):
     _, kept = paper_on("bees", authors="Ann Lee"), paper_on("bees")
     mute(user, "author", "Ann Lee")
     assert suggested(reader) == ids(kept)
-
-
-def test_pages_follow_on_and_cost_the_same_queries_however_full(reader, user):
-    save(user, "bees")
-    reader.get("/for-you/")
-    papers, counts = [], []
-    for more in (2, 21):
-        papers += [paper_on("bees") for _ in range(more)]
-        cache.clear()
-        with CaptureQueriesContext(connection) as queries:
-            first = reader.get("/for-you/")
-        counts.append(len(queries))
-    second = reader.get(f"/for-you/{link(first, 'next')}")
-    assert sorted(papers_on(first) + papers_on(second)) == ids(*papers)
-    assert counts[0] == counts[1]

@@ -1,0 +1,1 @@
+"""Show Today: a reader's unread papers, best first, and the changes to those that they saved."""

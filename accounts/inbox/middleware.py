@@ -1,0 +1,25 @@
+"""Mark a paper read when a signed-in reader opens its page, which itself knows no readers."""
+
+from collections.abc import Callable
+from http import HTTPStatus
+
+from django.http import HttpRequest, HttpResponse
+
+from accounts.inbox.read_state import mark_read
+from papers.models import Paper
+
+View = Callable[[HttpRequest], HttpResponse]
+
+
+def mark_opened_papers(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        route = request.resolver_match
+        is_opened = request.method == "GET" and "Sec-Purpose" not in request.headers  # A prefetch.
+        is_paper = response.status_code == HTTPStatus.OK and route and route.view_name == "paper"
+        if route and is_paper and is_opened and request.user.is_authenticated:
+            papers = Paper.objects.filter(arxiv_id=route.kwargs["arxiv_id"])
+            mark_read(request.user, papers.values_list("pk", flat=True), optional=True)
+        return response
+
+    return middleware
