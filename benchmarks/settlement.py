@@ -24,8 +24,8 @@ from markets.lifecycle.settlement import settle_due
 from markets.models import Order, Position, Stock, Trader, Transfer
 from markets.pricing.arithmetic import GRANT
 from markets.pricing.holdings import Holding, trade
+from markets.reports.movers import top_movers
 from markets.reports.seasons import standings
-from markets.status.prices import top_movers
 from markets.trading.ledger import Posting, post, posting_for
 from markets.trading.orders import place_order
 from papers.arxiv.calendar import listing_days, next_listing_day

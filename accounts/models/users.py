@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from accounts.timezones import validate_time_zone
 
@@ -102,6 +103,11 @@ class User(AbstractBaseUser, PermissionsMixin):
         if before["password"] != after["password"]:
             unconfirmed = EmailAddress.objects.filter(user=self, verified=False)
             unconfirmed.exclude(email=after["email"]).delete()
+
+    @cached_property
+    def watched_subjects(self) -> list[str]:
+        """List the codes of the categories and archives that the reader watches."""
+        return list(self.watches.filter(kind="category").values_list("value", flat=True))
 
     @property
     def accepts_unbound_links(self) -> bool:

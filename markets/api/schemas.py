@@ -93,6 +93,12 @@ class StandingOut(Schema):
         return str(standing.trader)
 
 
+class BenchmarkOut(Schema):
+    name: str
+    gain: Exact
+    worth: Exact
+
+
 class SeasonOut(Schema):
     season: str = Field(description="A month, such as `2026-03`.")
 
@@ -221,6 +227,8 @@ class TransferOut(Schema):
     credits: Exact
     average_price: Rounded | None
     cash_after: Exact
+    cash_change: Exact = Field(description="What it added to your cash. Negative if it took some.")
+    lock_change: Exact = Field(description="What it added to the credits locked for shorts.")
 
     @staticmethod
     def resolve_word(transfer: Transfer) -> str | None:

@@ -9,25 +9,31 @@ from ninja import Query, Router
 from ninja.pagination import paginate
 
 from markets.api.portfolio import owner
-from markets.api.schemas import OwnStandingOut, SeasonOut, StandingOut, VisibilityIn
+from markets.api.schemas import BenchmarkOut, OwnStandingOut, SeasonOut, StandingOut, VisibilityIn
 from markets.models import Snapshot
 from markets.reports.seasons import list_seasons, standing_of, standings
+from markets.reports.strategies import Benchmark, list_benchmarks
 from markets.trading.traders import is_hidden, set_hidden
 from papers.api.paging import CursorPaging
 
 router = Router(tags=["Leaderboard"])
 
+Season = Annotated[str, Query(pattern=r"^(|all|[1-9][0-9]{3}-(0[1-9]|1[0-2]))$")]
+
 
 @router.get("leaderboard", response=list[StandingOut], auth=None)
 @paginate(CursorPaging)
-def list_standings(
-    request: HttpRequest,
-    season: Annotated[str, Query(pattern=r"^(|all|[1-9][0-9]{3}-(0[1-9]|1[0-2]))$")] = "",
-) -> QuerySet[Snapshot]:
+def list_standings(request: HttpRequest, season: Season = "") -> QuerySet[Snapshot]:
     """Traders by credits gained. `season` is a month (2026-03) or `all`; by default the latest."""
-    if season == "all":
-        return standings()
-    return standings(date.fromisoformat(f"{season}-01") if season else _latest_season())
+    return standings(_read_season(season))
+
+
+@router.get("leaderboard/benchmarks", response=list[BenchmarkOut], auth=None)
+@paginate(CursorPaging)
+def list_benchmark_strategies(request: HttpRequest, season: Season = "") -> list[Benchmark]:
+    """What three simple strategies would have gained, worked out from the prices."""
+    month = _read_season(season)
+    return list_benchmarks(month) if month is None or month in list_seasons() else []
 
 
 @router.get("seasons", response=list[SeasonOut], auth=None, summary="List seasons")
@@ -51,6 +57,12 @@ def get_your_standing(request: HttpRequest) -> dict[str, object]:
 def hide_or_show_yourself(request: HttpRequest, body: VisibilityIn) -> dict[str, object]:
     set_hidden(owner(request), body.hidden)
     return get_your_standing(request)
+
+
+def _read_season(season: str) -> date | None:
+    if season == "all":
+        return None
+    return date.fromisoformat(f"{season}-01") if season else _latest_season()
 
 
 def _latest_season() -> date | None:

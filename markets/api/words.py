@@ -16,11 +16,12 @@ from markets.pricing.errors import MarketError
 from markets.reports.movers import pick_movers
 from markets.reports.usage import survey_usage
 from markets.status.hours import Hours, market_hours
-from markets.status.prices import latest_stock, live_stocks, why_not_trading
+from markets.status.prices import latest_stock, why_not_trading
 from papers.api.errors import ApiError
 from papers.api.paging import CursorPaging
 from papers.catalogue.term_validation import MAX_LENGTH
 from papers.models import Term, TermCount
+from papers.models.categories import Group
 
 router = Router(tags=["Words"])
 
@@ -112,7 +113,7 @@ def get_market(request: HttpRequest) -> Hours:
 
 
 @router.get("market/movers", auth=None, response=MoversOut)
-def get_movers(request: HttpRequest) -> dict[str, list[str]]:
-    """The words in the market page's headlines."""
-    movers = pick_movers(live_stocks())
+def get_movers(request: HttpRequest, field: Group | None = None) -> dict[str, list[str]]:
+    """The words in the market page's headlines, in one field or in all."""
+    movers = pick_movers([field] if field else [])
     return {name: [stock.term.slug for stock in stocks] for name, stocks in vars(movers).items()}

@@ -69,6 +69,10 @@ class Transfer(LedgerRow):
         null=True, blank=True, help_text="The word's latest listing at the time."
     )
 
+    # Added by `markets.reports.portfolio.transfers_of`.
+    cash_change: Decimal
+    lock_change: Decimal
+
     objects = LedgerQuerySet["Transfer"].as_manager()
 
     def __str__(self) -> str:

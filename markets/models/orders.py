@@ -29,7 +29,9 @@ class OrderQuerySet(models.QuerySet["Order"]):
         return self.filter(status=Order.Status.QUEUED)
 
     def end(self, status: "Order.Status", code: str = "", reason: str = "") -> int:
-        """Take those that are still queued out of the queue."""
+        """Take those that are still queued out of the queue. A refusal is news to its owner."""
+        if status == Order.Status.REFUSED:
+            Trader.objects.filter(pk__in=self.queued().values("trader")).update(has_news=True)
         return self.queued().update(
             status=status, code=code, reason=reason, ended_at=timezone.now()
         )
@@ -55,6 +57,9 @@ class Order(models.Model):
     placed_at = models.DateTimeField(default=timezone.now)
 
     status = models.CharField(max_length=10, choices=Status)
+    waited = models.BooleanField(
+        default=False, help_text="The queue ended it in its owner’s absence."
+    )
     limit = PriceField(null=True, blank=True, help_text="The worst average price allowed.")
     shares = SharesField(null=True, blank=True, help_text="As filled; until then, as asked.")
     credits = CreditsField(null=True, blank=True, help_text="As filled; until then, as asked.")

@@ -1,7 +1,10 @@
+from collections.abc import Collection
 from decimal import Decimal
 from typing import Self
 
 from django.db import models
+from django.db.models import F, FloatField
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from markets.fields import CreditsField, PriceField
@@ -11,8 +14,26 @@ from papers.models import Term
 
 class StockQuerySet(models.QuerySet["Stock"]):
     def live(self) -> Self:
-        """Open or halted: at most one for each word."""
+        """Keep the open and halted stocks, of which each word has at most one."""
         return self.exclude(status=Stock.Status.RETIRED)
+
+    def in_fields(self, fields: Collection[str]) -> Self:
+        """Keep the words of these fields, or all words if no field is given."""
+        return self.filter(term__field__in=fields) if fields else self
+
+    def sortable(self) -> Self:
+        """Add figures to sort and filter by in SQL, where prices are text. Changes are ratios."""
+        price = Cast("price", FloatField())
+        return self.alias(
+            by_word=F("term__slug"),
+            by_price=price,
+            by_index=Cast("index", FloatField()),
+            by_listing=price / Cast("price_listing_ago", FloatField()),
+            by_week=price / Cast("price_week_ago", FloatField()),
+            by_month=price / Cast("price_month_ago", FloatField()),
+            by_volume=Cast("past_volume", FloatField())
+            + Cast("volume_since_listing", FloatField()),
+        )
 
 
 class Stock(models.Model):

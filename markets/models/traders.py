@@ -17,6 +17,10 @@ class Trader(models.Model):
     has_traded = models.BooleanField(default=False)
     hidden = models.BooleanField(default=False, help_text="They chose to stay off the tables.")
     excluded = models.BooleanField(default=False, help_text="A curator keeps them off the tables.")
+    has_news = models.BooleanField(
+        default=False,
+        help_text="Their portfolio has news that they have not seen.",
+    )
     closed_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:

@@ -13,7 +13,7 @@ from markets.trading.orders import orders_of
 from markets.trading.traders import is_hidden
 
 ORDER_FIELDS = ("id", "side", "status", "shares", "credits", "limit", "reason", "placed_at")
-TRANSFER_FIELDS = ("at", "kind", "shares", "credits", "cash_after")
+TRANSFER_FIELDS = ("at", "kind", "shares", "credits", "cash_after", "cash_change", "lock_change")
 
 
 def export_market_data(user: AbstractBaseUser) -> dict[str, Any]:

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from django.contrib.auth.base_user import AbstractBaseUser
-from django.db.models import F, QuerySet
-from django.db.models.functions import Abs
+from django.db.models import F, OuterRef, QuerySet, Subquery, Value
+from django.db.models.functions import Abs, Coalesce
 
-from markets.models import Position, Result, Side, Snapshot, Stock, Trader, Transfer
-from markets.pricing.arithmetic import GRANT
+from markets.fields import CreditsField
+from markets.models import Entry, Position, Result, Side, Snapshot, Stock, Trader, Transfer
+from markets.pricing.arithmetic import GRANT, ZERO
 from papers.models import Term
 
 
@@ -54,6 +55,16 @@ class Portfolio:
         return sum((line.lock for line in self.positions), Decimal("0.00"))
 
     @property
+    def held(self) -> Decimal:
+        """Return what selling every word that is held would bring."""
+        return sum((line.worth for line in self.positions if line.shares > 0), Decimal("0.00"))
+
+    @property
+    def owed(self) -> Decimal:
+        """Return what covering every short would take from the locked credits."""
+        return self.cash + self.held + self.locked - self.worth
+
+    @property
     def worth(self) -> Decimal:
         return self.cash + sum(line.worth for line in self.positions)
 
@@ -92,9 +103,16 @@ def latest_results(user: AbstractBaseUser) -> QuerySet[Result]:
 
 
 def transfers_of(user: AbstractBaseUser) -> QuerySet[Transfer]:
-    """The user's whole history, newest first."""
-    transfers = Transfer.objects.filter(trader__user=user.pk)
+    """Return the user's history, newest first, with each `cash_change` and `lock_change`."""
+    transfers = Transfer.objects.filter(trader__user=user.pk).annotate(
+        cash_change=_change_in(Entry.Account.CASH), lock_change=_change_in(Entry.Account.LOCK)
+    )
     return transfers.select_related("stock__term").order_by("-id")
+
+
+def _change_in(account: Entry.Account) -> Coalesce:
+    entry = Entry.objects.filter(transfer=OuterRef("pk"), account=account)
+    return Coalesce(Subquery(entry.values("amount")), Value(ZERO, CreditsField()))
 
 
 def _positions(user: AbstractBaseUser) -> QuerySet[Position]:

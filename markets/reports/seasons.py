@@ -1,5 +1,6 @@
 """The tables: each calendar month's, and the all-time one. They stand as of the latest listing."""
 
+from collections.abc import Iterable
 from datetime import date
 
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -10,26 +11,35 @@ from markets.fields import CreditsField
 from markets.models import Settlement, Snapshot
 from markets.pricing.arithmetic import GRANT
 
+Users = Iterable[AbstractBaseUser | int]
+
 
 def list_seasons() -> list[date]:
     """The first day of each month that has had a settlement, newest first."""
     return list(Settlement.objects.exclude(finished_at=None).dates("day", "month", order="DESC"))
 
 
-def standings(season: date | None = None) -> QuerySet[Snapshot]:
+def standings(season: date | None = None, *, among: Users | None = None) -> QuerySet[Snapshot]:
     """The table of the month that this day is in, or with None the all-time table, best first.
 
     Each row has `gain`, `rank` (shared by ties) and `row` (not). Filtering the result would rank
-    only what is left, so look a user up with `standing_of`.
+    only what is left, so look a user up with `standing_of`. `among` ranks only those users.
     """
     settlements = Settlement.objects.exclude(finished_at=None)
     if season:
         settlements = settlements.filter(day__year=season.year, day__month=season.month)
     last_day = settlements.aggregate(day=Max("day"))["day"] or date.min
-    gain = F("season_gain") if season else F("worth") - Value(GRANT, CreditsField())
+    return rank_traders(last_day, is_season=bool(season), among=among)
+
+
+def rank_traders(day: date, *, is_season: bool, among: Users | None = None) -> QuerySet[Snapshot]:
+    """Return a table as it stood after one listing."""
+    gain = F("season_gain") if is_season else F("worth") - Value(GRANT, CreditsField())
     shown = Snapshot.objects.filter(
-        day=last_day, trader__hidden=False, trader__excluded=False, trader__user__is_active=True
+        day=day, trader__hidden=False, trader__excluded=False, trader__user__is_active=True
     )
+    if among is not None:
+        shown = shown.filter(trader__user__in=among)
     return (
         shown.select_related("trader__user")
         .annotate(gain=ExpressionWrapper(gain, CreditsField()))
@@ -41,8 +51,10 @@ def standings(season: date | None = None) -> QuerySet[Snapshot]:
     )
 
 
-def standing_of(user: AbstractBaseUser, season: date | None = None) -> Snapshot | None:
+def standing_of(
+    user: AbstractBaseUser, season: date | None = None, *, among: Users | None = None
+) -> Snapshot | None:
     """The user's row of that table, if they are in it."""
     # A condition on a window is applied after the ranking, where a plain one would come before.
     owner = Window(Max("trader__user"), partition_by="pk")
-    return standings(season).annotate(owner=owner).filter(owner=user.pk).first()
+    return standings(season, among=among).annotate(owner=owner).filter(owner=user.pk).first()

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
-from django.db.models import FloatField, QuerySet
-from django.db.models.functions import Abs, Cast
+from django.db.models import QuerySet
 
 from markets.models import Stock, Tick
 from markets.pricing.arithmetic import ZERO
@@ -13,8 +12,6 @@ from papers.storing.counting import history_ends
 
 WEEK = timedelta(days=7)
 MONTH = timedelta(days=30)
-# One paper can move a rarer word by a fifth. That is noise, and would lead every list of movers.
-MOVERS_MIN_INDEX = 1
 
 
 def live_stocks() -> QuerySet[Stock]:
@@ -25,17 +22,6 @@ def live_stocks() -> QuerySet[Stock]:
 def stocks_by_slug(slugs: Iterable[str]) -> dict[str, Stock]:
     """One query. A word that is not on the market is left out."""
     return {stock.term.slug: stock for stock in live_stocks().filter(term__slug__in=list(slugs))}
-
-
-def top_movers(count: int) -> list[Stock]:
-    """The open words that have moved most, up or down, since just before the latest listing.
-
-    Among those that have not moved, as none has on a young site, the commonest come first.
-    """
-    now, before, index = (Cast(n, FloatField()) for n in ("price", "price_listing_ago", "index"))
-    trading = Stock.objects.filter(status=Stock.Status.OPEN).select_related("term")
-    common = trading.alias(level=index).filter(level__gte=MOVERS_MIN_INDEX)
-    return list(common.order_by(Abs(now / before - 1).desc(), "-level", "pk")[:count])
 
 
 def latest_stock(term: Term) -> Stock | None:

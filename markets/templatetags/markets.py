@@ -6,6 +6,7 @@ from hashlib import blake2s
 from uuid import uuid4
 
 from django import template
+from django.contrib.auth.base_user import AbstractBaseUser
 from django.core.cache import cache
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
@@ -13,7 +14,11 @@ from django.utils.safestring import SafeString
 from markets.display.charts import draw_sparkline
 from markets.models import Stock
 from markets.pricing import formatting
-from markets.status.prices import stocks_by_slug, top_movers
+from markets.reports.movers import top_movers
+from markets.reports.news import News, has_news, read_news
+from markets.reports.readers import own_subjects
+from markets.status.prices import stocks_by_slug
+from papers.catalogue.taxonomy import current_taxonomy
 from papers.models import CacheVersion, Term
 
 TICKER_WORDS = 8
@@ -48,14 +53,30 @@ def sparkline(stock: Stock) -> SafeString:
 
 
 @register.simple_tag
-def ticker() -> SafeString:
-    """Show the biggest movers. A trade appears within `TICKER_SECONDS`, a settlement at once."""
-    key = f"ticker:{CacheVersion.objects.recall(CacheVersion.CONTENT)}"
+def ticker(user: object, codes: str = "", field: str = "") -> SafeString:
+    """Show the biggest movers in the categories or the field being read, or else in the user's.
+
+    A trade appears within `TICKER_SECONDS`, and a settlement at once.
+    """
+    taxonomy = current_taxonomy()
+    subjects = (
+        taxonomy.find_all(codes)
+        or [subject for subject in taxonomy.groups() if subject.group == field]
+        or own_subjects(user)
+    )
+    place = blake2s(" ".join(subject.code for subject in subjects).encode()).hexdigest()
+    key = f"ticker:{CacheVersion.objects.recall(CacheVersion.CONTENT)}:{place}"
     if (html := cache.get(key)) is None:
-        movers = top_movers(TICKER_WORDS)
+        movers = top_movers(TICKER_WORDS, subjects)
         html = render_to_string("markets/_movers.html", {"movers": movers}) if movers else ""
         cache.set(key, html, TICKER_SECONDS)
     return SafeString(html)
+
+
+@register.simple_tag
+def unread_news(user: AbstractBaseUser) -> list[News]:
+    """Return what happened to the user's orders and words, until they open their portfolio."""
+    return read_news(user) if has_news(user) else []
 
 
 @register.simple_tag

@@ -80,6 +80,7 @@ def close_positions(
             deal = close_at_index(stock.curve, position.holding)
         postings.append(posting_for(deal, kind, traders[position.trader_id], stock))
     post(postings)
+    Trader.objects.filter(pk__in=traders).update(has_news=True)
     for start in range(0, len(positions), BATCH):
         Position.objects.filter(pk__in=[p.pk for p in positions[start : start + BATCH]]).delete()
     return postings

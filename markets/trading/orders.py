@@ -45,7 +45,7 @@ def place_order(
         raise InvalidOrderError("key", f"Give a key of 1 to {MAX_KEY_LENGTH} printable characters.")
     order = _place(user, term, ticket, key)
     if order.code == BEHIND_OTHERS:
-        run_queue(at_most=QUEUE_HELPING)
+        run_queue(at_most=QUEUE_HELPING, awaited=order.pk)
         order.refresh_from_db()
     return order
 
@@ -64,11 +64,12 @@ def orders_of(user: AbstractBaseUser) -> QuerySet[Order]:
     return Order.objects.filter(trader__user=user.pk).select_related("term").order_by("-id")
 
 
-def run_queue(at_most: int | None = None) -> int:
+def run_queue(at_most: int | None = None, *, awaited: int | None = None) -> int:
     """Fill or refuse queued orders, oldest first, while the market is open. Return how many.
 
     `at_most` counts those that someone else took first too. Otherwise requests that help at the
     same time would each be held until the whole queue had gone, and leave no thread for readers.
+    Each outcome is news to the order's owner, but for the `awaited` order, whose owner is here.
     """
     done = tried = 0
     while tried != at_most and (oldest := Order.objects.queued().order_by("pk").first()):
@@ -84,7 +85,10 @@ def run_queue(at_most: int | None = None) -> int:
                 position = _find_position(trader, stock)
                 ticket = replace(_ticket_of(order), limit=order.limit)
                 _execute(order, _quote(order, ticket, stock, position), stock, position)
+                order.waited = order.pk != awaited
                 order.save()
+                if order.waited:
+                    Trader.objects.filter(pk=trader.pk).update(has_news=True)
                 done += 1
     return done
 

@@ -60,6 +60,11 @@ class Quote:
     def ok(self) -> bool:
         return not self.code
 
+    @property
+    def at_risk(self) -> Decimal:
+        """Return the cash that a purchase or a short takes, which is the most that it can lose."""
+        return -self.cash
+
 
 def read_ticket(side: str, shares: Amount, credits: Amount, limit: Amount) -> Ticket:
     if side not in Side.values:

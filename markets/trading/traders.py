@@ -27,6 +27,10 @@ def set_hidden(user: AbstractBaseUser, hidden: bool) -> None:
     trader.save(update_fields=["hidden"])
 
 
+def mark_news_read(user: AbstractBaseUser) -> None:
+    Trader.objects.filter(user=user.pk).update(has_news=False)
+
+
 def is_hidden(user: AbstractBaseUser) -> bool:
     return Trader.objects.filter(user=user.pk, hidden=True).exists()
 

@@ -42,7 +42,7 @@ class MarketQuery(QueryForm):
     COLUMNS = ("word", "price", "listing", "week", "month", "volume")
 
     q = forms.CharField(max_length=200, required=False, initial="")
-    field = forms.ChoiceField(choices=Group.choices, required=False, initial="")
+    field = forms.ChoiceField(choices=[("all", "all"), *Group.choices], required=False, initial="")
     sort = forms.ChoiceField(
         choices=[(sign + name, name) for name in COLUMNS for sign in ("", "-")],
         required=False,

@@ -1,6 +1,7 @@
 """The season's table, with the all-time table beside it."""
 
 from datetime import date
+from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -8,7 +9,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from markets.reports.seasons import list_seasons, standing_of, standings
+from markets.reports.seasons import Users, list_seasons, standing_of, standings
+from markets.reports.strategies import list_benchmarks
 from markets.trading.traders import is_hidden, set_hidden
 from markets.views.forms import SeasonQuery
 
@@ -24,7 +26,8 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
     context = {
         "seasons": seasons,
         "season": season,
-        "tables": [_table(request, season, "page"), _table(request, None, "all")] if season else [],
+        "season_table": season and build_table(request, season),
+        "all_time_table": build_table(request, None, "all"),
         "hidden": request.user.is_authenticated and is_hidden(request.user),
     }
     return render(request, "markets/leaderboard.html", context)
@@ -40,10 +43,16 @@ def hide(request: HttpRequest) -> HttpResponse:
     return redirect("leaderboard")
 
 
-def _table(request: HttpRequest, season: date | None, page_name: str) -> dict[str, object]:
-    page = Paginator(standings(season), ROWS_PER_PAGE).get_page(request.GET.get(page_name))
-    own = standing_of(request.user, season) if request.user.is_authenticated else None
-    rows = list(page)
+def build_table(
+    request: HttpRequest, season: date | None, page_name: str = "page", among: Users | None = None
+) -> dict[str, object]:
+    """Build what `markets/_standings.html` shows: traders, with the benchmarks among them."""
+    paginator = Paginator(standings(season, among=among), ROWS_PER_PAGE)
+    page = paginator.get_page(request.GET.get(page_name))
+    user = request.user
+    own = standing_of(user, season, among=among) if user.is_authenticated else None
+    rows: list[Any] = [*page, *list_benchmarks(season)]
     if own and own not in rows:
         rows.append(own)
-    return {"season": season, "page": page, "rows": rows, "own": own}
+    rows.sort(key=lambda row: -row.gain)
+    return {"season": season, "page": page, "parameter": page_name, "rows": rows, "own": own}

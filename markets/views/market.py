@@ -1,10 +1,10 @@
-"""The market's front page, and its explanation."""
+"""Show the table of prices, and the page that explains the market."""
 
-from collections.abc import Callable, Mapping
-from decimal import Decimal
+from collections.abc import Collection
 from typing import NamedTuple
 
 from django.core.paginator import Paginator
+from django.db.models import Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 from markets.models import Stock
 from markets.pricing.arithmetic import GRANT
 from markets.reports.movers import pick_movers
+from markets.reports.readers import own_subjects
 from markets.status.hours import market_hours
 from markets.views.forms import MarketQuery
 from papers.catalogue.vocabulary import current_vocabulary
@@ -19,16 +20,8 @@ from papers.models import Term
 from papers.models.categories import Group
 from papers.text.folding import fold
 
-WORDS_PER_PAGE = 500
-
-SORT_KEYS: dict[str, Callable[[Stock], Decimal | str]] = {
-    "word": lambda stock: _fold(stock.term.name),
-    "price": lambda stock: stock.price,
-    "listing": lambda stock: stock.change_listing,
-    "week": lambda stock: stock.change_week,
-    "month": lambda stock: stock.change_month,
-    "volume": lambda stock: stock.volume,
-}
+WORDS_PER_PAGE = 50
+NOT_TRADING_SHOWN = 20
 
 
 class Column(NamedTuple):
@@ -39,26 +32,32 @@ class Column(NamedTuple):
 
 @require_safe
 def market(request: HttpRequest) -> HttpResponse:
+    """Show the chosen field, or else the reader's own. A search goes beyond their own."""
     query = MarketQuery(request.GET).read()
     sort, search, field = query["sort"], _fold(query["q"]), query["field"]
-    terms = {term.pk: term for term in current_vocabulary().terms.values()}
-    stocks = sorted(_read_board(terms), key=SORT_KEYS["word"])
-    shown = [stock for stock in stocks if _matches(stock.term, search, field)]
-    shown.sort(key=SORT_KEYS[sort.removeprefix("-")], reverse=sort.startswith("-"))
-    trading = {stock.term_id for stock in stocks}
-    others = [term for term in terms.values() if term.pk not in trading]
+    own = {subject.group for subject in own_subjects(request.user)} - {""}
+    chosen = {field} & set(Group.values)
+    fields = chosen if field else own
+    terms = _find_terms(search, chosen if search else fields)
+
+    live = Stock.objects.live()
+    trading = set(live.values_list("term", flat=True))
+    stocks = live.filter(term__in=[t.pk for t in terms]) if search else live.in_fields(fields)
+    order = f"-by_{sort[1:]}" if sort.startswith("-") else f"by_{sort}"
+    stocks = stocks.select_related("term").sortable().order_by(order, "by_word")
+    not_trading = [term for term in terms if term.pk not in trading]
     context = {
         "query": query,
         "fields": Group,
-        "columns": [_column(name, sort) for name in SORT_KEYS],
-        "page": Paginator(shown, WORDS_PER_PAGE).get_page(request.GET.get("page")),
-        "not_trading": sorted(
-            (term for term in others if _matches(term, search, field)),
-            key=lambda term: _fold(term.name),
-        ),
-        "total": len(stocks),
-        "day": max((stock.day for stock in stocks), default=None),
-        "movers": pick_movers(stocks),
+        "has_own_fields": bool(own),
+        "field_names": [group.label for group in Group if group in fields],
+        "columns": [_column(name, sort) for name in MarketQuery.COLUMNS],
+        "page": Paginator(stocks, WORDS_PER_PAGE).get_page(request.GET.get("page")),
+        "not_trading": sorted(not_trading, key=lambda term: term.slug)[:NOT_TRADING_SHOWN],
+        "more_not_trading": len(not_trading[NOT_TRADING_SHOWN:]),
+        "total": len(trading),
+        "day": live.aggregate(day=Max("day"))["day"],
+        "movers": pick_movers(fields),
         "hours": market_hours(),
     }
     return render(request, "markets/market.html", context)
@@ -69,24 +68,17 @@ def how_it_works(request: HttpRequest) -> HttpResponse:
     return render(request, "markets/how_it_works.html", {"grant": GRANT, "hours": market_hours()})
 
 
-def _read_board(terms: Mapping[int, Term]) -> list[Stock]:
-    """The live stocks, with the terms that are already in memory."""
-    unshown = ("note", "opened_at", "retired_at", "history_version", "term_counted_at")
-    stocks = list(Stock.objects.live().defer(*unshown))
-    for stock in stocks:
-        if stock.term_id in terms:
-            stock.term = terms[stock.term_id]
-    return stocks
+def _find_terms(search: str, fields: Collection[str]) -> list[Term]:
+    return [
+        term
+        for term in current_vocabulary().terms.values()
+        if (not fields or term.field in fields)
+        and (not search or any(search in _fold(form) for form in (term.name, *term.forms)))
+    ]
 
 
 def _fold(text: str) -> str:
     return fold(text).replace("-", " ")
-
-
-def _matches(term: Term, search: str, field: str) -> bool:
-    if field and term.field != field:
-        return False
-    return not search or any(search in _fold(form) for form in (term.name, *term.forms))
 
 
 def _column(name: str, sort: str) -> Column:

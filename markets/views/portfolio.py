@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import accumulate
 
 from django.contrib import messages
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -9,7 +10,6 @@ from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -19,6 +19,8 @@ from markets.models import Order, Snapshot
 from markets.pricing.arithmetic import GRANT, LIMIT_STEP
 from markets.pricing.errors import MarketError
 from markets.pricing.holdings import Holding
+from markets.reports.movers import top_movers
+from markets.reports.news import has_news, read_news
 from markets.reports.portfolio import (
     Line,
     latest_results,
@@ -26,14 +28,15 @@ from markets.reports.portfolio import (
     value_portfolio,
     worth_history,
 )
+from markets.reports.readers import own_subjects
 from markets.reports.trends import MAX_LISTINGS
 from markets.status.hours import market_hours
-from markets.status.prices import top_movers
 from markets.trading.orders import cancel_order, orders_of
 from markets.trading.quotes import Ticket, quote_ticket
+from markets.trading.traders import mark_news_read
+from papers.lib.writes import optional_write
 
 TRANSFERS_PER_PAGE = 25
-RECENT_ORDERS = 20
 SUGGESTIONS = 5
 
 
@@ -42,6 +45,10 @@ SUGGESTIONS = 5
 @never_cache
 def portfolio(request: HttpRequest) -> HttpResponse:
     user = _trader(request)
+    news = read_news(user)
+    if has_news(user):
+        with optional_write():
+            mark_news_read(user)
     holdings = value_portfolio(user)
     snapshots = list(worth_history(user).reverse()[:MAX_LISTINGS])[::-1]
     results = list(latest_results(user))
@@ -59,10 +66,10 @@ def portfolio(request: HttpRequest) -> HttpResponse:
         "results": results,
         "results_total": sum(result.change for result in results),
         "queued": queued,
-        "refused": [o for o in orders_of(user)[:RECENT_ORDERS] if _was_refused_lately(o)],
+        "news": news,
         "history": history.get_page(request.GET.get("page")),
         "hours": market_hours(),
-        "suggestions": [] if holdings.positions else top_movers(SUGGESTIONS),
+        "suggestions": [] if holdings.positions else top_movers(SUGGESTIONS, own_subjects(user)),
         "grant": GRANT,
     }
     return render(request, "markets/portfolio.html", context)
@@ -73,6 +80,9 @@ def portfolio(request: HttpRequest) -> HttpResponse:
 @never_cache
 def history_csv(request: HttpRequest) -> HttpResponse:
     head = ["time (UTC)", "event", "word", "shares", "average price", "credits", "cash after"]
+    head += ["cash change", "lock change", "locked after"]
+    transfers = list(transfers_of(_trader(request)).reverse())
+    locked = accumulate(transfer.lock_change for transfer in transfers)
     rows = (
         [
             f"{transfer.at:%Y-%m-%d %H:%M:%S}",
@@ -82,8 +92,11 @@ def history_csv(request: HttpRequest) -> HttpResponse:
             transfer.average_price and transfer.average_price.quantize(LIMIT_STEP),
             transfer.credits,
             transfer.cash_after,
+            transfer.cash_change,
+            transfer.lock_change,
+            locked_after,
         ]
-        for transfer in transfers_of(_trader(request)).reverse().iterator()
+        for transfer, locked_after in zip(transfers, locked, strict=True)
     )
     return csv_response("portfolio-history.csv", head, rows)
 
@@ -113,12 +126,6 @@ def _closing_limit(line: Line) -> Decimal:
     return quote_ticket(
         Ticket(line.closing_side, line.size), line.stock.curve, holding, GRANT
     ).limit
-
-
-def _was_refused_lately(order: Order) -> bool:
-    """A queued order is refused while its owner is away, so the page must tell them."""
-    ended = order.ended_at or order.placed_at
-    return order.status == Order.Status.REFUSED and (timezone.now() - ended).days < 7
 
 
 def _draw(snapshots: Sequence[Snapshot], worth: Decimal) -> Chart | None:

@@ -13,10 +13,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
-from markets.models import Order, Side, Stock, Trader, Transfer
+from markets.models import Order, Side, Stock, Trader
 from markets.pricing.arithmetic import GRANT
 from markets.pricing.errors import MarketError
-from markets.pricing.formatting import show_credits, show_price, show_shares
+from markets.reports.news import describe_order
 from markets.reports.portfolio import value_position
 from markets.status.hours import market_hours
 from markets.status.prices import latest_stock, why_not_trading
@@ -79,8 +79,17 @@ def ticket_context(
     request: HttpRequest, term: Term, stock: Stock | None, data: Mapping[str, str]
 ) -> dict[str, object]:
     """What the card, the ticket and its quote show, for an order as far as it has been typed."""
-    asked = {name: data.get(name, default) for name, default in TicketForm.DEFAULTS.items()}
-    form, user = TicketForm(asked), request.user
+    user = request.user
+    position = value_position(user, term) if user.is_authenticated else None
+    defaults = TicketForm.DEFAULTS
+    if position and position.shares < 0 and "amount" not in data:  # They cannot buy.
+        defaults = defaults | {
+            "side": "cover",
+            "amount": f"{position.size.normalize():f}",
+            "unit": "shares",
+        }
+    asked = {name: data.get(name, default) for name, default in defaults.items()}
+    form = TicketForm(asked)
     is_live = stock is not None and stock.status != Stock.Status.RETIRED
     context: dict[str, object] = {
         "term": term,
@@ -90,11 +99,10 @@ def ticket_context(
         "in_card": data.get("from") == "card",
         "sign_in_url": _sign_in_url(term, asked),
         "cash": GRANT,
+        "position": position,
     }
-    if user.is_authenticated:
-        context["position"] = value_position(user, term)
-        if trader := Trader.objects.filter(user=user.pk).first():
-            context["cash"] = trader.cash
+    if user.is_authenticated and (trader := Trader.objects.filter(user=user.pk).first()):
+        context["cash"] = trader.cash
     if stock is None or stock.status != Stock.Status.OPEN:
         return context | {"not_trading": why_not_trading(term)}
 
@@ -120,20 +128,7 @@ def _place(user: AbstractBaseUser, term: Term, data: Mapping[str, str]) -> Outco
         order = place_order(user, term, data["side"], key=data.get("key", ""), **form.amounts)
     except MarketError as error:
         return Outcome(str(error))
-    text = _describe(order)
+    text = describe_order(order)
     if order.placed_at < started:
         text += " The order was sent twice, and counts once."
     return Outcome(text, order.status in {Order.Status.FILLED, Order.Status.QUEUED})
-
-
-def _describe(order: Order) -> str:
-    if order.status == Order.Status.QUEUED:
-        return f"Your order to {order.side} “{order.term}” is queued. {order.reason}"
-    if order.status == Order.Status.FILLED and order.shares and order.credits is not None:
-        return (
-            f"{Transfer.Kind(order.side).label} {show_shares(order.shares)} "
-            f"share{'' if order.shares == 1 else 's'} of “{order.term}” "
-            f"for {show_credits(order.credits)} credits, "
-            f"at {show_price(order.credits / order.shares)} each."
-        )
-    return f"Your order to {order.side} “{order.term}” was {order.status}. {order.reason}".strip()

@@ -2,10 +2,13 @@ from datetime import UTC, datetime
 
 import pytest
 
+from accounts.watching.changes import add_watch
+from accounts.watching.targets import find_target
 from markets.lifecycle.curation import halt_word
-from markets.status.prices import top_movers
+from markets.reports.movers import MIN_USES, top_movers
+from tests.factories import make_paper
 from tests.markets.helpers import FRIDAY_BEFORE, count, open_agent, order, settle, word
-from tests.pages import attributes, text_of
+from tests.pages import attributes, one, text_of, texts
 
 pytestmark = pytest.mark.django_db
 
@@ -45,6 +48,42 @@ def test_words_are_sorted_searched_and_filtered(client):
 
 
 @pytest.mark.usefixtures("_three_words")
+def test_the_page_leads_with_the_reader_s_field_but_searches_them_all(reader, user):
+    add_watch(user, find_target("category", "math.AG"))
+    assert rows(reader) == ["kahler", "torus"]
+    assert "agent" not in text_of(one(reader.get("/market/"), ".movers"))
+    assert rows(reader, "q=agent") == rows(reader, "field=cs") == ["agent"]
+    assert rows(reader, "field=all") == ["kahler", "agent", "torus"]
+
+
+@pytest.mark.usefixtures("_three_words")
+def test_the_ticker_leads_with_the_field_being_read_or_else_the_reader_s(reader, user):
+    def ticker(path):
+        return texts(reader.get(path), ".ticker b")
+
+    assert ticker("/leaderboard/") == ["torus", "agent", "Kähler"]
+    add_watch(user, find_target("category", "cs.DC"))
+    assert ticker("/leaderboard/") == ["agent", "torus", "Kähler"]
+    paper = make_paper(categories=("math.CO",))
+    for path in (
+        "/papers/math.AG/",
+        "/words/torus/",
+        "/market/?field=math",
+        paper.get_absolute_url(),
+    ):
+        assert ticker(path) == ["torus", "Kähler", "agent"], path
+
+
+def test_within_a_field_the_ticker_leads_with_the_words_that_the_category_uses(client):
+    open_agent(gpu=10)
+    settle(agent=200, gpu=11)
+    for _ in range(MIN_USES):
+        make_paper(abstract="On a GPU.")
+    assert texts(client.get("/papers/cs.DC/"), ".ticker b") == ["GPU", "agent"]
+    assert texts(client.get("/papers/cs.CV/"), ".ticker b") == ["agent", "GPU"]
+
+
+@pytest.mark.usefixtures("_three_words")
 def test_queries_do_not_grow_with_words(client, django_assert_max_num_queries):
     client.get("/market/")
     with django_assert_max_num_queries(50) as one:
@@ -59,7 +98,7 @@ def test_a_very_rare_word_makes_no_headline(client):
     headlines, _, table = text_of(client.get("/market/")).partition("Every word")
     assert "agent 52.00 +4.0%" in headlines
     assert "quux" not in headlines
-    assert "quux 0.118 +18.3%" in table
+    assert "quux 0.172 +72.5%" in table
 
 
 def test_a_trade_and_a_halt_show_at_once(client, user, agent):

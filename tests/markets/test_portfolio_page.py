@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -8,7 +10,7 @@ from markets.models import Order
 from markets.reports.portfolio import value_portfolio
 from tests.factories import make_user
 from tests.markets.helpers import count, open_agent, order, settle, word
-from tests.pages import csv_rows, find_form, links, press, text_of
+from tests.pages import csv_rows, find_form, links, press, text_of, texts
 
 pytestmark = pytest.mark.django_db
 
@@ -88,8 +90,32 @@ def test_the_history_is_safe_in_a_spreadsheet(reader, user):
     order(user, "short", 10, "sum")
     order(make_user(), "buy", 1)
     _, grant, short = csv_rows(reader.get("/portfolio/history.csv"))
-    assert grant[1:] == ["Starting credits", "", "", "", "10000.00", "10000.00"]
-    assert short[1:] == ["Shorted", "'=SUM(é)", "-10.0000", "49.950000", "499.50", "8999.50"]
+    assert grant[1:] == ["Starting credits", "", "", "", *["10000.00"] * 3, "0.00", "0.00"]
+    assert short[1:7] == ["Shorted", "'=SUM(é)", "-10.0000", "49.950000", "499.50", "8999.50"]
+
+
+def test_the_history_adds_up_to_the_cash_and_the_locks(reader, user):
+    open_agent(torus=9)
+    order(user, "short", 10)
+    order(user, "buy", 30, "torus")
+    order(user, "cover", 4)
+    head, *rows = csv_rows(reader.get("/portfolio/history.csv"))
+    cash, locks = (
+        [Decimal(r[head.index(n)]) for r in rows] for n in ("cash change", "lock change")
+    )
+    portfolio = value_portfolio(user)
+    assert (cash[1], locks) == (Decimal("-1000.50"), [0, 1500, 0, -600])
+    assert (sum(cash), Decimal(rows[-1][-1])) == (portfolio.cash, portfolio.locked)
+    assert "−1,000.50 8,999.50 +1,500.00" in text_of(reader.get("/portfolio/"))
+
+
+def test_the_header_adds_up_with_a_short_open(reader, user):
+    open_agent(torus=10)
+    order(user, "short", 10)
+    order(user, "buy", 10, "torus")
+    settle(agent=80, torus=10)
+    figures = texts(reader.get("/portfolio/"), ".worth-sum dd")
+    assert figures == ["8,899.47", "+ 100.01", "+ 1,500.00", "− 519.59", "= 9,979.89"]
 
 
 def test_queries_do_not_grow_with_positions(reader, user):

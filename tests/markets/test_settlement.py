@@ -12,9 +12,10 @@ from markets.lifecycle.curation import retire_word
 from markets.lifecycle.opening import open_word
 from markets.lifecycle.settlement import settle_due
 from markets.models import Order, Position, Result, Snapshot, Stock, Trader
+from markets.reports.movers import top_movers
 from markets.reports.portfolio import latest_results, transfers_of, value_portfolio, worth_history
 from markets.status.hours import market_hours
-from markets.status.prices import stocks_by_slug, top_movers
+from markets.status.prices import stocks_by_slug
 from papers.arxiv.calendar import expected_at
 from papers.models import Listing, Term
 from tests.factories import MONDAY, make_user

@@ -131,3 +131,22 @@ def test_a_holding_worth_less_than_a_cent_can_still_be_sold(reader, user):
     order(user, "buy", "0.0001")
     press(reader, ticket(reader, "sell", "0.0001"), "Sell")
     assert value_portfolio(user).positions == []
+
+
+def test_the_card_explains_the_price_the_money_and_the_limit(reader, agent):
+    card = text_of(reader.get("/words/agent/card/"))
+    assert "how many of every 1,000 new papers use it: lately about 50." in card
+    assert "of 10,000.00 in play money" in card
+    assert "Your limit: it fills only at 52.51 a share or less." in card
+
+
+def test_the_card_offers_cover_to_someone_who_is_short(reader, user, agent):
+    order(user, "short", 10)
+    card = reader.get("/words/agent/card/")
+    assert "Covered 10 shares" in text_of(press(reader, card, "Cover for 499.51"))
+
+
+def test_a_short_s_risk_is_stated_before_the_order(reader, agent):
+    quote = text_of(reader.get("/words/agent/?side=short&amount=10&unit=shares"))
+    assert "You can lose up to 1,000.50 credits" in quote
+    assert "gain at most 499.50" in quote
