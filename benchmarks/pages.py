@@ -38,7 +38,6 @@ WATCHES = [
 ]
 PRIVATE = {
     "watchlist": "/watchlist/",
-    "for-you": "/for-you/",
     "portfolio": "/portfolio/",
     "admin": "/admin/papers/paper/",
 }
