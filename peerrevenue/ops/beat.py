@@ -9,7 +9,7 @@ class Scheduler(beat.Scheduler):
     def tick(self, *args: Any, **kwargs: Any) -> Any:
         """Start afresh if the clock was put back. Celery would wait for it to catch up."""
         now = self.app.now()
-        if any(entry.last_run_at > now for entry in self.schedule.values()):
+        if any((entry.last_run_at or now) > now for entry in self.schedule.values()):
             for entry in self.schedule.values():
                 entry.last_run_at = now
             self.populate_heap()

@@ -18,6 +18,7 @@ from django.test import Client
 from accounts.models import Digest, Frequency, User
 from markets.lifecycle.settlement import settle_due
 from markets.models import Order
+from papers.models import FetchState
 from papers.storing.counting import count_listing
 from tests.commands import run_command
 from tests.factories import PASSWORD, make_paper, make_user
@@ -35,6 +36,7 @@ GROWING_TABLES = {
     "auth_permission",
     "django_content_type",
     "papers_category",
+    "papers_fetchstate",  # To record that a site which never fetched is no new site.
     "papers_term",
 }
 # (table, column): values that a migration changes on purpose.
@@ -237,3 +239,7 @@ def test_the_first_command_after_an_upgrade_migrates_the_data_folder(tmp_path):
     unpack_database(tmp_path)
     assert "The books agree: 3 traders" in run_command(tmp_path, "audit").stdout
     assert run_command(tmp_path, "migrate", "--check").returncode == 0
+
+
+def test_an_upgraded_site_fills_no_history_until_it_is_told_to(ada):
+    assert FetchState.objects.load().history_days == 0
