@@ -1,4 +1,4 @@
-"""The play-money market in words."""
+"""Run the play-money market in words."""
 
 from papers.lib import renamed
 

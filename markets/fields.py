@@ -1,4 +1,4 @@
-"""Decimal columns that are exact on both databases. SQLite keeps a DecimalField as a float."""
+"""Store decimals exactly on both databases. SQLite keeps a DecimalField as a float."""
 
 from decimal import Decimal
 from typing import Any, ClassVar

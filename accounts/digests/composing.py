@@ -13,7 +13,7 @@ from accounts.digests.choosing import Reader
 from accounts.digests.contents import Contents
 from accounts.digests.entries import TEXT_WIDTH, Entries, Piece, one_line, unindent, wrap
 from accounts.digests.fitting import Section, fit_picks, fit_sections
-from accounts.digests.moves import Move
+from accounts.digests.moves import MarketPart
 from accounts.digests.subscriptions import unsubscribe_path
 from accounts.mail.message import Mail
 from accounts.models import Frequency
@@ -24,8 +24,6 @@ from papers.models import PaperChange
 MAX_SIZE = 98_000
 # About what all but the papers takes. A mail that turns out too large is fitted again.
 FRAME_SIZE = 6000
-MOVE_SIZE = 600
-MOST_MOVES = 25
 CHANGE_SIZE = 500
 MOST_CHANGES = 10
 SUBJECT_TITLE = 200
@@ -35,7 +33,7 @@ PREVIEW_KEY = "preview"
 def compose_digest(
     reader: Reader,
     contents: Contents,
-    moves: Sequence[Move],
+    market: MarketPart,
     entries: Entries,
     *,
     key: str = PREVIEW_KEY,
@@ -43,7 +41,7 @@ def compose_digest(
 ) -> Mail:
     """Write a digest. `key` is its record's. `preview` is a line to put above an unsent one."""
     changes = [_describe_change(change) for change in contents.changes[:MOST_CHANGES]]
-    room = MAX_SIZE - FRAME_SIZE - MOVE_SIZE * len(moves[:MOST_MOVES])
+    room = MAX_SIZE - FRAME_SIZE - market.size
     room -= sum(CHANGE_SIZE + 2 * len("".join(change.values())) for change in changes)
     while True:
         picks = fit_picks(contents.picks, entries, room)
@@ -56,7 +54,7 @@ def compose_digest(
             "picks": _join(picks),
             **_describe_sections(contents, sections, key),
         }
-        mail = _write(reader, contents, parts, moves, preview)
+        mail = _write(reader, contents, parts, market, preview)
         excess = len(mail.encoded) - MAX_SIZE
         if excess <= 0 or room <= 0:
             return mail
@@ -67,7 +65,7 @@ def _write(
     reader: Reader,
     contents: Contents,
     parts: dict[str, object],
-    moves: Sequence[Move],
+    market: MarketPart,
     preview: str,
 ) -> Mail:
     unsubscribe_url = settings.SITE_URL + unsubscribe_path(reader.user)
@@ -80,8 +78,7 @@ def _write(
         "count": _count(contents),
         "days": _spell_days(contents.days),
         "is_weekly": reader.subscription.frequency == Frequency.WEEKLY,
-        "moves": moves[:MOST_MOVES],
-        "more_moves": len(moves[MOST_MOVES:]),
+        "market": market,
         "unsubscribe_url": unsubscribe_url,
     }
     html = unindent(render_to_string("accounts/digest/mail.html", context))

@@ -7,7 +7,7 @@ from accounts.digests.choosing import Reader, UnsentPapers, load_readers, load_s
 from accounts.digests.composing import compose_digest
 from accounts.digests.contents import Contents, arrange
 from accounts.digests.entries import Entries
-from accounts.digests.moves import list_moves, load_holdings, load_stocks
+from accounts.digests.moves import Market, load_accounts
 from accounts.digests.subscriptions import find_subscription
 from accounts.mail.message import Mail
 from accounts.models import Frequency, User
@@ -26,8 +26,8 @@ def preview_digest(user: User) -> Mail | None:
     contents, line = choose_preview(reader)
     if not contents:
         return None
-    moves = list_moves(reader, load_holdings([reader])[user.pk], load_stocks())
-    return compose_digest(reader, contents, moves, Entries(), preview=line)
+    market = Market().report(reader, load_accounts([reader])[user.pk])
+    return compose_digest(reader, contents, market, Entries(), preview=line)
 
 
 def choose_preview(reader: Reader) -> tuple[Contents, str]:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
-from decimal import Decimal
 
 from django.db.models import Case, QuerySet, When
 from django.utils import timezone
@@ -15,7 +14,7 @@ from accounts.digests import records, schedule
 from accounts.digests.choosing import Reader, UnsentPapers, load_readers, load_sent
 from accounts.digests.composing import compose_digest
 from accounts.digests.entries import Entries
-from accounts.digests.moves import list_moves, load_holdings, load_stocks
+from accounts.digests.moves import Account, Market, load_accounts
 from accounts.mail.message import Mail
 from accounts.mail.smtp import MaybeSentError, NotSentError, SmtpConnection
 from accounts.models import Digest, Subscription, Trouble, User
@@ -81,9 +80,9 @@ def send_due_digests(
 
     # Read after the edition, so that the news holds all of that listing.
     with closing(_Sweep(edition, timezone.now(), report)) as sweep:
-        for reader, sent, held in _load_in_batches(due, ids):
+        for reader, sent, account in _load_in_batches(due, ids):
             # The mail server works on the previous mail while this one is being written.
-            draft = sweep.write(reader, sent, held)
+            draft = sweep.write(reader, sent, account)
             sweep.confirm()
             if report.seen and should_stop():
                 report.stopped = True
@@ -98,7 +97,7 @@ def send_due_digests(
 
 def _load_in_batches(
     due: QuerySet[User], ids: Sequence[int]
-) -> Iterator[tuple[Reader, set[int], dict[str, Decimal]]]:
+) -> Iterator[tuple[Reader, set[int], Account]]:
     for start in range(0, len(ids), BATCH):
         batch = ids[start : start + BATCH]
         still_due = due.filter(pk__in=batch)
@@ -107,9 +106,9 @@ def _load_in_batches(
         Subscription.objects.bulk_create(rows, ignore_conflicts=True)
         subscriptions = Subscription.objects.filter(user__in=still_due).select_related("user")
         readers = load_readers(sorted(subscriptions, key=lambda each: batch.index(each.pk)))
-        sent, holdings = load_sent(readers), load_holdings(readers)
+        sent, accounts = load_sent(readers), load_accounts(readers)
         for reader in readers:
-            yield reader, sent[reader.user.pk], holdings[reader.user.pk]
+            yield reader, sent[reader.user.pk], accounts[reader.user.pk]
 
 
 @dataclass
@@ -127,19 +126,19 @@ class _Sweep:
         self.report = report
         self.news = UnsentPapers(until)
         self.entries = Entries()
-        self.stocks = load_stocks()
+        self.market = Market()
         self.connection = SmtpConnection()
         self.unconfirmed: tuple[Reader, Digest] | None = None
         self.relay_refusals = 0  # Since the last digest that was taken.
 
-    def write(self, reader: Reader, sent: set[int], held: dict[str, Decimal]) -> _Draft:
+    def write(self, reader: Reader, sent: set[int], account: Account) -> _Draft:
         digest = Digest(user=reader.user, address=reader.user.email, papers=0, size=0, paper_ids=[])
         try:
             contents = self.news.find_unsent(reader, sent)
             if not contents:
                 return _Draft(reader)
-            moves = list_moves(reader, held, self.stocks)
-            mail = compose_digest(reader, contents, moves, self.entries, key=digest.key)
+            market = self.market.report(reader, account)
+            mail = compose_digest(reader, contents, market, self.entries, key=digest.key)
         except Exception as error:  # A bug that one reader trips must not hold up the others.
             logger.exception("The digest for %s could not be written.", reader.user)
             digest.error = f"It could not be written ({type(error).__name__})."

@@ -1,4 +1,4 @@
-"""Recomputing every balance, position and price from the record."""
+"""Recompute every balance, position and price from the record."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ __all__ = ["Findings", "audit"]
 
 
 def audit() -> Findings:
-    """Safe on a live site: it reads one moment's state, and holds nobody up."""
+    """Check the whole market. It reads one moment's state, so it is safe on a live site."""
     findings = Findings()
     with _one_moment():
         check_balances(findings)

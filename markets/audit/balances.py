@@ -1,4 +1,4 @@
-"""The ledger against itself, against each trader's cash and locks, and against the orders."""
+"""Check the ledger against itself, each trader's cash and locks, and the orders."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ from markets.pricing.arithmetic import GRANT, ZERO
 def with_sums(
     transfers: QuerySet[Transfer],
 ) -> Iterator[tuple[Transfer, Decimal, Decimal, Decimal]]:
-    """Each transfer in turn, with what its entries add to cash, to locks and to the house."""
+    """Yield each transfer, with what its entries add to cash, to locks and to the house."""
     sums = {
         f"to_{account}": Sum("entries__amount", filter=Q(entries__account=account))
         for account in Entry.Account.values

@@ -1,4 +1,4 @@
-"""Replaying one word from its opening: every listing and every trade, in the order they came."""
+"""Replay one word from its opening: every listing and every trade, in the order they came."""
 
 from collections import defaultdict, deque
 from collections.abc import Sequence
@@ -60,7 +60,7 @@ class StockAudit:
         )
 
     def _check_counts(self, ticks: Sequence[Tick]) -> None:
-        """Each listing that has settled since the opening was applied, with its frozen count."""
+        """Check that each listing since the opening was applied, with its frozen count."""
         is_recounted = self.stock.term.counted_at != self.stock.term_counted_at
         if is_recounted and not self.stock.traded:
             return  # Listings pass it by until it is opened afresh.

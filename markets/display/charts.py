@@ -1,4 +1,4 @@
-"""The geometry of charts and sparklines, with no database.
+"""Work out the geometry of charts and sparklines, with no database.
 
 Positions are percentages of the plot, from its top left. Lines are stretched to fit and labels
 are only placed, so one drawing serves a phone and a desk.
@@ -53,7 +53,7 @@ class Chart:
 def draw_chart(
     days: Sequence[date], series: Sequence[Series], *, as_share: bool = False
 ) -> Chart | None:
-    """Days are spaced evenly, so weekends leave no gaps. None if there is nothing to draw."""
+    """Lay out a chart, with no gaps for weekends. Return None if there is nothing to draw."""
     values = [float(value) for one in series for value in one.values if value is not None]
     if not values:
         return None
@@ -71,7 +71,7 @@ def draw_chart(
 
 
 def draw_sparkline(values: Sequence[float]) -> str:
-    """A path in whole numbers, since a page may hold hundreds."""
+    """Return an SVG path in whole numbers, since a page may hold hundreds."""
     low, high = _widen(min(values), max(values))
     points = (
         f"{_across(n, len(values)):.0f} {_height(value, low, high):.0f}"

@@ -1,4 +1,4 @@
-"""CSV downloads that a spreadsheet opens as data and never runs."""
+"""Write CSV downloads that a spreadsheet opens as data and never runs."""
 
 import csv
 import io

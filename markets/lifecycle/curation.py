@@ -1,4 +1,4 @@
-"""What curators do to a word on the market. Each raises `MarketError` with the reason if it cannot.
+"""Halt, reopen and retire words. Each raises `MarketError` with the reason if it cannot.
 
 Opening one is in `markets.lifecycle.opening`.
 """

@@ -1,4 +1,4 @@
-"""Opening words: replaying their history to find where the index stands."""
+"""Open words for trading, at the index that their history leads to."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -25,7 +25,7 @@ NO_MENTION = f"No paper in the last {HISTORY_LISTINGS} listings used this word, 
 
 
 def history_days() -> list[date]:
-    """The listings that a word opened now would replay, oldest first.
+    """Return the listings that a word opened now would replay, oldest first.
 
     They stop short of the first that has yet to be pulled. Settlement will apply that one.
     """
@@ -88,7 +88,7 @@ def open_due_words() -> int:
 
 
 def _history_version() -> str:
-    """Changes whenever a day of history is added or counted again."""
+    """Return a value that changes whenever a day of history is added or counted again."""
     history = Listing.objects.with_counts().filter(is_history=True)
     totals = history.aggregate(n=models.Count("day"), p=Sum("counted_papers"), t=Max("counted_at"))
     return " ".join(str(value) for value in totals.values())
@@ -100,7 +100,7 @@ def _overtaken(version: str) -> QuerySet[Stock]:
 
 
 def _ready_to_open(days: Sequence[date] | None = None) -> QuerySet[Term]:
-    """The words that would open by themselves on these listings, or on any."""
+    """Select the words that would open by themselves on these listings, or on any."""
     mentioned = TermCount.objects.filter(term=OuterRef("pk"), mentions__gt=0)
     if days is not None:
         mentioned = mentioned.filter(listing__in=days)

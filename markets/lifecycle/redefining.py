@@ -1,11 +1,11 @@
-"""Whether a word's forms may change, which changes what its price is a price of."""
+"""Keep the definition of a traded word from changing under its holders."""
 
 from markets.trading.locks import lock_market, lock_stock
 from papers.models import Term
 
 
 def why_forms_are_frozen(term: Term) -> str:
-    """Empty if they may change: a word that nobody has traded is simply opened afresh.
+    """Say why a word's definition cannot change. Empty if nobody has traded it.
 
     Ask in the transaction that changes them. It keeps orders for the word out until the commit.
     """

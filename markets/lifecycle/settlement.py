@@ -1,4 +1,4 @@
-"""Settling listings: the pull and stop-outs, then snapshots, then the queue.
+"""Settle listings: pull prices and stop shorts out, record worths, and then fill the queue.
 
 Each step is a short transaction that the database remembers, and the market stays closed until
 the last, so a settlement that is killed carries on to the same result.
@@ -60,7 +60,7 @@ def settle_due() -> Report:
 
 
 def _begin_next() -> date | None:
-    """The day that is ready for its snapshots: one that was left half done, or else the next."""
+    """Return the day that is ready for snapshots: one left half done, or else the next."""
     if unfinished := Settlement.objects.filter(finished_at=None).first():
         return unfinished.day
     day = unsettled_days().first()

@@ -1,4 +1,4 @@
-"""Recording each trader's worth after a listing, and what the listing did to each position."""
+"""Record each trader's worth after a listing, and what the listing did to each position."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -59,7 +59,7 @@ def _take_batch(day: date) -> bool:
 
 
 def season_starts(day: date, traders: Iterable[int | Trader]) -> dict[int, Decimal]:
-    """Each trader's last worth before this day's month, if they had one."""
+    """Return each trader's last worth before this day's month, if they had one."""
     last = Settlement.objects.filter(day__lt=day.replace(day=1)).order_by("day").last()
     if last is None:
         return {}

@@ -13,8 +13,8 @@ from markets.models import Opening, Stock
 from markets.pricing.errors import MarketError
 from markets.status.prices import latest_stock, why_not_trading
 from papers.catalogue.term_validation import validate_word
-from papers.curating.proposals import MAX_WORDS, add_term, key_of
-from papers.curating.subjects import Standing, draft_term, find_term, measure_standing
+from papers.curating.proposals import MAX_WORDS, add_term
+from papers.curating.subjects import Standing, draft_term, find_term, key_of, measure_standing
 from papers.lib.locks import lock
 from papers.models import CacheVersion, Proposal, Term
 from papers.rising.phrases import FUNCTION_WORDS

@@ -20,7 +20,7 @@ class Side(models.TextChoices):
 
     @property
     def pays(self) -> bool:
-        """Whether the trader pays for shares, which pushes the price up."""
+        """Tell whether the trader pays for shares, which pushes the price up."""
         return self in {Side.BUY, Side.COVER}
 
 

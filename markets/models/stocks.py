@@ -86,7 +86,7 @@ class Stock(models.Model):
 
     @property
     def takes_orders(self) -> bool:
-        """Not while its opening awaits a recount: a trade would keep the old forms' index."""
+        """Tell whether it is open and up to date. A trade would keep an outdated index."""
         is_current = self.traded or self.term_counted_at == self.term.counted_at
         return self.status == Stock.Status.OPEN and is_current
 
@@ -96,7 +96,7 @@ class Stock(models.Model):
 
     @property
     def change_listing(self) -> Decimal:
-        """In per cent, since just before the latest listing."""
+        """Return the price's change in per cent, since just before the latest listing."""
         return self._change_from(self.price_listing_ago)
 
     @property
@@ -109,12 +109,12 @@ class Stock(models.Model):
 
     @property
     def sparkline(self) -> list[float]:
-        """About a month of prices, ending with the present one. For drawing only."""
+        """List about a month of prices, ending with the present one, for drawing only."""
         return [*self.past_prices, float(self.price)]
 
     @property
     def volume(self) -> Decimal:
-        """Credits traded over the past week's listings and since."""
+        """Return the credits traded over the past week's listings and since."""
         return self.past_volume + self.volume_since_listing
 
     def _change_from(self, price: Decimal) -> Decimal:

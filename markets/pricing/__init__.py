@@ -1,1 +1,1 @@
-"""The market's rules and number formats. Nothing here needs a database."""
+"""Define the market's rules and number formats. Nothing here needs a database."""

@@ -1,4 +1,4 @@
-"""Reading amounts as people type them, and refusing what could mean two things."""
+"""Read amounts as people type them, and refuse what could mean two things."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""The market's arithmetic, with no database. docs/readers/market.md gives the rules.
+"""Do the market's arithmetic, with no database. docs/readers/market.md gives the rules.
 
 Prices keep the 28 significant digits of Python's default decimal context. Credits and shares are
 rounded, always in the house's favour.
@@ -91,24 +91,24 @@ class Curve:
         return self.index / BAND
 
     def price_after(self, shares: Decimal) -> Decimal:
-        """Negative shares sell."""
+        """Return the price after trading these shares. Negative shares sell."""
         return self.price * (shares / self.depth).exp()
 
     def cost_of_moving_to(self, price: Decimal) -> Decimal:
-        """Unrounded, and negative when the trader is paid."""
+        """Return what moving the price costs: unrounded, and negative if the trader is paid."""
         return self.depth * (price - self.price)
 
     def shares_to_reach(self, price: Decimal) -> Decimal:
         return self.depth * (price / self.price).ln()
 
     def shares_for_paying(self, amount: Decimal) -> Decimal:
-        """The most shares that cost no more than this."""
+        """Return the most shares that cost no more than this."""
         shares = round_down(self.shares_to_reach(self.price + amount / self.depth), SHARE_STEP)
         if self.cost_of_moving_to(self.price_after(shares)) > amount:  # By the 28th digit.
             shares -= SHARE_STEP
         return shares
 
     def shares_for_receiving(self, amount: Decimal) -> Decimal | None:
-        """The fewest shares whose sale brings this much. None if no sale could."""
+        """Return the fewest shares whose sale brings this much, or None if no sale could."""
         price = self.price - amount / self.depth
         return round_up(-self.shares_to_reach(price), SHARE_STEP) if price > 0 else None

@@ -1,4 +1,4 @@
-"""What the market says no with. Each message is a sentence for the person who asked."""
+"""Define the market's errors. Each message is a sentence for the person who asked."""
 
 
 class MarketError(Exception):

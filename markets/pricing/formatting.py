@@ -1,4 +1,4 @@
-"""Prices, credits and shares as readers see them."""
+"""Format prices, credits and shares for readers."""
 
 from decimal import Decimal
 
@@ -8,7 +8,7 @@ MINUS = "−"
 
 
 def show_price(price: Number | None) -> str:
-    """A rare word gets more decimals, or its moves would not show."""
+    """Format a price. A rare word gets more decimals, or its moves would not show."""
     if price is None:
         return "–"
     places = 2 if not price or price >= 1 else 3 if price >= 0.1 else 4
@@ -28,7 +28,7 @@ def show_shares(shares: Decimal) -> str:
 
 
 def show_signed(amount: Number, places: int = 2) -> str:
-    """With its sign, unless it rounds to nothing."""
+    """Format an amount with its sign, unless it rounds to nothing."""
     rounded = round(Decimal(amount), places)
     sign = "+" if rounded > 0 else MINUS if rounded < 0 else ""
     return f"{sign}{abs(rounded):,.{places}f}"

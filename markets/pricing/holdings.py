@@ -1,4 +1,4 @@
-"""What a trade does to a holding and to its owner's cash, with no database.
+"""Work out what a trade does to a holding and to its owner's cash, with no database.
 
 Orders, settlement and the audit all work their figures out here.
 """
@@ -17,7 +17,7 @@ class Holding(NamedTuple):
     lock: Decimal = ZERO
 
     def worth(self, curve: Curve) -> Decimal:
-        """The cash that closing it in one trade would bring, its lock included."""
+        """Return the cash that closing it in one trade would bring, its lock included."""
         cost = curve.cost_of_moving_to(curve.price_after(-self.shares))
         # A short never loses more than its lock: the band and the stop-out see to that.
         return self.lock - round_up(min(cost, self.lock))
@@ -37,7 +37,7 @@ class Deal(NamedTuple):
 
     @property
     def credits(self) -> Decimal:
-        """What the shares changed hands for."""
+        """Return the credits that the shares changed hands for."""
         return abs(self.cash + self.lock)
 
 

@@ -1,4 +1,4 @@
-"""All that the market knows of one user, for them to take away."""
+"""Export all that the market knows of one user."""
 
 from collections.abc import Iterable, Mapping
 from datetime import date
@@ -17,7 +17,7 @@ TRANSFER_FIELDS = ("at", "kind", "shares", "credits", "cash_after", "cash_change
 
 
 def export_market_data(user: AbstractBaseUser) -> dict[str, Any]:
-    """Ready for `json.dumps`: amounts are decimal strings, and dates are in ISO 8601."""
+    """Return data for `json.dumps`: amounts are decimal strings, and dates are in ISO 8601."""
     portfolio = value_portfolio(user)
     positions = (
         {"word": p.term.slug, "shares": p.shares, "cost": p.cost, "lock": p.lock, "worth": p.worth}

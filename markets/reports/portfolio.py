@@ -1,4 +1,4 @@
-"""A user's side of the market, as pages, mail and the API read it. Nothing here writes."""
+"""Read a user's cash, positions and history, for pages, mail and the API. Nothing here writes."""
 
 from dataclasses import dataclass
 from decimal import Decimal
@@ -41,7 +41,7 @@ class Line:
 
     @property
     def entry_price(self) -> Decimal:
-        """The average price at which it was bought or shorted."""
+        """Return the average price at which it was bought or shorted."""
         return (self.cost - self.lock) / self.shares
 
 
@@ -74,7 +74,7 @@ class Portfolio:
 
 
 def value_portfolio(user: AbstractBaseUser) -> Portfolio:
-    """Largest position first. A user who has never traded has the starting credits."""
+    """Value a user's positions, largest first. A newcomer has the starting credits."""
     # Cash comes in the same query as the positions, so that an order cannot fall between them.
     positions = list(_positions(user).select_related("trader"))
     if positions:
@@ -92,12 +92,12 @@ def value_position(user: AbstractBaseUser, term: Term) -> Line | None:
 
 
 def worth_history(user: AbstractBaseUser) -> QuerySet[Snapshot]:
-    """One for each listing since the user's first trade, oldest first."""
+    """Return a snapshot for each listing since the user's first trade, oldest first."""
     return Snapshot.objects.filter(trader__user=user.pk).order_by("day")
 
 
 def latest_results(user: AbstractBaseUser) -> QuerySet[Result]:
-    """What the latest listing did to each position held at the time, largest change first."""
+    """Return what the latest listing did to each position, largest change first."""
     results = Result.objects.filter(trader__user=user.pk).select_related("tick__stock__term")
     return results.order_by(Abs("change").desc(), "pk")
 

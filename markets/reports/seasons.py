@@ -1,4 +1,4 @@
-"""The tables: each calendar month's, and the all-time one. They stand as of the latest listing."""
+"""Rank traders for each calendar month and for all time, as of the latest listing."""
 
 from collections.abc import Iterable
 from datetime import date
@@ -15,12 +15,12 @@ Users = Iterable[AbstractBaseUser | int]
 
 
 def list_seasons() -> list[date]:
-    """The first day of each month that has had a settlement, newest first."""
+    """List the first day of each month that has had a settlement, newest first."""
     return list(Settlement.objects.exclude(finished_at=None).dates("day", "month", order="DESC"))
 
 
 def standings(season: date | None = None, *, among: Users | None = None) -> QuerySet[Snapshot]:
-    """The table of the month that this day is in, or with None the all-time table, best first.
+    """Rank traders in the month that this day is in or, with None, over all time.
 
     Each row has `gain`, `rank` (shared by ties) and `row` (not). Filtering the result would rank
     only what is left, so look a user up with `standing_of`. `among` ranks only those users.
@@ -54,7 +54,7 @@ def rank_traders(day: date, *, is_season: bool, among: Users | None = None) -> Q
 def standing_of(
     user: AbstractBaseUser, season: date | None = None, *, among: Users | None = None
 ) -> Snapshot | None:
-    """The user's row of that table, if they are in it."""
+    """Return the user's row of the leaderboard, if they are in it."""
     # A condition on a window is applied after the ranking, where a plain one would come before.
     owner = Window(Max("trader__user"), partition_by="pk")
     return standings(season, among=among).annotate(owner=owner).filter(owner=user.pk).first()

@@ -1,4 +1,4 @@
-"""Finding accounts that may be passing credits to each other through the price."""
+"""Find accounts that may be passing credits to each other through the price."""
 
 from collections import defaultdict, deque
 from dataclasses import dataclass

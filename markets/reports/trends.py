@@ -1,4 +1,4 @@
-"""A word's past, listing by listing, whether or not it trades."""
+"""Read a word's past, listing by listing, whether or not it trades."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class Period(models.TextChoices):
     ALL = "all", "All"
 
     def start(self, last: date) -> date:
-        """The day before the first that it shows."""
+        """Return the day before the first that it shows."""
         days = {"1m": 30, "3m": 91, "1y": 365}.get(self)
         return last - timedelta(days) if days else date.min
 

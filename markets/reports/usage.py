@@ -1,4 +1,4 @@
-"""Where a word is used: in which papers and fields, and beside which other words."""
+"""Find where a word is used: in which papers and fields, and beside which other words."""
 
 import math
 from collections.abc import Iterable
@@ -40,13 +40,13 @@ class Usage:
 
 
 def recent_mentions(term: Term) -> QuerySet[Mention]:
-    """Newest first, in the text that readers see."""
+    """Return a word's mentions in the text that readers see, newest first."""
     mentions = Mention.objects.filter(term=term, in_current_text=True, paper__hidden=False)
     return mentions.order_by("-listed_on", "-paper_id")
 
 
 def counted_mentions(term: Term, day: date) -> QuerySet[Mention]:
-    """Those behind a listing's count, less any that a curator has hidden."""
+    """Return the mentions behind a listing's count, less any that a curator has hidden."""
     mentions = Mention.objects.filter(term=term, listed_on=day, in_counted_text=True)
     return mentions.filter(paper__counted=True, paper__hidden=False).order_by("-paper_id")
 

@@ -1,4 +1,4 @@
-"""Whether the market is open. It follows from the clock and the listings, not from a job."""
+"""Tell whether the market is open, from the clock and the listings alone."""
 
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -40,7 +40,7 @@ class Hours:
 
 
 def unsettled_days() -> QuerySet[Listing, date]:
-    """The counted listings that have yet to finish settling, oldest first."""
+    """Return the counted listings that have yet to finish settling, oldest first."""
     finished = Settlement.objects.exclude(finished_at=None).order_by("-day").values("day")[:1]
     due = Listing.objects.to_settle().filter(day__gt=Coalesce(Subquery(finished), date.min))
     return due.order_by("day").values_list("day", flat=True)
@@ -65,7 +65,7 @@ def _is_up_to_date(due: date) -> bool:
 
 
 def _explain_closing(due: date, now: datetime) -> Hours | None:
-    """None if it is open after all, as it is after a holiday."""
+    """Say why the market is closed. None if it is open, as it is after a holiday."""
     closed = "The market is closed until the listing of"
     # A listing only ever goes from missing to unsettled to settled. Asking in that order means
     # that it cannot slip between the two questions.

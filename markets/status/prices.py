@@ -1,4 +1,4 @@
-"""Prices as pages and the API read them."""
+"""Look up words' stocks, and summarise their recent prices."""
 
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
@@ -15,22 +15,22 @@ MONTH = timedelta(days=30)
 
 
 def live_stocks() -> QuerySet[Stock]:
-    """Every open or halted word, with its term."""
+    """Select every open or halted stock, with its term."""
     return Stock.objects.live().select_related("term")
 
 
 def stocks_by_slug(slugs: Iterable[str]) -> dict[str, Stock]:
-    """One query. A word that is not on the market is left out."""
+    """Look up live stocks in one query. A word that is not on the market is left out."""
     return {stock.term.slug: stock for stock in live_stocks().filter(term__slug__in=list(slugs))}
 
 
 def latest_stock(term: Term) -> Stock | None:
-    """The word's live stock or, failing that, the last that it had."""
+    """Return the word's live stock or, failing that, the last that it had."""
     return Stock.objects.filter(term=term).order_by("pk").last()
 
 
 def why_not_trading(term: Term) -> str:
-    """A sentence for readers. Empty if the word is trading."""
+    """Tell readers why a word is not trading. Empty if it is."""
     if stock := latest_stock(term):
         if stock.status == Stock.Status.OPEN:
             return "" if stock.takes_orders else "This word's past is being counted again."

@@ -1,4 +1,4 @@
-"""The one place where credits move. Callers hold the traders' locks, inside a transaction."""
+"""Move credits, which nothing else does. Callers hold the traders' locks, inside a transaction."""
 
 from collections.abc import Iterable, Sequence
 from decimal import Decimal

@@ -1,4 +1,4 @@
-"""Placing, cancelling and filling orders."""
+"""Place, cancel and fill orders."""
 
 from dataclasses import replace
 
@@ -51,7 +51,7 @@ def place_order(
 
 
 def cancel_order(user: AbstractBaseUser, order_id: int) -> Order:
-    """Safe to repeat. Raises `Order.DoesNotExist`, or `MarketError` when it is too late."""
+    """Cancel a queued order. Raise `Order.DoesNotExist`, or `MarketError` if it is too late."""
     Order.objects.filter(pk=orders_of(user).get(pk=order_id).pk).end(Order.Status.CANCELLED)
     order = orders_of(user).get(pk=order_id)
     if order.status != Order.Status.CANCELLED:
@@ -60,7 +60,7 @@ def cancel_order(user: AbstractBaseUser, order_id: int) -> Order:
 
 
 def orders_of(user: AbstractBaseUser) -> QuerySet[Order]:
-    """Newest first."""
+    """Return the user's orders, newest first."""
     return Order.objects.filter(trader__user=user.pk).select_related("term").order_by("-id")
 
 

@@ -1,4 +1,4 @@
-"""What an order would come to, and whether the rules allow it. Nothing here writes."""
+"""Quote an order, and check it against the rules. Nothing here writes."""
 
 from dataclasses import dataclass, replace
 from decimal import Decimal

@@ -1,4 +1,4 @@
-"""Opening and closing a user's account on the market."""
+"""Open and close a user's account on the market."""
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.db import transaction

@@ -1,1 +1,1 @@
-"""The market's pages and their forms."""
+"""Serve the market's pages and their forms."""

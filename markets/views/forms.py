@@ -1,4 +1,4 @@
-"""What the market's pages accept."""
+"""Validate what the market's pages are sent."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ class QueryForm(forms.Form):
     """The options in a page's address."""
 
     def read(self) -> dict[str, Any]:
-        """With each field's `initial` for what is left out. Raises `BadRequest` with the cause."""
+        """Return the options, with defaults filled in. Raise `BadRequest` with the cause."""
         for name, errors in self.errors.items():
             raise BadRequest(f"“{name}” in the address is wrong. {errors[0]}")
         return {name: self.cleaned_data[name] or f.initial for name, f in self.fields.items()}
@@ -76,7 +76,7 @@ class TicketForm(forms.Form):
 
     @property
     def amounts(self) -> dict[str, Amount]:
-        """As `quote_order` and `place_order` take them."""
+        """Return the amounts as `quote_order` and `place_order` take them."""
         data = self.cleaned_data
         return {data["unit"]: data["amount"], "limit": data["limit"]}
 

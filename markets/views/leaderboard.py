@@ -1,4 +1,4 @@
-"""The season's table, with the all-time table beside it."""
+"""Show the season's leaderboard, with the all-time one beside it."""
 
 from datetime import date
 from typing import Any

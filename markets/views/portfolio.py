@@ -1,4 +1,4 @@
-"""A trader's own pages."""
+"""Show a trader's portfolio and history, and cancel their orders."""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -121,7 +121,7 @@ def _trader(request: HttpRequest) -> AbstractBaseUser:
 
 
 def _closing_limit(line: Line) -> Decimal:
-    """One click closes at about the worth that the page showed, however long it has been open."""
+    """Return a limit that closes a position at about the worth that the page showed."""
     holding = Holding(line.shares, line.cost, line.lock)
     return quote_ticket(
         Ticket(line.closing_side, line.size), line.stock.curve, holding, GRANT

@@ -1,4 +1,4 @@
-"""The order ticket and the word card: quoting an order, and placing it."""
+"""Show the order ticket and the word card, and quote and place their orders."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -49,7 +49,7 @@ def quote(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_POST
 def order(request: HttpRequest, slug: str) -> HttpResponse:
-    """The card is answered in place. A page is loaded afresh, since all its figures change."""
+    """Place an order. Answer a card in place, but reload a page: all its figures change."""
     term, data = find_term(slug), request.POST.dict()
     in_card = "HX-Request" in request.headers
     # The limit that was sent may be the old quote's, so a second try starts without it.
@@ -78,7 +78,7 @@ def find_term(slug: str) -> Term:
 def ticket_context(
     request: HttpRequest, term: Term, stock: Stock | None, data: Mapping[str, str]
 ) -> dict[str, object]:
-    """What the card, the ticket and its quote show, for an order as far as it has been typed."""
+    """Build the context of the card, ticket and quote, for an order as typed so far."""
     user = request.user
     position = value_position(user, term) if user.is_authenticated else None
     defaults = TicketForm.DEFAULTS

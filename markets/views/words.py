@@ -1,4 +1,4 @@
-"""A word's own page."""
+"""Show a word's own page."""
 
 from collections.abc import Sequence
 from dataclasses import replace

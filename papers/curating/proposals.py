@@ -1,20 +1,14 @@
-"""Approve or reject proposed words."""
+"""Add words, and answer the proposals that ask for them."""
 
 from django.db import transaction
 
-from papers.catalogue.term_validation import choose_slug
+from papers.catalogue.term_validation import choose_slug, identify
+from papers.curating.subjects import draft_term, key_of, other_number
 from papers.lib.locks import lock
 from papers.models import Term
 from papers.models.rising import Proposal
-from papers.search.tokens import tokenise
 
-MAX_KEY_LENGTH = 200
 MAX_WORDS = 5  # In a phrase that a reader proposes or opens.
-
-
-def key_of(phrase: str) -> str:
-    """Return the key that a phrase shares with its plural and its other spellings."""
-    return " ".join(tokenise(phrase))[:MAX_KEY_LENGTH]
 
 
 def terms_by_key() -> dict[str, Term]:
@@ -35,7 +29,7 @@ def close_answered_proposals() -> None:
     terms = terms_by_key()
     for proposal in Proposal.objects.waiting():
         if term := terms.get(proposal.key):
-            _decide(proposal, Proposal.Status.APPROVED, term)
+            _mark_approved(proposal, term)
 
 
 @transaction.atomic
@@ -44,17 +38,12 @@ def approve_proposal(proposal: Proposal, *, opens: bool) -> Term:
     lock("terms")
     term = terms_by_key().get(proposal.key)
     if term is None:
-        term = Term(
-            name=proposal.name,
-            forms=proposal.forms,
-            case_sensitive=proposal.name.isupper(),
-            field=proposal.field,
-            opens_itself=opens,
-        )
+        term = _make_term(proposal)
+        term.opens_itself = opens
         add_term(term)
     elif opens:
         Term.objects.filter(pk=term.pk).update(opens_itself=True)
-    _decide(proposal, Proposal.Status.APPROVED, term)
+    _mark_approved(proposal, term)
     return term
 
 
@@ -64,6 +53,21 @@ def reject_proposal(proposal: Proposal) -> bool:
     return bool(waiting.update(status=Proposal.Status.REJECTED))
 
 
-def _decide(proposal: Proposal, status: Proposal.Status, term: Term) -> None:
-    proposal.status, proposal.term = status, term
+def _mark_approved(proposal: Proposal, term: Term) -> None:
+    proposal.status, proposal.term = Proposal.Status.APPROVED, term
     proposal.save(update_fields=["status", "term"])
+
+
+def _make_term(proposal: Proposal) -> Term:
+    """Fill in what a proposal lacks from the papers that use it."""
+    name = proposal.name
+    in_papers = draft_term(name) or Term(name=name)
+    forms = [*proposal.forms, other_number(name), in_papers.name, *in_papers.forms]
+    spellings = {identify(form): form for form in reversed(forms) if form}
+    spellings.pop(identify(name), None)
+    return Term(
+        name=name,
+        forms=sorted(spellings.values()),
+        case_sensitive=name.isupper(),
+        field=proposal.field or in_papers.field,
+    )

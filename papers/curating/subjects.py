@@ -9,7 +9,6 @@ from functools import lru_cache
 from papers.catalogue.taxonomy import current_taxonomy
 from papers.catalogue.term_validation import MAX_FORMS, identify
 from papers.catalogue.vocabulary import Vocabulary, current_vocabulary
-from papers.curating.proposals import key_of
 from papers.models import Listing, Paper, Term
 from papers.search.counting import select_phrase
 from papers.search.tokens import tokenise
@@ -17,8 +16,19 @@ from papers.search.tokens import tokenise
 LISTINGS = 20
 MIN_PAPERS = 10
 MIN_PERCENT_IN_TITLE = 15  # This keeps out filler such as "novel framework".
+MAX_KEY_LENGTH = 200
 PAPERS_READ = 200  # To learn how it is spelt.
 
+# An ending, and what the other number has in its place. The first that fits applies.
+_NUMBER_RULES = (
+    ("(?<=[a-z]{2})ies", "y"),
+    ("(?:(?<=ss)|(?<=sh)|(?<=x)|(?<=tch))es", ""),
+    ("(ss|us|as|sh|ch|x)", r"\1es"),
+    ("(is|ics|ing)", r"\1"),  # These have no regular plural, and stay as they are.
+    ("s", ""),
+    ("(?<=[^aeiou])y", "ies"),
+    ("(?<=[A-Za-z])", "s"),
+)
 _WORD = re.compile(r"[^\W_]+(?:\.\d\w*|['’]s\b)*[+#*]*")
 _JOINED = re.compile(rf"{_WORD.pattern}(?:(?:[ \xa0]|[-‐‑–]+){_WORD.pattern})*")
 
@@ -44,6 +54,11 @@ class Standing:
                 f"and this has {self.in_title:,} of {self.papers:,}."
             )
         return ""
+
+
+def key_of(phrase: str) -> str:
+    """Return the key that a phrase shares with its plural and its other spellings."""
+    return " ".join(tokenise(phrase))[:MAX_KEY_LENGTH]
 
 
 def measure_standing(phrase: str) -> Standing:
@@ -78,12 +93,19 @@ def draft_term(phrase: str) -> Term | None:
         return None
     commonest = next(iter(spellings.values()))
     name = spellings.get(identify(commonest).removesuffix("s"), commonest)
-    # Its other number may be yet to appear.
-    other = name[:-1] if name.endswith("s") else re.sub(r"(?<=[^aeiou])y$", "ie", name) + "s"
-    if tokenise(other) == tokens:
+    if other := other_number(name):  # It may be yet to appear.
         spellings.setdefault(identify(other), other)
     forms = [spelling for spelling in spellings.values() if spelling != name]
     return Term(name=name, forms=forms, field=max(groups, key=groups.__getitem__, default=""))
+
+
+def other_number(phrase: str) -> str:
+    """Return a singular's regular plural or a plural's singular. Empty if it has no such form."""
+    for ending, replacement in _NUMBER_RULES:
+        other, changed = re.subn(f"{ending}$", replacement, phrase, count=1)
+        if changed:
+            return other if other != phrase and tokenise(other) == tokenise(phrase) else ""
+    return ""
 
 
 def _find_spellings(prose: str, tokens: list[str]) -> Iterator[str]:

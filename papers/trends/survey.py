@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from papers.catalogue.taxonomy import current_taxonomy
 from papers.catalogue.vocabulary import current_vocabulary
-from papers.curating.proposals import key_of
+from papers.curating.subjects import key_of
 from papers.models import Authorship, Filing, Listing, Mention, TermCount
 from papers.trends.topics import Field, Topic
 

@@ -9,7 +9,8 @@ from django.utils import timezone
 
 from accounts.models import User
 from papers.catalogue.term_validation import tidy, validate_word
-from papers.curating.proposals import MAX_WORDS, key_of, terms_by_key
+from papers.curating.proposals import MAX_WORDS, terms_by_key
+from papers.curating.subjects import key_of
 from papers.lib.locks import lock
 from papers.models import Proposal, RisingWord
 from peerrevenue.models import MAX_REASON_LENGTH, Nomination

@@ -14,8 +14,7 @@ from markets.models import Stock
 from markets.pricing.errors import MarketError
 from markets.views import tickets
 from markets.views.forms import TicketForm
-from papers.curating.proposals import key_of
-from papers.curating.subjects import Standing, find_term, measure_standing
+from papers.curating.subjects import Standing, find_term, key_of, measure_standing
 from papers.models import Term
 from papers.trends.counts import History
 from peerrevenue.proposals.nominations import nominations_of

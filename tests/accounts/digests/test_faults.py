@@ -12,6 +12,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from accounts.digests import sending, tasks
+from accounts.digests.moves import Market, MarketPart
 from accounts.digests.sending import send_due_digests
 from accounts.digests.subscriptions import change_subscription, read_outlook
 from accounts.identity.users import trust_address
@@ -157,8 +158,8 @@ def test_a_sender_that_dies_in_mid_send_causes_no_double(readers, smtp, clock, m
 
 
 def test_a_mail_is_written_while_the_server_has_the_one_before(readers, smtp, monkeypatch):
-    seen, list_moves = [], sending.list_moves
-    monkeypatch.setattr(sending, "list_moves", lambda *a: seen.append(statuses()) or list_moves(*a))
+    seen, report = [], Market.report
+    monkeypatch.setattr(Market, "report", lambda *a: seen.append(statuses()) or report(*a))
     send_due_digests()
     assert seen == [[], ["sending"], ["sent", "sending"]]
     assert statuses() == ["sent"] * 3
@@ -175,11 +176,11 @@ def test_a_server_that_limits_each_connection_costs_no_mail(readers, smtp):
 def test_two_senders_at_once_send_each_digest_once(smtp, monkeypatch, everyone):
     addresses = [subscriber().email for _ in range(12)]
     publish()
-    load_holdings, both_have_read = sending.load_holdings, Barrier(2, timeout=30)
+    load_accounts, both_have_read = sending.load_accounts, Barrier(2, timeout=30)
 
     def load_together(readers):
         both_have_read.wait()
-        return load_holdings(readers)
+        return load_accounts(readers)
 
     def send(_):
         try:
@@ -187,7 +188,7 @@ def test_two_senders_at_once_send_each_digest_once(smtp, monkeypatch, everyone):
         finally:
             connection.close()
 
-    monkeypatch.setattr(sending, "load_holdings", load_together)
+    monkeypatch.setattr(sending, "load_accounts", load_together)
     with ThreadPoolExecutor(2) as pool:
         assert [report.seen for report in pool.map(send, range(2))] == [12, 12]
     assert sorted(smtp.recipients) == sorted(addresses)
@@ -199,7 +200,9 @@ def test_a_reader_who_unsubscribes_during_a_sweep_gets_nothing(readers, smtp):
 
 
 def test_a_digest_that_cannot_be_written_holds_up_nobody(readers, smtp, monkeypatch):
-    monkeypatch.setattr(sending, "list_moves", lambda r, *_: [] if r.user != readers[0] else 1 / 0)
+    monkeypatch.setattr(
+        Market, "report", lambda _, r, __: MarketPart() if r.user != readers[0] else 1 / 0
+    )
     send_due_digests()
     assert smtp.recipients == [SECOND, THIRD]
     assert Digest.objects.get(status="failed").error.endswith("(ZeroDivisionError).")
