@@ -96,6 +96,10 @@ def _sanitise(element: Element, depth: int) -> None:
         # Browsers lose these stretched rules, or stop them short. A border is always right.
         del element[1]
         element.tag, element.attrib = "mrow", {"class": _RULES[tag]}
+    elif tag == "mover" and element[1].text == "\u20d7":
+        # The combining arrow of \vec has no width, so Chromium draws it left of its letter.
+        element[1].text = "→"
+        element[1].set("class", "tex-vec")
     elif tag == "mrow" and len(element) and (stretches(element[0]) or stretches(element[-1])):
         _fix_brackets(element)
     elif tag in ("msub", "msup", "msubsup") and element[0].get("minsize"):

@@ -146,8 +146,10 @@ def _write(element: Element, tight: bool) -> str:
             return " " if element.get("width", "0") != "0" else ""
         case "mover" | "munder" if "true" in (element.get("accent"), element.get("accentunder")):
             accents, sign = _OVER if element.tag == "mover" else _UNDER, element[1].text or ""
-            fallback = ("", f"{element.tag[1:]}{sign}")
-            return _add_accent(_write(element[0], tight), *accents.get(sign, fallback))
+            base, fallback = _write(element[0], tight), ("", f"{element.tag[1:]}{sign}")
+            if base.strip() == "lim" and sign in ("←", "→"):  # An inverse or a direct limit.
+                return f" lim{sign} "
+            return _add_accent(base, *accents.get(sign, fallback))
         case "msub" | "msup" | "msubsup" | "munder" | "mover" | "munderover":
             return _write_scripts(element, tight)
         case "mmultiscripts":

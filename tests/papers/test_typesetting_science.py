@@ -73,6 +73,7 @@ def test_package_commands_read_as_their_packages_set_them(source, text):
         (r"$3\frac{1}{2}$ and $\frac{1}{2}$x", "3 1/2 and (1/2)x"),
         (r"$x^{a^b}$ $e^{\beta\mu}$ $f_*$ $f^*$", "x^(aᵇ) e^(βμ) f_∗ f*"),
         (r"$\overline{a+b}$", "overline(a + b)"),
+        (r"$\varprojlim_n G_n$ $\vec{v}$", "lim←ₙ Gₙ v\u20d7"),
     ],
 )
 def test_the_plain_form_keeps_the_meaning(source, text):
