@@ -8,6 +8,8 @@ Ready-made web builds of STIX Two lack its small capitals and its script-size ma
 
 import re
 import sys
+from base64 import b64encode
+from io import BytesIO
 from pathlib import Path
 
 from fontTools import subset
@@ -24,9 +26,25 @@ MATHS_RANGE = "20-17F,237,2C6-36F,391-3F6,428,2000-2BFF,1D400-1D7FF,FE00-FE01"
 BASIC_FEATURES = ["ccmp", "kern", "liga", "locl", "mark", "mkmk"]
 LATIN_FEATURES = ["smcp", "c2sc", "onum", "pnum"]
 MATHS_FEATURES = ["ssty", "dtls"]
+CHART_RANGES = {
+    "latin": "0-FF,131,152-153,2000-206F,20AC,2122,2212",
+    "latin-ext": "100-36F,1E00-1EFF,2070-209F,20A0-20BF,2113",
+    "greek": "370-3FF",
+}
+INLINE_RANGE = "U+20-7E, U+A0, U+2013-2014, U+2018-2019, U+201C-201D"
+INLINE_FACES = {"400-normal": "400 500", "400-italic": "400 500", "600-normal": "600 700"}
+INLINE_RULE = """
+@font-face {{
+  font-family: "STIX Two Text";
+  font-style: {style};
+  font-weight: {weights};
+  src: url("data:font/woff2;base64,{data}") format("woff2");
+  unicode-range: {ranges};
+}}
+"""
 
 
-def cut(source: Path, name: str, ranges: str, features: list[str]) -> None:
+def cut(source: Path, ranges: str, features: list[str]) -> bytes:
     options = subset.Options(
         flavor="woff2",
         layout_features=BASIC_FEATURES + features,
@@ -40,7 +58,8 @@ def cut(source: Path, name: str, ranges: str, features: list[str]) -> None:
     subsetter.subset(font)
     if features == MATHS_FEATURES:
         share_maths_features(font)
-    subset.save_font(font, STATIC / "fonts" / name, options)
+    subset.save_font(font, woff2 := BytesIO(), options)
+    return woff2.getvalue()
 
 
 def share_maths_features(font: TTFont) -> None:
@@ -51,18 +70,35 @@ def share_maths_features(font: TTFont) -> None:
         record.Script = maths
 
 
+def write_inline_fonts(folder: Path) -> None:
+    """Put the commonest characters into a stylesheet, so that they can never come late."""
+    css = "/* Written by scripts/cut_fonts.py. Link it with fonts.css, which explains it. */\n"
+    for face, weights in INLINE_FACES.items():
+        source = folder / f"STIXTwoText-{FACES[face]}.otf"
+        data = b64encode(cut(source, INLINE_RANGE, LATIN_FEATURES)).decode()
+        css += INLINE_RULE.format(style=face[4:], weights=weights, data=data, ranges=INLINE_RANGE)
+    (STATIC / "css" / "fonts-inline.css").write_text(css, encoding="utf-8")
+
+
+def write_chart_fonts(folder: Path) -> None:
+    """Save OpenType files too, since what draws a chart's PNG cannot read WOFF2."""
+    for script, ranges in CHART_RANGES.items():
+        font = TTFont(BytesIO(cut(folder / "STIXTwoText-Regular.otf", ranges, [])))
+        font.flavor = None
+        font.save(STATIC.parent / "trends" / "fonts" / f"stix-two-text-{script}-400-normal.otf")
+
+
 def main(folder: Path) -> None:
     maths = folder / "STIXTwoMath-Regular.otf"
-    cut(maths, "stix-two-math.woff2", MATHS_RANGE, MATHS_FEATURES)
+    (STATIC / "fonts" / "stix-two-math.woff2").write_bytes(cut(maths, MATHS_RANGE, MATHS_FEATURES))
     css = (STATIC / "css" / "fonts.css").read_text(encoding="utf-8")
     for name, ranges in dict(re.findall(r'fonts/([\w.-]+)"[^}]*range:([^;]+);', css)).items():
         face = FACES.get(name.removesuffix(".woff2")[-10:])
         source = folder / f"STIXTwoText-{face}.otf" if face else maths
-        cut(source, name, ranges, LATIN_FEATURES if re.search("latin.*normal", name) else [])
-    for script in ("latin", "latin-ext", "greek"):  # What draws a chart's PNG cannot read WOFF2.
-        font = TTFont(STATIC / "fonts" / f"stix-two-text-{script}-400-normal.woff2")
-        font.flavor = None
-        font.save(STATIC.parent / "trends" / "fonts" / f"stix-two-text-{script}-400-normal.otf")
+        features = LATIN_FEATURES if re.search("latin.*normal", name) else []
+        (STATIC / "fonts" / name).write_bytes(cut(source, ranges, features))
+    write_inline_fonts(folder)
+    write_chart_fonts(folder)
 
 
 if __name__ == "__main__":

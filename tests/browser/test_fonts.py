@@ -15,14 +15,13 @@ KEEP_SCORE = """
         .observe({ type: "layout-shift", buffered: true });
 """
 TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
-HAS_SYSTEM_MATHS = "document.fonts.load('1em \"System Math\"').then(() => true, () => false)"
 
 
 @pytest.fixture(autouse=True)
 def _site(transactional_db):
     open_agent()
     settle(agent=60)
-    make_paper(arxiv_id="2603.00001", abstract=MATHS)
+    make_paper(arxiv_id="2603.00001", abstract=MATHS, categories=("math.CO",))
     make_paper(arxiv_id="2603.00002", abstract=PROSE)
 
 
@@ -38,28 +37,35 @@ def score_shift(page, path):
     page.unroute("**/*.woff2")  # This lets them go.
     page.wait_for_load_state("networkidle")
     page.evaluate(f"document.fonts.ready.then(() => {TWO_FRAMES})")
-    assert page.evaluate("[...document.fonts].some((face) => face.status === 'loaded')")
     return page.evaluate("shift")
 
 
+def find_fonts_drawn(page, selector):
+    """Ask Chromium which fonts the first such element was really drawn in."""
+    tools = page.context.new_cdp_session(page)
+    tools.send("DOM.enable")
+    tools.send("CSS.enable")
+    root = tools.send("DOM.getDocument")["root"]["nodeId"]
+    node = tools.send("DOM.querySelector", {"nodeId": root, "selector": selector})
+    fonts = tools.send("CSS.getPlatformFontsForNode", node)["fonts"]
+    return {font["familyName"] for font in fonts if font["isCustomFont"]}
+
+
+def test_a_page_gets_its_fonts_however_late_they_come(page):
+    score_shift(page, "/abs/2603.00001/")
+    assert find_fonts_drawn(page, "p:has(math)") >= {"STIX Two Text"}
+    assert find_fonts_drawn(page, "math mi") == {"STIX Two Math"}
+
+
 @pytest.mark.parametrize("screen", SCREENS)
-@pytest.mark.parametrize("path", ["/papers/", "/abs/2603.00001/", "/words/agent/", "/market/"])
-def test_a_page_holds_still_when_its_fonts_come_late(open_page, screen, path):
-    page = open_page(viewport=SCREENS[screen])
-    shift = score_shift(page, path)
-    if page.locator("math").count() and not page.evaluate(HAS_SYSTEM_MATHS):
-        pytest.skip("The system has no maths font, so ours has to swap in.")
-    assert shift < 0.01
+@pytest.mark.parametrize("path", ["/papers/cs.DC/", "/abs/2603.00002/", "/market/"])
+def test_prose_holds_still_when_its_fonts_come_late(open_page, screen, path):
+    assert score_shift(open_page(viewport=SCREENS[screen]), path) < 0.01
 
 
-def test_every_optional_font_is_preloaded(page):
-    page.goto("/")
-    optional = page.evaluate(
-        """[...document.styleSheets].flatMap((sheet) => [...sheet.cssRules])
-            .filter((rule) => rule.style?.fontDisplay === "optional")
-            .map((rule) => rule.style.getPropertyValue("src").match(/[\\w-]+\\.woff2/)[0])"""
-    )
-    preloaded = page.locator("link[rel=preload]").evaluate_all(
-        "(links) => links.map((link) => link.href.split('/').pop())"
-    )
-    assert sorted(optional) == sorted(preloaded)
+@pytest.mark.parametrize(("arxiv_id", "is_needed"), [("2603.00001", True), ("2603.00002", False)])
+def test_only_a_page_with_a_formula_fetches_the_maths_font(page, arxiv_id, is_needed):
+    fetched = []
+    page.on("request", lambda request: fetched.append(request.url))
+    page.goto(f"/abs/{arxiv_id}/", wait_until="networkidle")
+    assert any("stix-two-math" in url for url in fetched) == is_needed

@@ -5,11 +5,6 @@ from tests.markets.helpers import open_agent, settle
 pytestmark = pytest.mark.browser
 
 
-def swap_fonts_in(route):
-    """So that the page is measured in its own font, however late that comes."""
-    route.fulfill(content_type="text/css", body=route.fetch().text().replace("optional", "swap"))
-
-
 def count_rows(links):
     return len({link.bounding_box()["y"] for link in links.all()})
 
@@ -19,7 +14,6 @@ def test_navigation_leaves_room_for_the_page(open_page, user, sign_in, width):
     open_agent()
     settle(agent=60)
     page = open_page(viewport={"width": width, "height": 740})
-    page.route("**/fonts.css", swap_fonts_in)
     sign_in(page, user)
     for path in ("/market/", "/trends/", "/trends/?q=agent,torus", "/leaderboard/"):
         page.goto(path)
