@@ -14,11 +14,12 @@ from django.utils import timezone
 
 from accounts.digests.records import BACK_OFF
 from accounts.digests.schedule import next_slot
-from accounts.models import Digest, ImportItem, Subscription, Watch
+from accounts.models import Digest, ImportItem, LibraryImport, Subscription, Watch
+from markets.models import Opening
 from papers.arxiv import calendar
 from papers.fetching.backfill import undo_plan
 from papers.fetching.completeness import NO_PAPERS
-from papers.models import CacheVersion, Fetch, FetchState, Listing, Outage, Paper
+from papers.models import CacheVersion, Fetch, FetchState, Listing, Outage, Paper, PaperChange
 
 logger = logging.getLogger(__name__)
 
@@ -30,9 +31,12 @@ LONGEST_DIGEST_WAIT = timedelta(days=8)
 # The records of when something happened that later work is compared with.
 PAST_TIMES: list[tuple[type[Model], str]] = [
     (Paper, "arrived_at"),
+    (PaperChange, "noticed_at"),
     (Listing, "counted_at"),
     (Outage, "since"),
     (Watch, "created_at"),
+    (Opening, "created_at"),
+    (LibraryImport, "created_at"),
     (Digest, "created_at"),
     (Subscription, "edition"),
     (Subscription, "starts_at"),
