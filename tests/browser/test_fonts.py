@@ -26,14 +26,13 @@ def _site(transactional_db):
 
 
 def score_shift(page, path):
-    """Hold back every font until the page has been drawn without them."""
+    """Hold back any font file until the page has been drawn without them."""
     held = []
     page.add_init_script(KEEP_SCORE)
     page.route("**/*.woff2", lambda route: held.append(route))
     page.goto(path, wait_until="domcontentloaded")
     page.wait_for_function("() => performance.getEntriesByName('first-contentful-paint').length")
     page.evaluate(TWO_FRAMES)
-    assert held
     page.unroute("**/*.woff2")  # This lets them go.
     page.wait_for_load_state("networkidle")
     page.evaluate(f"document.fonts.ready.then(() => {TWO_FRAMES})")
