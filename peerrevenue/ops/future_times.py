@@ -14,7 +14,8 @@ from django.utils import timezone
 
 from accounts.digests.records import BACK_OFF
 from accounts.digests.schedule import next_slot
-from accounts.models import Digest, ImportItem, LibraryImport, Subscription, Watch
+from accounts.library.uploads import RETRY_AFTER
+from accounts.models import Digest, ImportItem, ImportUpload, LibraryImport, Subscription, Watch
 from markets.models import Opening
 from papers.arxiv import calendar
 from papers.fetching.backfill import undo_plan
@@ -114,4 +115,5 @@ def _reschedule_readers(now: datetime) -> int:
     for trouble, (_, longest) in BACK_OFF.items():
         failed = Subscription.objects.filter(trouble=trouble)
         changed += _bring_back(failed, "retry_at", now, longest + SLACK)
+    changed += _bring_back(ImportUpload.objects.all(), "due_at", now, RETRY_AFTER + SLACK)
     return changed + _bring_back(ImportItem.objects.all(), "due_at", now, DAY)

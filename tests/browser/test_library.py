@@ -9,7 +9,7 @@ pytestmark = pytest.mark.browser
 
 
 def test_a_visitor_saves_signs_up_and_annotates_in_place(open_page):
-    page, paper = open_page(timezone_id="Europe/Oslo"), make_paper()
+    page, paper = open_page(timezone_id="Europe/Oslo", has_touch=True), make_paper()
     page.goto("/papers/cs.DC/")
     page.get_by_role("button", name="Save").click()
     page.get_by_role("link", name="Create an account").click()

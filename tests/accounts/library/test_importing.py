@@ -9,6 +9,7 @@ from accounts.library.saving import save_paper
 from accounts.library.tasks import continue_imports
 from accounts.models import ImportItem, ImportUpload, LibraryImport
 from papers.models import Paper
+from peerrevenue.ops.future_times import correct_future_times
 from tests.arxiv_server import Arxiv
 from tests.factories import MONDAY, make_paper
 from tests.pages import select, text_of
@@ -183,6 +184,13 @@ class TestALongFile:
         continue_imports()
         assert "this would make 2" in text_of(reader.get(report))
         assert not library(user)
+
+    def test_sent_under_a_fast_clock_is_still_read(self, reader, user):
+        paste(reader, make_paper().arxiv_id)
+        ImportUpload.objects.update(due_at=timezone.now() + timedelta(days=1))
+        correct_future_times()
+        continue_imports()
+        assert library(user)
 
     def test_can_be_stopped(self, reader, user):
         reader.post(paste(reader, make_paper().arxiv_id).url, {"stop": ""})
