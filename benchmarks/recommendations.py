@@ -29,7 +29,7 @@ from papers import typesetting
 from papers.arxiv.records import Record
 from papers.importing.paper_files import Found, read_papers
 from papers.importing.problems import BadFileError
-from papers.similarity.features import Text, make_vector
+from papers.search.features import Text, make_vector
 from papers.similarity.index import Index
 from papers.similarity.pool import POOL_SIZE
 from papers.similarity.ranking import MAX_LIKED, rank_papers, score_papers

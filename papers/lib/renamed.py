@@ -127,6 +127,7 @@ RENAMED = {
     "papers.sitemaps": "papers.views.sitemaps",
     "papers.syndication": "papers.display.atom",
     "papers.taxonomy": "papers.catalogue.taxonomy",
+    "papers.similarity.features": "papers.search.features",
     "papers.terms": "papers.storing.term_history",
     "papers.typesetting.vocabulary": "papers.typesetting.command_tables",
     "papers.vocabulary": "papers.catalogue.vocabulary",

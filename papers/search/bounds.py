@@ -9,9 +9,9 @@ from datetime import date
 
 from papers.search.backends import Lookup, current_backend
 from papers.search.documents import title_label
-from papers.search.expressions import COMMON_WORDS, AllOf, AnyOf, Expression, Phrase
+from papers.search.expressions import AllOf, AnyOf, Expression, Phrase
 from papers.search.lexicon import find_completions
-from papers.search.query import Query, Term
+from papers.search.query import Query
 
 # A search reads about so many papers at most.
 MOST_READ = 10_000
@@ -50,14 +50,6 @@ def find_horizon(query: Query, lookup: Lookup) -> date | None:
     candidates = replace(lookup, expression=_loosen(lookup.expression), limit=MOST_READ)
     day = current_backend().find_day_beyond(candidates)
     return day if day and day > lookup.since else None
-
-
-def is_slow_to_score(words: list[Term], *, has_horizon: bool) -> bool:
-    """Tell whether to skip BM25, which counts each phrase in every paper of the index."""
-    return any(
-        COMMON_WORDS.issuperset(term.tokens) or (has_horizon and len(term.tokens) > 1)
-        for term in words
-    )
 
 
 def _loosen(expression: Expression) -> Expression:

@@ -1,35 +1,28 @@
 """Find the close matches of a search: papers with most of its plain words, in any ending.
 
-The index gives the papers that have most of the rarer words. Those few are then scored here by
-BM25, the same way for both databases. Quotes, fields, prefixes and exclusions must still match.
+The index gives the papers that have most of the rarer words, and those few are then scored.
+Quotes, fields, prefixes and exclusions must still match.
 """
 
-from collections import Counter
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 
 from papers.models import Paper
 from papers.search.backends import Lookup, current_backend
 from papers.search.expressions import build_expression, spellings
 from papers.search.lexicon import Lexicon, Word
 from papers.search.query import Query, Term
+from papers.search.scoring import order_by_score
 from papers.search.spelling import find_spelling, guess_token
-from papers.search.tokens import STOP_WORDS, tokenise
+from papers.search.tokens import STOP_WORDS
 from papers.text.folding import fold
 
 MAX_CLOSE = 100
+CANDIDATES = 200
 MAX_WORDS = 16  # The rarest are looked for.
-MAX_FORMS = 6
 MAX_REPAIRS = 4
+READ_FOR_SPELLING = 20
 FILLER = STOP_WORDS | {"al", "et", "i", "me", "my", "you"}
-
-# BM25's usual constants: how soon repeats stop counting, and how much length counts against them.
-SATURATION = 1.2
-LENGTH_PENALTY = 0.75
-USUAL_LENGTH = 200  # Tokens in a paper's title, twice, and abstract.
-TITLE_REPEATS = 2
-NEIGHBOURS = 0.5  # What two words gain for standing together as typed, of the lesser's weight.
 
 
 @dataclass(frozen=True)
@@ -45,27 +38,16 @@ def find_close_matches(query: Query, lookup: Lookup, exact: Set[int]) -> CloseMa
     if not plain:
         return CloseMatches()
     firm = Query([c for c in query.clauses if c not in plain.clauses], query.excluded)
-    lookup = replace(lookup, expression=build_expression(firm), limit=MAX_CLOSE + len(exact))
+    lookup = replace(lookup, expression=build_expression(firm), limit=CANDIDATES + len(exact))
     words, guesses = _choose_words(plain.terms, ends_search=plain.terms[-1:] == query.terms[-1:])
     weights = current_backend().find_sharing(words, lookup) if words else {}
     if not weights and any(term.field != "cat" for term in firm.terms):
         weights = {hit.paper_id: 0 for hit in current_backend().find(lookup)}
 
     papers = Paper.objects.visible().filter(pk__in=weights.keys() - exact)
-    scorer = _Scorer(words)
-    scored = [
-        (scorer.score(title, abstract, weights[pk]), pk, f"{title} {abstract} {authors}")
-        for pk, title, abstract, authors in papers.values_list(
-            "pk", "title_text", "abstract_text", "authors"
-        )
-    ]
-    best = sorted(scored, reverse=True)[:MAX_CLOSE]
-    repairs = {
-        typed: spelling.lower() if spelling.istitle() and typed.islower() else spelling
-        for typed, token in guesses.items()
-        if (spelling := find_spelling(token, (text for _, _, text in best)))
-    }
-    return CloseMatches([pk for _, pk, _ in best], words, repairs)
+    newest = list(papers.order_by("-pk").values_list("pk", flat=True))
+    best = order_by_score(newest, words, weights)[:MAX_CLOSE]
+    return CloseMatches(best, words, _spell_guesses(guesses, best[:READ_FOR_SPELLING]))
 
 
 def _is_plain(part: Term | Query) -> bool:
@@ -89,31 +71,17 @@ def _choose_words(terms: Sequence[Term], *, ends_search: bool) -> tuple[list[Wor
     tokens = [meant.get(token, token) for token in [*typed, *joined]]
     lexicon = Lexicon(tokens) if meant else lexicon
 
-    words = {}
-    for token in tokens:
-        if family := lexicon.family(token):
-            forms = tuple(dict.fromkeys([token, *list(family)[:MAX_FORMS]]))
-            words[min(family)] = lexicon.make_word(forms, sum(family.values()))
-    rarest = sorted(words.values(), key=lambda word: word.share)[:MAX_WORDS]
-    return [word for word in words.values() if word in rarest], guesses
+    words = lexicon.gather_words(tokens)
+    rarest = sorted(words, key=lambda word: word.share)[:MAX_WORDS]
+    return [word for word in words if word in rarest], guesses
 
 
-class _Scorer:
-    def __init__(self, words: Sequence[Word]) -> None:
-        self.weights = [word.weight for word in words]
-        self.numbers = {form: n for n, word in enumerate(words) for form in word.forms}
-
-    def score(self, title: str, abstract: str, weight_found: float) -> float:
-        """Score a paper, given the total weight of the words that the index found in it."""
-        tokens = tokenise(title) * TITLE_REPEATS + tokenise(abstract)
-        numbers = list(map(self.numbers.get, tokens))
-        pairs = set(pairwise(numbers))
-        damping = SATURATION * (1 + LENGTH_PENALTY * (len(tokens) / USUAL_LENGTH - 1))
-        # Every word found counts as one use, since it may be among the authors or comments.
-        score = weight_found
-        for number, uses in Counter(numbers).items():
-            if number is not None:
-                score += self.weights[number] * (uses * (SATURATION + 1) / (uses + damping) - 1)
-                if (number, number + 1) in pairs:
-                    score += NEIGHBOURS * min(self.weights[number : number + 2])
-        return score
+def _spell_guesses(guesses: dict[str, str], paper_ids: Sequence[int]) -> dict[str, str]:
+    """Spell each guess as the papers found do. One that none of them has made no difference."""
+    columns = ("title_text", "abstract_text", "authors", "comments_text")
+    rows = Paper.objects.filter(pk__in=paper_ids).values_list(*columns)  # Read only if needed.
+    return {
+        typed: spelling.lower() if spelling.istitle() and typed.islower() else spelling
+        for typed, token in guesses.items()
+        if (spelling := find_spelling(token, map(" ".join, rows)))
+    }

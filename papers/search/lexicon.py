@@ -17,6 +17,7 @@ from papers.search.documents import BREAK, EVERY_PAPER, Document
 from papers.search.expressions import AnyOf, Expression, Phrase
 
 TABLE = "papers_search_word"
+MAX_FORMS = 6
 
 # The texts of a JSON list, as rows with a `value`. One parameter is quicker than thousands.
 _ITEMS = {"sqlite": "json_each(%s)", "postgresql": "json_array_elements_text(%s::json)"}
@@ -55,6 +56,15 @@ class Lexicon:
 
     def count(self, token: str) -> int:
         return self.family(token).get(token, 0)
+
+    def gather_words(self, tokens: Iterable[str]) -> list[Word]:
+        """Return a word for each known stem among some tokens, with its commonest forms."""
+        words = {}
+        for token in tokens:
+            if family := self.family(token):
+                forms = tuple(dict.fromkeys([token, *list(family)[:MAX_FORMS]]))
+                words[self._stems[token]] = self.make_word(forms, sum(family.values()))
+        return list(words.values())
 
     def make_word(self, forms: tuple[str, ...], papers: int) -> Word:
         """Weigh a word that so many papers use by BM25's inverse document frequency."""

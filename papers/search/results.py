@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
-from operator import attrgetter
 
 from django.db.models import QuerySet
 
@@ -14,9 +13,12 @@ from papers.search.backends import Hit, Lookup, current_backend
 from papers.search.close import CloseMatches, find_close_matches
 from papers.search.documents import doi_label
 from papers.search.expressions import AllOf, Expression
+from papers.search.features import is_feature
+from papers.search.lexicon import Lexicon, Word
 from papers.search.parsing import parse_query
 from papers.search.pasting import find_pasted_doi, find_pasted_id
 from papers.search.query import Query
+from papers.search.scoring import order_by_score
 
 # Only this many papers are counted or scored at a time, which is what keeps a common word quick.
 WINDOW = 500
@@ -48,10 +50,8 @@ class Results:
         self._lookup = Lookup(expression, query.since, query.until, WINDOW + 1, among)
         self._horizon = bounds.find_horizon(query, self._lookup) if bounded else None
         self._lookup = replace(self._lookup, since=self._horizon or query.since)
-        words = [t for t in expressions.main_terms(query) if t.field in ("", "all", "abs")]
-        self._is_ranked = bool(words) and not by_date
-        is_scored = not bounds.is_slow_to_score(words, has_horizon=bool(self._horizon))
-        self._score_by = tuple(token for t in words for token in t.tokens) if is_scored else ()
+        self._terms = [t for t in expressions.main_terms(query) if t.field in ("", "all", "abs")]
+        self._is_ranked = bool(self._terms) and not by_date
 
     @property
     def count(self) -> int:
@@ -73,8 +73,8 @@ class Results:
 
     def ids(self, start: int, stop: int) -> list[int]:
         found: dict[int, None] = {}
-        for hits in self._tiers(stop):
-            found |= dict.fromkeys(hit.paper_id for hit in hits)
+        for paper_ids in self._tiers(stop):
+            found |= dict.fromkeys(paper_ids)
             if len(found) >= (stop if self.has_more_than_counted else min(stop, self.count)):
                 break
         close = self.close.ids if self._with_close and len(found) < stop else []
@@ -97,18 +97,18 @@ class Results:
     def _newest(self) -> list[Hit]:
         return self._backend.find(self._lookup) if self.query else []
 
-    def _tiers(self, stop: int) -> Iterator[list[Hit]]:
+    def _tiers(self, stop: int) -> Iterator[list[int]]:
         """Yield ever looser sets of matches. A paper ranks in the first that has it."""
         if self._is_ranked and self.count > 1:
             since = date.fromordinal(self._newest[-1].ordinal)
             # A prefix is too slow to look up once for each tier.
             if not any(term.is_prefix for term in self.query.terms):
                 yield from self._top_tiers(since)
-            yield self._best(self._lookup.expression, since)
-        yield self._newest
-        yield self._backend.find(replace(self._lookup, limit=stop))
+            yield order_by_score([hit.paper_id for hit in self._newest], self._words)
+        yield [hit.paper_id for hit in self._newest]
+        yield [hit.paper_id for hit in self._backend.find(replace(self._lookup, limit=stop))]
 
-    def _top_tiers(self, window_since: date) -> Iterator[list[Hit]]:
+    def _top_tiers(self, window_since: date) -> Iterator[list[int]]:
         query, matches = self.query, self._lookup.expression
         titles = [
             expressions.match_exactly(query),
@@ -121,9 +121,14 @@ class Results:
         if phrase and len(phrase.tokens) > 1:
             yield self._best(AllOf((phrase, matches)), window_since)
 
-    def _best(self, expression: Expression, since: date) -> list[Hit]:
-        lookup = replace(self._lookup, expression=expression, since=since, score_by=self._score_by)
-        return sorted(self._backend.find(lookup), key=attrgetter("score"), reverse=True)
+    def _best(self, expression: Expression, since: date) -> list[int]:
+        hits = self._backend.find(replace(self._lookup, expression=expression, since=since))
+        return order_by_score([hit.paper_id for hit in hits], self._words)
+
+    @cached_property
+    def _words(self) -> list[Word]:
+        tokens = [token for term in self._terms for token in term.tokens if is_feature(token)]
+        return Lexicon(tokens).gather_words(tokens)
 
 
 def matching_ids(

@@ -1,1 +1,1 @@
-"""Measure how alike papers are. `features`, `index` and `ranking` need no database."""
+"""Measure how alike papers are. `index` and `ranking` need no database."""

@@ -7,10 +7,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from papers.similarity.features import DETAIL_BITS, ENTRY, FEATURES, MAX_COUNT, Integers, Kind
+from papers.search.features import (
+    DETAIL_BITS,
+    FEATURES,
+    MAX_COUNT,
+    Integers,
+    Kind,
+    Positions,
+    unpack,
+)
 
 Floats = NDArray[np.float32]
-Positions = NDArray[np.int32]
 
 KIND_WEIGHTS = {Kind.WORD: 1, Kind.PAIR: 0.5, Kind.CATEGORY: 2}
 # The products that one comparison may take. A vector with all its features takes about 20,000.
@@ -36,7 +43,7 @@ class Index:
     def __init__(self, vectors: Sequence[bytes]) -> None:
         self.vectors = vectors
         self.size = len(vectors)
-        rows, entries = _unpack(vectors)
+        rows, entries = unpack(vectors)
         features = entries >> DETAIL_BITS
         self._starts = np.zeros(FEATURES + 1, np.int32)
         np.cumsum(np.bincount(features, minlength=FEATURES), out=self._starts[1:])
@@ -56,7 +63,7 @@ class Index:
 
         Where many vectors share the budget, each does without its commonest features.
         """
-        rows, features, weights = self._weigh(*_unpack(vectors))
+        rows, features, weights = self._weigh(*unpack(vectors))
         counts = self._count(features)
         by_cost = np.lexsort((counts / weights, rows))
         starts, counts, weights = self._starts[features][by_cost], counts[by_cost], weights[by_cost]
@@ -70,12 +77,13 @@ class Index:
             cosines[row] = np.bincount(self._rows[at], products, self.size)
         return cosines
 
-    def compare_with(self, vector: bytes, others: Sequence[bytes]) -> Floats:
-        """Return one vector's cosine with each of some others, in the index or not."""
-        one, many = self._weigh(*_unpack([vector])), self._weigh(*_unpack(others))
+    def compare_with(self, vectors: Sequence[bytes], others: Sequence[bytes]) -> Floats:
+        """Return the cosine of some vectors' mean with each of some others, indexed or not."""
+        own, many = self._weigh(*unpack(vectors)), self._weigh(*unpack(others))
         dense = np.zeros(FEATURES, np.float32)
-        dense[one.features] = one.weights
-        products = dense[many.features] * many.weights
+        np.add.at(dense, own.features, own.weights)
+        length = np.sqrt(dense[own.features] @ own.weights)
+        products = dense[many.features] * many.weights / length
         return np.bincount(many.rows, products, len(others)).astype(np.float32)
 
     def _count(self, features: Positions) -> Positions:
@@ -86,12 +94,6 @@ class Index:
         weights = _EMPHASIS[entries & (1 << DETAIL_BITS) - 1] * self.rarity(features)
         lengths = np.sqrt(np.bincount(rows, weights * weights))
         return Weighted(rows, features, (weights / lengths[rows]).astype(np.float32))
-
-
-def _unpack(vectors: Sequence[bytes]) -> tuple[Positions, Positions]:
-    sizes = np.fromiter(map(len, vectors), np.int64, len(vectors)) // ENTRY.itemsize
-    rows = np.repeat(np.arange(len(vectors), dtype=np.int32), sizes)
-    return rows, np.frombuffer(b"".join(vectors), ENTRY).astype(np.int32)
 
 
 def _spread(starts: Positions, counts: Positions) -> Integers:

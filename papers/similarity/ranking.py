@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from papers.similarity.features import Integers
+from papers.search.features import Integers
 from papers.similarity.index import Floats, Index
 
 MAX_LIKED = 200

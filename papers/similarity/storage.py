@@ -10,7 +10,7 @@ from papers.lib.bulk import insert_rows
 from papers.lib.locks import locked
 from papers.models import CacheVersion, Paper
 from papers.models.vectors import Vector
-from papers.similarity.features import VERSION, Text, make_vector
+from papers.search.features import VERSION, Text, make_vector
 
 VERSION_NAME = "vectors"
 BATCH = 200

@@ -116,7 +116,7 @@ def test_pages_run_on_from_exact_matches_to_close_ones_each_once(client):
 
 def test_the_best_is_found_when_few_papers_can_be_weighed(client, monkeypatch):
     monkeypatch.setattr(postgresql, "WEIGHED", 1)
-    monkeypatch.setattr(close, "MAX_CLOSE", 2)
+    monkeypatch.setattr(close, "CANDIDATES", 2)
     best = make_paper(title="Red green blue", abstract="")
     for title in ["Red", "Green", "Blue"] * 3:
         make_paper(title=title, abstract="")

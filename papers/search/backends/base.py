@@ -24,14 +24,13 @@ class Lookup:
     until: date
     limit: int
     among: QuerySet[Paper] | None = None
-    score_by: tuple[str, ...] = ()
 
     def requiring(self, part: Expression) -> Expression:
         """Return this lookup's expression with one more condition."""
-        if not isinstance(self.expression, AllOf):
-            return AllOf((part, self.expression))
-        others = (other for other in self.expression.parts if other != EVERY_PAPER)
-        return AllOf((part, *others), self.expression.without)
+        whole = self.expression
+        whole = whole if isinstance(whole, AllOf) else AllOf((whole,))
+        others = (other for other in whole.parts if other != EVERY_PAPER)
+        return AllOf((part, *others), whole.without)
 
     def among_sql(self, column: str) -> tuple[str, Sequence[Any]]:
         if self.among is None:
@@ -46,7 +45,6 @@ class Lookup:
 class Hit(NamedTuple):
     paper_id: int
     ordinal: int  # Of its listing day.
-    score: float
 
 
 class Backend(Protocol):
@@ -54,7 +52,7 @@ class Backend(Protocol):
         """Add papers, or replace what is held for them."""
 
     def find(self, lookup: Lookup) -> list[Hit]:
-        """Return the matches, newest first. High scores are best; all are 0 without `score_by`."""
+        """Return the matches, newest first."""
 
     def find_sharing(self, words: Sequence[Word], lookup: Lookup) -> dict[int, float]:
         """Of a lookup's matches, find those with most of some words, and sum their weights.

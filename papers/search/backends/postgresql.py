@@ -35,14 +35,10 @@ class PostgreSQLBackend:
 
     def find(self, lookup: Lookup) -> list[Hit]:
         among, among_params = lookup.among_sql("entry.paper_id")
-        score, score_params = "0", []
-        if lookup.score_by:
-            score = "ts_rank(tokens, %s::tsquery, 1)"
-            score_params = [" | ".join(map(_quote, lookup.score_by))]
         # GIN yields every match, in no order, so none reads its paper until the newest are known.
         sql = f"""
-            SELECT paper_id, ordinal, {score} FROM (
-                SELECT entry.* FROM papers_search entry
+            SELECT paper_id, ordinal FROM (
+                SELECT paper_id, ordinal FROM papers_search entry
                 WHERE tokens @@ %s::tsquery AND ordinal BETWEEN %s AND %s
                     AND {among} AND paper_id NOT IN (SELECT id FROM papers_paper WHERE hidden)
                 ORDER BY ordinal DESC, paper_id DESC LIMIT %s
@@ -52,7 +48,6 @@ class PostgreSQLBackend:
         """
         days = lookup.since.toordinal(), lookup.until.toordinal()
         params: list[int | str] = [
-            *score_params,
             _write(lookup.expression),
             *days,
             *among_params,

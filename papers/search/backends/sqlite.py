@@ -21,7 +21,6 @@ from papers.search.lexicon import Word
 ENTRY_BITS = 32
 LAST_ENTRY = 2**ENTRY_BITS - 1
 COLUMNS = "rowid, title, abstract, comments, authors, labels"
-SCORE = "-bm25(papers_search, 5, 1, 0.5, 2, 0)"
 
 
 class SQLiteBackend:
@@ -47,8 +46,7 @@ class SQLiteBackend:
         # CROSS JOIN and the unary plus keep the index as the outer loop.
         among, among_params = lookup.among_sql("+entry.paper_id")
         sql = f"""
-            SELECT entry.paper_id, papers_search.rowid >> {ENTRY_BITS},
-                {SCORE if lookup.score_by else 0}
+            SELECT entry.paper_id, papers_search.rowid >> {ENTRY_BITS}
             FROM papers_search
             CROSS JOIN papers_search_entry entry ON entry.id = papers_search.rowid & {LAST_ENTRY}
             CROSS JOIN papers_paper paper ON paper.id = entry.paper_id

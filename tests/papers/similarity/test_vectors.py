@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from papers.similarity.features import Text, make_vector
+from papers.search.features import Text, make_vector
 from papers.similarity.index import Index
 from papers.similarity.ranking import rank_papers, score_papers
 

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from papers.search.tokens import STOP_WORDS, tokenise
 
 Integers = NDArray[np.int64]
+Positions = NDArray[np.int32]
 
 VERSION = 1
 """Raise this whenever a paper would get another vector, so that `migrate` makes them afresh."""
@@ -27,11 +28,13 @@ MAX_CHARACTERS = 5000  # Of a title or an abstract. arXiv allows an abstract 1,9
 # A vector is one little-endian 32-bit entry a feature: its hash, then its kind, then its count.
 ENTRY = np.dtype("<u4")
 COUNT_BITS = 6
-DETAIL_BITS = COUNT_BITS + 2
+KIND_BITS = 2
+DETAIL_BITS = COUNT_BITS + KIND_BITS
 MAX_COUNT = (1 << COUNT_BITS) - 1
 
 BREAK = 0  # Stands in for a stop word or for punctuation. No pair of words reaches across it.
 
+_MIXER = 0x9E3779B1  # Makes one hash of two.
 _PUNCTUATION = bytes.maketrans(b'-/"([,;:?!)]', b"     .......")
 
 
@@ -55,7 +58,7 @@ def make_vector(text: Text) -> bytes:
     codes = [*text.categories[:1], *text.categories]  # The primary counts twice.
     hashes = {
         Kind.WORD: words[is_word],
-        Kind.PAIR: (words[:-1] * 0x9E3779B1 + words[1:])[is_word[:-1] & is_word[1:]],
+        Kind.PAIR: (words[:-1] * _MIXER + words[1:])[is_word[:-1] & is_word[1:]],
         Kind.CATEGORY: np.array([_hash_word(f"in {code}") for code in codes], np.int64),
     }
     uses = [(hashes[kind] % FEATURES) << DETAIL_BITS | kind << COUNT_BITS for kind in Kind]
@@ -63,14 +66,45 @@ def make_vector(text: Text) -> bytes:
     return bytes((entries + np.minimum(counts, MAX_COUNT)).astype(ENTRY))
 
 
-def feature_of(word: str) -> int:
-    """Return the feature that stands for one of `tokenise`'s words, or `BREAK`."""
-    return _hash_word(word) % FEATURES
+def is_feature(token: str) -> bool:
+    """Tell whether vectors count a token. They leave out stop words, letters and numbers."""
+    return len(token) > 1 and token not in STOP_WORDS and not token.replace(".", "").isdigit()
+
+
+def word_key(token: str) -> int:
+    """Return what a vector's entry for a token holds besides its count."""
+    return (_hash_word(token) % FEATURES) << KIND_BITS | Kind.WORD
+
+
+def pair_key(first: str, second: str) -> int:
+    return ((_hash_word(first) * _MIXER + _hash_word(second)) % FEATURES) << KIND_BITS | Kind.PAIR
+
+
+def count_uses(
+    vectors: Sequence[bytes], groups: Sequence[Sequence[int]]
+) -> tuple[Integers, Integers]:
+    """Count each vector's uses of each group of keys, a row a vector, and all of its words."""
+    rows, entries = unpack(vectors)
+    keys, counts = entries >> COUNT_BITS, entries & MAX_COUNT
+    is_word = keys % (1 << KIND_BITS) == Kind.WORD
+    lengths = np.bincount(rows[is_word], counts[is_word], len(vectors)).astype(np.int64)
+    columns = {key: column for column, group in enumerate(groups) for key in group}
+    wanted = np.flatnonzero(np.isin(keys, list(columns)))
+    uses = np.zeros((len(vectors), len(groups)), np.int64)
+    places = np.array([columns[key] for key in keys[wanted].tolist()], np.int64)
+    np.add.at(uses, (rows[wanted], places), counts[wanted])
+    return uses, lengths
+
+
+def unpack(vectors: Sequence[bytes]) -> tuple[Positions, Positions]:
+    """Return the entries of some vectors, after the number of the vector that each is in."""
+    sizes = np.fromiter(map(len, vectors), np.int64, len(vectors)) // ENTRY.itemsize
+    rows = np.repeat(np.arange(len(vectors), dtype=np.int32), sizes)
+    return rows, np.frombuffer(b"".join(vectors), ENTRY).astype(np.int32)
 
 
 def _hash_word(word: str) -> int:
-    is_kept = len(word) > 1 and word not in STOP_WORDS and not word.replace(".", "").isdigit()
-    return crc32(word.encode()) >> 1 if is_kept else BREAK
+    return crc32(word.encode()) >> 1 if is_feature(word) else BREAK
 
 
 def _hash_prose(prose: str) -> list[int]:
