@@ -5,6 +5,7 @@ urlpatterns = [
     path("", include("accounts.watching.urls")),
     path("", include("accounts.library.urls")),
     path("", include("accounts.recommending.urls")),
+    path("", include("accounts.related.urls")),
     path("", include("accounts.inbox.urls")),
     path("", include("accounts.digests.urls")),
     path("", include("accounts.profile.urls")),

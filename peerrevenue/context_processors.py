@@ -45,14 +45,11 @@ def _recent_activity() -> Activity | None:
 
 def _sections(request: HttpRequest, show_market: bool) -> list[Section]:
     signed_in = request.user.is_authenticated
+    papers = ["/papers/", "/abs/", "/authors/", "/search/", "/related/"]
     # Each with the paths that lie within it, its own first, and whether this reader sees it.
     sections = [
         ("Today", ["/", "/for-you/", "/watchlist/"], signed_in),
-        (
-            "Papers",
-            ["/papers/" if signed_in else "/", "/papers/", "/abs/", "/authors/", "/search/"],
-            True,
-        ),
+        ("Papers", ["/papers/" if signed_in else "/", *papers], True),
         ("Trends", ["/trends/"], True),
         ("Market", ["/market/", "/words/", "/portfolio/", "/leaderboard/"], show_market),
         ("Library", ["/library/"], signed_in),

@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Count
 
-from accounts.models import SavedPaper, Tag, User
+from accounts.models import Kind, SavedPaper, Tag, User
 from accounts.models.library import MAX_TAG_LENGTH
 from papers.lib.locks import lock
 from papers.models import Paper
@@ -163,14 +163,19 @@ def rename_tag(user: User, old: str, new: str) -> str:
         raise ValidationError("A tag cannot hold a comma.")
     lock(user)
     tags = Tag.objects.filter(saved__user=user, name=old)
+    watch = user.watches.filter(kind=Kind.RELATED, value=old)
     if not names:
         tags.delete()
+        watch.delete()
         return ""
     new = names[0]
     if new.casefold() != old.casefold():
         new = spell_tag(user, new)
         tags.filter(saved__in=user.saved_papers.tagged(new)).delete()
     tags.update(name=new)
+    if new != old and user.watches.filter(kind=Kind.RELATED, value=new).exists():
+        watch.delete()
+    watch.update(value=new, name=new)
     return new
 
 

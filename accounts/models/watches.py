@@ -13,6 +13,7 @@ class Kind(models.TextChoices):
     WORD = "word"
     AUTHOR = "author"
     SEARCH = "search"
+    RELATED = "related"  # The work related to one of the reader's tags.
 
 
 class Rule(models.Model):

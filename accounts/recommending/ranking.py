@@ -17,6 +17,7 @@ from papers.similarity.ranking import MAX_LIKED, Scores, rank_papers
 WATCH_BONUS: dict[str, float] = {
     Kind.AUTHOR: 0.15,
     Kind.SEARCH: 0.04,
+    Kind.RELATED: 0.04,
     Kind.WORD: 0.03,
     Kind.CATEGORY: 0.01,
 }

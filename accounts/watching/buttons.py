@@ -38,6 +38,8 @@ class Button:
     def label(self) -> str:
         if self.is_for_part:
             return "just these"
+        if self.target.kind == Kind.RELATED:
+            return f"work related to “{self.target.name}”"
         if self.target.kind == Kind.SEARCH:
             return "this search"
         return f"“{self.target.name}”" if self.target.kind == Kind.WORD else self.target.name

@@ -30,6 +30,8 @@ def add_watch(
     coauthor: str | None = None,
 ) -> tuple[Watch, bool]:
     """Watch something, and tell whether that is new. An option left out stays as it is."""
+    if target.kind == Kind.RELATED and not user.saved_papers.tagged(target.value).exists():
+        raise WatchError(f"No paper in your library has the tag “{target.name}”.")
     default_scope = Watch.MINE if target.kind == Kind.WORD else Watch.ALL
     month = current_month()
     watch, is_new = _add(
@@ -49,6 +51,8 @@ def add_watch(
 @transaction.atomic
 def add_mute(user: User, target: Target) -> tuple[Mute, bool]:
     """Mute something, in place of any watch on it. A category loses only its cross-lists."""
+    if target.kind == Kind.RELATED:
+        raise WatchError("A tag’s related work can be watched, but not muted.")
     mute, is_new = _add(Mute.objects.all(), user, target)
     if target.kind != Kind.CATEGORY:
         remove_watch(user, target)
@@ -101,7 +105,7 @@ def _add(rules: QuerySet[R], user: User, target: Target, **defaults: object) -> 
         what = rules.model._meta.verbose_name_plural
         if len(kinds) > MAX_RULES:
             raise LimitError(f"You have {MAX_RULES} {what}, which is the limit. Remove one first.")
-        if kinds.count(Kind.SEARCH) > MAX_SEARCHES:
+        if kinds.count(Kind.SEARCH) + kinds.count(Kind.RELATED) > MAX_SEARCHES:
             raise LimitError(
                 f"{MAX_SEARCHES} of your {what} are searches, which is the limit. Remove one first."
             )

@@ -90,6 +90,8 @@ def match_watches(index: PaperIndex, watchlist: Watchlist) -> list[Match]:
             reasons = dict.fromkeys(kept - muted, f"In {title}")
         elif watch.kind == Kind.WORD:
             reasons = dict.fromkeys(found - muted, f"Mentions {title}")
+        elif watch.kind == Kind.RELATED:
+            reasons = dict.fromkeys(found - muted, title)
         else:
             reasons = dict.fromkeys(found - muted, f"Matches your search for {watch.name}")
         matches.append(Match(watch, title, categories, reasons))

@@ -9,16 +9,18 @@ from typing import NamedTuple, Self
 from django.db.models import Max, Min, Q, QuerySet
 from django.db.models.functions import Left
 
-from accounts.models import Kind, Rule, Watch
+from accounts.models import Kind, Rule, SavedPaper, Watch
 from accounts.watching.watchlists import Watchlist, categories_in
 from papers.catalogue.taxonomy import current_taxonomy
 from papers.catalogue.vocabulary import current_vocabulary
 from papers.models import Author, Authorship, Filing, Mention, Paper
 from papers.models.papers import PaperQuerySet
 from papers.search import matching_ids
+from papers.similarity.related import Topic
 from papers.text.names import Name, compatible, parse_name
 
 NOTHING: Set[int] = frozenset()
+CLOSELY_RELATED = 0.15  # The least cosine with a watched tag's papers.
 REMEMBERED = 256  # Searches, and sets of categories.
 
 read_name = lru_cache(maxsize=4096)(parse_name)
@@ -54,6 +56,7 @@ class PaperIndex:
         self._terms = current_vocabulary().terms
         self._queryset = papers
         self._search = lru_cache(REMEMBERED)(self._run_search)
+        self._related = lru_cache(REMEMBERED)(self._find_related)
         self.filed_in = lru_cache(REMEMBERED)(self._find_filed_in)
         self._filed: dict[str | int, set[int]] = {}
         self._mentions: dict[str | int, set[int]] = {}
@@ -86,6 +89,9 @@ class PaperIndex:
             return self._mentions.get(term.pk, NOTHING) if term else NOTHING
         if rule.kind == Kind.AUTHOR:
             return {byline.paper_id for byline in self.find_bylines(rule)}
+        if isinstance(rule, Watch) and rule.kind == Kind.RELATED:
+            tagged = SavedPaper.objects.filter(user=rule.user_id).visible().tagged(rule.value)
+            return self._related(tuple(tagged.order_by("-id").values_list("paper", flat=True)))
         return self._search(rule.value)
 
     def find_within_scope(self, watch: Watch, watchlist: Watchlist) -> Set[int]:
@@ -148,6 +154,14 @@ class PaperIndex:
         if first is None:
             return NOTHING
         return frozenset(matching_ids(query, since=first, until=last, among=self._queryset))
+
+    def _find_related(self, sources: tuple[int, ...]) -> Set[int]:
+        first, last = self._days
+        if first is None or last is None:
+            return NOTHING
+        cosines = Topic.of_papers(sources).compare(since=first, until=last)
+        close = [pk for pk, cosine in cosines.items() if cosine >= CLOSELY_RELATED]
+        return frozenset(self._queryset.filter(pk__in=close).values_list("pk", flat=True))
 
     @cached_property
     def _days(self) -> tuple[date | None, date | None]:

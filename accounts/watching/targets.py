@@ -4,6 +4,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from accounts.models import Kind, Watch
+from accounts.models.library import MAX_TAG_LENGTH
 from accounts.models.watches import MAX_VALUE_LENGTH
 from papers.catalogue.taxonomy import current_taxonomy
 from papers.catalogue.vocabulary import current_vocabulary
@@ -39,6 +40,7 @@ def find_target(kind: str, text: str) -> Target:
         Kind.WORD: _find_word,
         Kind.AUTHOR: _find_author,
         Kind.SEARCH: _find_search,
+        Kind.RELATED: _find_tag,
     }
     if kind not in Kind.values:
         raise WatchError("Choose a category, a word, an author or a search.")
@@ -113,3 +115,9 @@ def _find_search(text: str) -> Target:
     except QueryError as error:
         raise WatchError(str(error)) from error
     return Target(Kind.SEARCH, query, query)
+
+
+def _find_tag(text: str) -> Target:
+    if len(text) > MAX_TAG_LENGTH:
+        raise WatchError(f"A tag has at most {MAX_TAG_LENGTH} characters.")
+    return Target(Kind.RELATED, text, text)

@@ -70,6 +70,8 @@ def title_of(rule: Rule, taxonomy: Taxonomy) -> str:
         return subject.name if subject else rule.name
     if rule.kind == Kind.SEARCH:
         return f"Search: {rule.name}"
+    if rule.kind == Kind.RELATED:
+        return f"Related to “{rule.name}”"
     return f"“{rule.name}”" if rule.kind == Kind.WORD else rule.name
 
 
@@ -80,5 +82,7 @@ def url_of(rule: Rule) -> str:
         return reverse("word", args=[rule.value])
     if rule.kind == Kind.SEARCH:
         return reverse("search", query={"q": rule.value})
+    if rule.kind == Kind.RELATED:
+        return reverse("related", query={"tag": rule.value})
     # Not the author's own page: a watched name may have none yet, or stand for several.
     return reverse("watch-author", query={"name": rule.name})

@@ -82,7 +82,7 @@ class Index:
         own, many = self._weigh(*unpack(vectors)), self._weigh(*unpack(others))
         dense = np.zeros(FEATURES, np.float32)
         np.add.at(dense, own.features, own.weights)
-        length = np.sqrt(dense[own.features] @ own.weights)
+        length = np.sqrt(dense[own.features] @ own.weights) or 1
         products = dense[many.features] * many.weights / length
         return np.bincount(many.rows, products, len(others)).astype(np.float32)
 

@@ -12,7 +12,7 @@ import numpy as np
 from django.db.models import Sum
 
 from papers.models.vectors import Vector
-from papers.similarity.features import Integers
+from papers.search.features import Integers
 from papers.similarity.index import Index
 
 POOL_SIZE = 6000  # About a week of arXiv.

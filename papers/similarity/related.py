@@ -12,15 +12,15 @@ from functools import cached_property
 from math import hypot, log
 from typing import Self
 
-from django.db.models import QuerySet
-
 from papers.models import Paper
 from papers.search.backends import Lookup, current_backend
 from papers.search.expressions import EVERY_PAPER
 from papers.search.features import MAX_CHARACTERS, TITLE_REPEATS, Text, is_feature, make_vector
 from papers.search.lexicon import Lexicon, Word
+from papers.search.pasting import drop_tags
 from papers.search.tokens import tokenise
 from papers.similarity.pool import current_pool
+from papers.typesetting import typeset
 
 MAX_SOURCES = 100
 MAX_RELATED = 100
@@ -42,7 +42,8 @@ class Topic:
 
     @classmethod
     def of_text(cls, text: str) -> Self:
-        return cls([Text("", text[:MAX_CHARACTERS], ())])
+        """Go by pasted text, which may hold TeX or a publisher's tags."""
+        return cls([Text("", typeset(drop_tags(text[:MAX_CHARACTERS])).text, ())])
 
     @classmethod
     def of_papers(cls, paper_ids: Sequence[int]) -> Self:
@@ -62,14 +63,13 @@ class Topic:
         without: Collection[int] = (),
         since: date = date.min,
         until: date = date.max,
-        among: QuerySet[Paper] | None = None,
     ) -> dict[int, float]:
         """Map the most related papers to their cosines with the topic, the highest first."""
         if not self._key_words:
             return {}
         left_out = {*self._own, *without}
         limit = CANDIDATES + min(len(left_out), MAX_PASSED_OVER)
-        lookup = Lookup(EVERY_PAPER, since, until, limit, among)
+        lookup = Lookup(EVERY_PAPER, since, until, limit)
         found = current_backend().find_sharing(self._key_words, lookup)
         papers = Paper.objects.visible().filter(pk__in=found.keys() - left_out, withdrawn=False)
         vectors = dict(papers.exclude(vector=None).values_list("pk", "vector__entries"))
@@ -78,9 +78,14 @@ class Topic:
         closest = sorted(zip(cosines.tolist(), vectors, strict=True), reverse=True)
         return {pk: cosine for cosine, pk in closest}
 
-    def find_shared(self, paper: Paper) -> list[str]:
-        """List the most telling words, and pairs of words, that a paper shares with the topic."""
-        shared = dict(_list_phrases(f"{paper.title_text}. {paper.abstract_text}"))
+    def find_shared(self, paper_ids: Collection[int]) -> dict[int, list[str]]:
+        """List the most telling words, and pairs of words, that each paper shares with this."""
+        papers = Paper.objects.filter(pk__in=paper_ids)
+        rows = papers.values_list("pk", "title_text", "abstract_text")
+        return {pk: self._choose_shared(f"{title}. {abstract}") for pk, title, abstract in rows}
+
+    def _choose_shared(self, text: str) -> list[str]:
+        shared = dict(_list_phrases(text))  # The abstract's spelling wins over the title's.
         weights = {
             tokens: sum(self._weights.get(token, 0) for token in tokens)
             for tokens in shared

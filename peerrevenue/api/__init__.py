@@ -7,6 +7,7 @@ from accounts.inbox import api as inbox
 from accounts.library import api as library
 from accounts.profile import api as profile
 from accounts.recommending import api as for_you
+from accounts.related import api as related
 from accounts.watching.api import reading, watches
 from papers.api import routes, trends
 from peerrevenue.api.root import Api
@@ -20,6 +21,7 @@ api = Api(
     urls_namespace="api",
 )
 api.add_router("", routes.router)
+api.add_router("", related.router)
 api.add_router("", markets.api.router)
 api.add_router("", rising.router)
 api.add_router("", trends.router)

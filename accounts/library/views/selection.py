@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from django.contrib import messages
 from django.core.exceptions import BadRequest, ValidationError
 from django.http import HttpRequest, HttpResponseBase
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
+from django.urls import reverse
 
 from accounts.identity.pending_actions import go_back, survives_sign_in
 from accounts.library import saving
@@ -14,6 +15,7 @@ from accounts.library.citations import cite_saved
 from accounts.library.formats import FORMATS, download_citations
 from accounts.models import User
 from papers.models import Paper
+from papers.similarity.related import MAX_SOURCES
 
 MAX_SELECTED = 500
 
@@ -29,6 +31,9 @@ def act_on_selection(request: HttpRequest, user: User, data: Mapping[str, str]) 
             raise ValidationError("Tick the papers that you mean first.")
         if data.get("export") in FORMATS:
             return download_citations(cite_saved(saved.order_by("-id")), "selected", data["export"])
+        if "related" in data:
+            ids = " ".join(paper.arxiv_id for paper in papers[:MAX_SOURCES])
+            return redirect(reverse("related", query={"papers": ids}))
         if "remove" in data:
             if "confirmed" not in data and (annotated := saved.annotated().count()):
                 context = {"papers": papers, "annotated": annotated, "next": data.get("next", "")}

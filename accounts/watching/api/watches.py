@@ -28,7 +28,8 @@ class RuleIn(Schema):
     value: str = Field(
         min_length=1,
         max_length=MAX_VALUE_LENGTH,
-        description="A category’s or an archive’s code or name, a word, any name, or a query.",
+        description="A category’s or an archive’s code or name, a word, any name, a query, "
+        "or for `related` one of your tags.",
         examples=["cs.DC"],
     )
 

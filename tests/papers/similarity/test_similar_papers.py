@@ -8,7 +8,6 @@ from django.test.utils import CaptureQueriesContext
 from papers.models import CacheVersion, Paper
 from papers.models.vectors import Vector
 from papers.similarity import pool, storage
-from papers.similarity.neighbours import REACH
 from tests.factories import MONDAY, make_paper
 from tests.pages import papers_on, text_of
 from tests.papers.similarity.topics import ids, paper_on
@@ -52,13 +51,11 @@ def test_a_hidden_or_withdrawn_paper_drops_out_at_once(client, flag):
     assert similar(client, paper) == []
 
 
-def test_papers_older_than_the_pool_are_found_within_reach(client, monkeypatch):
+def test_papers_of_any_date_are_neighbours(client, monkeypatch):
     monkeypatch.setattr(pool, "POOL_SIZE", 2)
-    within = paper_on("bees", listed_on=MONDAY - REACH)
-    beyond = paper_on("bees", listed_on=MONDAY - REACH - timedelta(days=1))
-    paper, _ = paper_on("bees"), paper_on("stars")
-    assert similar(client, paper) == ids(within)
-    assert set(similar(client, beyond)) == set(ids(within, paper))
+    old = paper_on("bees", listed_on=MONDAY - timedelta(days=3000))
+    new, _ = paper_on("bees"), paper_on("stars")
+    assert (similar(client, old), similar(client, new)) == (ids(new), ids(old))
 
 
 def test_a_paper_with_no_telling_word_has_a_page(client):

@@ -37,7 +37,7 @@ def test_the_index_agrees_with_comparing_one_by_one():
     index = Index(held)
     cosines = index.compare(held)
     for vector, row in zip(held, cosines, strict=True):
-        assert row == pytest.approx(index.compare_with(vector, held), abs=1e-6)
+        assert row == pytest.approx(index.compare_with([vector], held), abs=1e-6)
     assert np.diag(cosines) == pytest.approx([1, 1, 1, 0, 1])
 
 
