@@ -1,12 +1,16 @@
 """Provide the library's tags for other pages: saving, selecting, notes and citations."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from django import template
 from django.http import HttpRequest
 from django.middleware.csrf import get_token
 from django.template import Context
+from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
 
 from accounts.library.citations import Citation
 from accounts.library.formats import FORMATS
@@ -17,7 +21,12 @@ register = template.Library()
 
 
 class SaveForms:
-    """Holds what all the Save forms of a page share, so that they need only one query."""
+    """Render the Save forms of one page, with one query.
+
+    They differ only in a paper's id and state, so each state is rendered once and the id filled in.
+    """
+
+    BLANK_ID = "ARXIV ID"  # No address holds a space, so this stands nowhere else in a form.
 
     def __init__(self, request: HttpRequest) -> None:
         self.save_url, self.path = reverse("save-paper"), request.get_full_path()
@@ -26,20 +35,24 @@ class SaveForms:
         if request.user.is_authenticated:
             self.saved_ids = set(request.user.saved_papers.values_list("paper", flat=True))
             self.csrf_token = get_token(request)
+        self._blank = cache(self._render_blank)
+
+    def render(self, paper: Paper, next_url: str) -> SafeString:
+        blank = self._blank(paper.pk in self.saved_ids, next_url or self.path)
+        return mark_safe(blank.replace(self.BLANK_ID, escape(paper.arxiv_id)))
+
+    def _render_blank(self, is_saved: bool, next_url: str) -> str:
+        context = {"page": self, "next": next_url, "arxiv_id": self.BLANK_ID, "is_saved": is_saved}
+        return render_to_string("accounts/library/_save_form.html", context)
 
 
-@register.inclusion_tag("accounts/library/_save_form.html", takes_context=True)
-def save_button(context: Context, paper: Paper, next_url: str = "") -> dict[str, object]:
+@register.simple_tag(takes_context=True)
+def save_button(context: Context, paper: Paper, next_url: str = "") -> SafeString:
     request = context["request"]
     if not hasattr(request, "save_forms"):
         request.save_forms = SaveForms(request)
-    page = request.save_forms
-    return {
-        "page": page,
-        "next": next_url or page.path,
-        "arxiv_id": paper.arxiv_id,
-        "is_saved": paper.pk in page.saved_ids,
-    }
+    forms: SaveForms = request.save_forms
+    return forms.render(paper, next_url)
 
 
 @register.inclusion_tag("accounts/library/_selection.html", takes_context=True)
