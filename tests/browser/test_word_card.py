@@ -35,6 +35,11 @@ def test_hovering_shows_the_card_and_buying_stays_on_the_page(page, user, sign_i
     assert value_portfolio(user).cash == 9750
 
 
+def overlap(a, b):
+    sides = [("x", "width"), ("y", "height")]
+    return all(a[at] < b[at] + b[size] and b[at] < a[at] + a[size] for at, size in sides)
+
+
 @pytest.mark.parametrize("size", [(1280, 800), (390, 844)])
 def test_the_card_never_covers_its_title_and_stays_put_when_buy_is_pressed(
     open_page, user, sign_in, size
@@ -52,7 +57,7 @@ def test_the_card_never_covers_its_title_and_stays_put_when_buy_is_pressed(
         word.click()
         expect(card).to_be_in_viewport(ratio=1)
         box, title = card.bounding_box(), paper.locator(".paper-title").bounding_box()
-        assert box["y"] >= title["y"] + title["height"] or box["y"] + box["height"] <= title["y"]
+        assert not overlap(box, title)
         card.get_by_role("button", name="Buy for").click()
         expect(card.get_by_role("status")).to_contain_text("Bought")
         assert card.bounding_box() == pytest.approx(box, abs=1)

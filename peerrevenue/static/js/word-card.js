@@ -2,7 +2,7 @@
 // or Enter steps into it, and then it stays until it is dismissed.
 
 const OPEN_AFTER = 250;
-const CLOSE_AFTER = 300;
+const CLOSE_AFTER = 500;
 const GAP = 8;
 
 const card = Object.assign(document.createElement("div"), { id: "word-card", tabIndex: -1, hidden: true });
@@ -60,30 +60,32 @@ function close() {
   pinned = false;
 }
 
-// The card goes below its word, or else between the paper's title and the word, or else above the
-// title. It is placed once, and then keeps its corner whatever it comes to hold.
+// The card goes in the first space that holds it and leaves the paper's title clear: below the
+// word, between the title and the word, above the title, or to the left of the paper. If none does,
+// it scrolls within the tallest. It is placed once, and keeps its corner whatever it comes to hold.
 function place() {
   card.style.minHeight = card.style.maxHeight = "";
+  const { offsetWidth: width, offsetHeight: height } = card;
   const { left, top, bottom } = word.getBoundingClientRect();
   const heading = word.closest(".paper")?.querySelector(".paper-title") ?? document.querySelector("h1");
   const title = heading.getBoundingClientRect();
-  const between = (from, to) => ({ end: to - GAP, room: to - Math.max(from, 0) - 2 * GAP });
-  const below = between(bottom, innerHeight);
-  const spaces = [below, between(title.bottom, top), between(0, Math.min(title.top, top))];
-  const space =
-    spaces.find(({ room }) => room >= card.offsetHeight) ?? spaces.toSorted((a, b) => b.room - a.room)[0];
-  const height = space === below ? space.room : Math.min(space.room, card.offsetHeight);
-  const furthestLeft = document.documentElement.clientWidth - card.offsetWidth - GAP;
-  card.style.maxHeight = `${height}px`;
-  card.style.top = `${scrollY + space.end - height}px`;
-  card.style.left = `${scrollX + Math.max(GAP, Math.min(left - 2 * GAP, furthestLeft))}px`;
+  const byWord = Math.max(GAP, Math.min(left - 2 * GAP, document.documentElement.clientWidth - width - GAP));
+  const between = (from, to, x = byWord) => ({ from: Math.max(from, 0) + GAP, to: to - GAP, x });
+  const room = ({ from, to }) => to - from;
+  const spaces = [between(bottom, innerHeight), between(title.bottom, top), between(0, Math.min(title.top, top))];
+  if (title.left >= width) spaces.push(between(0, innerHeight, Math.max(title.left - width - GAP, 0)));
+  const space = spaces.find((space) => room(space) >= height) ?? spaces.toSorted((a, b) => room(b) - room(a))[0];
+  const y = Math.max(space.from, Math.min(top - height / 2, space.to - height));
+  card.style.maxHeight = `${space.to - y}px`;
+  card.style.top = `${scrollY + y}px`;
+  card.style.left = `${scrollX + space.x}px`;
 }
 
 // A phone's keyboard changes only the window's height, and must not move the card.
-let width = innerWidth;
+let windowWidth = innerWidth;
 addEventListener("resize", () => {
-  if (width !== innerWidth && !card.hidden) place();
-  width = innerWidth;
+  if (windowWidth !== innerWidth && !card.hidden) place();
+  windowWidth = innerWidth;
 });
 addEventListener("pagehide", close);
 // Nor does the card shrink from under the pointer when an order takes the place of its ticket.
