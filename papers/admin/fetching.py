@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from papers.admin.base import ReadOnlyAdmin
 from papers.fetching.state import current_activity
 from papers.fetching.sweep import fetch_soon
-from papers.models import Block, Fetch, FetchState, Lease, SetAside
+from papers.models import Block, Fetch, FetchState, Lease, Outage, PaperRequest, SetAside
 
 
 @admin.register(Fetch)
@@ -52,6 +52,16 @@ class FetchStateAdmin(ReadOnlyAdmin[FetchState]):
             when = "after the pause that arXiv asked for" if state.is_paused else "within a minute"
             messages.success(request, f"A fetch will start {when}.")
         return redirect("admin:papers_listing_changelist")
+
+
+@admin.register(Outage)
+class OutageAdmin(ReadOnlyAdmin[Outage]):
+    list_display = ["source", "kind", "since", "is_serious", "is_mailed"]
+
+
+@admin.register(PaperRequest)
+class PaperRequestAdmin(ReadOnlyAdmin[PaperRequest]):
+    list_display = ["arxiv_id", "due_at", "failure"]
 
 
 @admin.register(Block)

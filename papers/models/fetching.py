@@ -101,9 +101,6 @@ class PaperRequest(models.Model):
     )
     failure = models.TextField(blank=True, help_text="Why it could not be fetched.")
 
-    class Meta:
-        default_permissions = ()
-
     def __str__(self) -> str:
         return self.arxiv_id
 
