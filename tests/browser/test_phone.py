@@ -18,6 +18,6 @@ def test_navigation_leaves_room_for_the_page(open_page, user, sign_in, width):
     for path in ("/market/", "/trends/", "/trends/?q=agent,torus", "/leaderboard/"):
         page.goto(path)
         page.evaluate("document.fonts.ready")
-        assert count_rows(page.locator("[aria-label=Market] a")) == 1
+        assert count_rows(page.locator("[aria-label=Market] a")) == ("trends" not in path)
         assert count_rows(page.locator(".sections a")) == 1
         assert page.evaluate("document.documentElement.scrollWidth") == width
