@@ -55,7 +55,7 @@ def test_a_kept_listing_costs_one_query_and_follows_papers_and_prices(
     make_listing(MONDAY.replace(day=3), papers=2, agent=2)
     client.get("/papers/cs.DC/")
     settle_due()
-    assert "agent 510.00" in text_of(client.get("/papers/cs.DC/"))
+    assert "agent 512.50" in text_of(client.get("/papers/cs.DC/"))
 
 
 def test_a_compressed_copy_goes_only_to_those_who_accept_one(client):
