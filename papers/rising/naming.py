@@ -74,11 +74,12 @@ def _spell(rise: Rise, papers: Sequence[Sample]) -> Finding | None:
                     votes[key, spelling] += weight * (LOWER_CASE_VOTES if spelling.islower() else 1)
     if not votes:  # Its papers have been rewritten since.
         return None
-    (key, _), _ = votes.most_common(1)[0]
+    (key, commonest), _ = votes.most_common(1)[0]
     spellings: dict[str, str] = {}
     for (its_key, spelling), _ in votes.most_common():
         if its_key == key:
-            spellings.setdefault(identify(spelling), spelling)
+            cased = spelling.lower() if commonest.islower() else spelling
+            spellings.setdefault(identify(spelling), cased)
     name, *forms = sorted(spellings.values(), key=len)  # The singular first.
     [(category, _)] = Counter(paper.category for paper in papers).most_common(1)
     ranked = sorted(papers, key=lambda p: (p.category != category, rise.paper_ids.index(p.id)))

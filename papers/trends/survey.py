@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db.models import Count, Sum
+from django.db.models import Count, Max, Sum
 from django.urls import reverse
 
 from papers.catalogue.taxonomy import current_taxonomy
@@ -44,7 +44,8 @@ def survey_topic(topic: Topic, field: Field) -> Survey:
 
 def _rank_authors(ids: list[int]) -> list[Entry]:
     names = Authorship.objects.filter(paper__in=ids).values_list("author__name", "author__slug")
-    ranked = names.annotate(n=Count("paper", distinct=True)).order_by("-n", "author__slug")
+    counted = names.annotate(n=Count("paper", distinct=True))
+    ranked = counted.order_by("-n", Max("paper__listed_on").desc(), "author__slug")
     return [Entry(name, reverse("author", args=[slug]), n) for name, slug, n in ranked[:SHOWN]]
 
 

@@ -20,10 +20,10 @@ from peerrevenue.trends.charts import Trend, TrendForm
 FONTS = Path(__file__).parent / "fonts"
 PNG_ZOOM = 1.5  # The drawing is 1,200 by 630, the shape of a link's preview.
 PLOT_WIDTH, PLOT_HEIGHT = 1000, 350
-SENTENCE_WIDTH = 92  # In characters.
+SENTENCE_WIDTH = 104  # In characters.
 LEGEND_WIDTH, LEGEND_CHARACTERS = 1080, 85
 
-# Each line's colour and dashes, as in charts.css.
+# Each line's colour, as in charts.css, and dashes that tell it apart in black and white.
 PENS = [
     ("#0a5f66", "none"),
     ("#9a3f1e", "12 8"),
