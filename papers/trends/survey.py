@@ -44,8 +44,8 @@ def survey_topic(topic: Topic, field: Field) -> Survey:
 
 def _rank_authors(ids: list[int]) -> list[Entry]:
     names = Authorship.objects.filter(paper__in=ids).values_list("author__name", "author__slug")
-    counted = names.annotate(n=Count("paper", distinct=True))
-    ranked = counted.order_by("-n", Max("paper__listed_on").desc(), "author__slug")
+    counted = names.annotate(n=Count("paper", distinct=True)).alias(last=Max("paper__listed_on"))
+    ranked = counted.order_by("-n", "-last", "author__slug")
     return [Entry(name, reverse("author", args=[slug]), n) for name, slug, n in ranked[:SHOWN]]
 
 

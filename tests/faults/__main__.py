@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.faults import runs
+from tests.faults import openings, runs
 from tests.services.servers import exit_on_sigterm
 
 RUNS = {
@@ -12,6 +12,7 @@ RUNS = {
     "sqlite": runs.trade_during_a_back_fill,
     "history": runs.kill_while_filling_history,
     "orders": runs.measure_orders,
+    "opening": openings.kill_during_an_opening,
 }
 
 parser = argparse.ArgumentParser(
