@@ -20,7 +20,7 @@ from markets.lifecycle.snapshots import take_snapshots
 from markets.models import Position, Result, Settlement, Stock, Tick, Transfer
 from markets.pricing.arithmetic import ZERO, Count, Curve, pull
 from markets.status.hours import unsettled_days
-from markets.status.prices import MONTH, summarise
+from markets.status.prices import MONTH, SUMMARY_FIELDS, PastTick, summarise
 from markets.trading.ledger import BATCH, close_positions
 from markets.trading.locks import lock_all_stocks
 from markets.trading.orders import run_queue
@@ -29,6 +29,8 @@ from papers.models import CacheVersion, TermCount
 from papers.storing.counting import missing_days
 
 logger = logging.getLogger(__name__)
+
+PULLED_FIELDS = ["index", "price", "depth", "day", "volume_since_listing", *SUMMARY_FIELDS]
 
 
 @dataclass
@@ -119,11 +121,14 @@ def _pull(stock: Stock, day: date, count: Count) -> Tick:
 def _save_with_summaries(stocks: Sequence[Stock], day: date) -> None:
     recent = defaultdict(list)
     ticks = Tick.objects.filter(stock__in=Stock.objects.live(), day__gt=day - MONTH)
-    for tick in ticks.order_by("day").only("stock", "day", "price_before", "volume"):
-        recent[tick.stock_id].append(tick)
+    for pk, *row in ticks.order_by("day").values_list("stock", *PastTick._fields):
+        recent[pk].append(PastTick(*row))
     for stock in stocks:
         summarise(stock, recent[stock.pk])
-        stock.save()
+    # Every row exists, so this only updates, and many times faster than `bulk_update` would.
+    Stock.objects.bulk_create(
+        stocks, BATCH, update_conflicts=True, unique_fields=["pk"], update_fields=PULLED_FIELDS
+    )
 
 
 def _stop_out(stocks: Sequence[Stock], ticks: dict[int, Tick], before: dict[int, Curve]) -> None:

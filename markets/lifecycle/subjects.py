@@ -32,7 +32,8 @@ def open_subject(user: AbstractBaseUser, phrase: str) -> tuple[Term, bool]:
     """
     if term := _find_trading(phrase):
         return term, False
-    _refuse_unless_allowed(user, phrase)
+    standing = measure_standing(phrase)
+    _refuse_unless_allowed(user, phrase, standing)
     term = find_term(phrase) or draft_term(phrase)
     if term is None:
         raise MarketError("Papers have those words in a row, but not as one phrase.")
@@ -42,7 +43,7 @@ def open_subject(user: AbstractBaseUser, phrase: str) -> tuple[Term, bool]:
         CacheVersion.objects.read_all()  # Another reader may have added it meanwhile.
         if trading := _find_trading(phrase):
             return trading, False
-        _refuse_unless_allowed(user, phrase)
+        _refuse_unless_allowed(user, phrase, standing)
         if count and not find_term(phrase):
             term.highlighted, term.counted_at = False, timezone.now()
             add_term(term)
@@ -88,6 +89,6 @@ def _find_trading(phrase: str) -> Term | None:
     return term if is_open else None
 
 
-def _refuse_unless_allowed(user: AbstractBaseUser, phrase: str) -> None:
-    if reason := why_not_open(phrase, measure_standing(phrase)) or why_at_limit(user):
+def _refuse_unless_allowed(user: AbstractBaseUser, phrase: str, standing: Standing) -> None:
+    if reason := why_not_open(phrase, standing) or why_at_limit(user):
         raise MarketError(reason)

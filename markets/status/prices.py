@@ -1,7 +1,9 @@
 """Look up words' stocks, and summarise their recent prices."""
 
 from collections.abc import Iterable, Sequence
-from datetime import timedelta
+from datetime import date, timedelta
+from decimal import Decimal
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 
@@ -12,6 +14,21 @@ from papers.storing.counting import history_ends
 
 WEEK = timedelta(days=7)
 MONTH = timedelta(days=30)
+SUMMARY_FIELDS = [
+    "price_listing_ago",
+    "price_week_ago",
+    "price_month_ago",
+    "past_prices",
+    "past_volume",
+]
+
+
+class PastTick(NamedTuple):
+    """What a summary needs of a tick. A month of every word's is too many to load as models."""
+
+    day: date
+    price_before: Decimal
+    volume: Decimal
 
 
 def live_stocks() -> QuerySet[Stock]:
@@ -45,10 +62,11 @@ def why_not_trading(term: Term) -> str:
     return "This word is counted, but a curator has not opened it for trading."
 
 
-def summarise(stock: Stock, ticks: Sequence[Tick]) -> None:
+def summarise(stock: Stock, ticks: Sequence[Tick | PastTick]) -> None:
     """Set a stock's summary from its ticks, oldest first. A month of them is enough."""
-    month = [tick for tick in ticks if tick.day > stock.day - MONTH]
-    week = [tick for tick in month if tick.day > stock.day - WEEK]
+    month_ago, week_ago = stock.day - MONTH, stock.day - WEEK
+    month = [tick for tick in ticks if tick.day > month_ago]
+    week = [tick for tick in month if tick.day > week_ago]
     stock.price_listing_ago = week[-1].price_before
     stock.price_week_ago = week[0].price_before
     stock.price_month_ago = month[0].price_before
