@@ -50,7 +50,9 @@ def top_movers(count: int, subjects: Sequence[Subject] = ()) -> list[Stock]:
         default=2,
     )
     move = Abs(F("by_listing") - 1)
-    return list(stocks.order_by(nearness, move.desc(), "-by_index", "pk")[:count])
+    # With no subjects it is a bare number, which PostgreSQL would take for a column's position.
+    first = [nearness] if subjects else []
+    return list(stocks.order_by(*first, move.desc(), "-by_index", "pk")[:count])
 
 
 def _open_stocks() -> StockQuerySet:
