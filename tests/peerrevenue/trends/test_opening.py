@@ -17,11 +17,11 @@ from papers.models import Proposal, Term, TermCount
 from papers.storing.ingest import store_papers
 from papers.storing.term_history import count_new_terms
 from peerrevenue.curators import GROUP
-from tests.curation.helpers import act
 from tests.factories import bearer, make_listing, make_record, make_user
 from tests.markets.helpers import assert_books_agree
 from tests.pages import find_form, press, text_of, texts
-from tests.trends.helpers import DAYS, publish
+from tests.papers.trends.helpers import DAYS, publish
+from tests.peerrevenue.curating.helpers import act
 
 PAGE = "/trends/?q=zorb+caches"
 OTHERS = "quux, blorp, snark"

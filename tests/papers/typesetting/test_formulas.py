@@ -6,7 +6,7 @@ import pytest
 from papers.typesetting import typeset, typeset_line
 from papers.typesetting.macros import MACROS
 
-MATH_CSS = Path(__file__).parents[2] / "peerrevenue/static/css/math.css"
+MATH_CSS = Path(__file__).parents[3] / "peerrevenue/static/css/math.css"
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,10 @@ from papers.curating import previews
 from papers.models import Term
 from papers.text.matching import Word
 from peerrevenue import pipeline
-from tests.curation.helpers import act, logged, told
 from tests.factories import MONDAY, make_listing, make_paper, make_user
 from tests.markets.helpers import assert_books_agree, open_agent, order
 from tests.pages import text_of, texts
+from tests.peerrevenue.curating.helpers import act, logged, told
 
 WORDS = "/admin/papers/term/"
 WIDGET = {"name": "widget", "forms": "widgets\r\n\r\n", "exceptions": "widget shop"}

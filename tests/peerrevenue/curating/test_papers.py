@@ -4,9 +4,9 @@ from django.template import Context, Template
 from papers.admin import large, papers
 from papers.models import Paper
 from papers.storing.ingest import store_papers
-from tests.curation.helpers import act, logged, told
 from tests.factories import make_paper, make_record
 from tests.pages import one, papers_on, text_of
+from tests.peerrevenue.curating.helpers import act, logged, told
 
 PAPERS = "/admin/papers/paper/"
 

@@ -10,7 +10,7 @@ from accounts.identity.links import make_confirmation_key
 from accounts.identity.users import trust_address
 from accounts.models import QueuedMail, User
 from tests.accounts.entrance import mailed_link, sign_up
-from tests.accounts.test_credentials import NEW_PASSWORD, address_of, change_address
+from tests.accounts.identity.test_credentials import NEW_PASSWORD, address_of, change_address
 from tests.factories import PASSWORD, make_user
 from tests.pages import find_form
 

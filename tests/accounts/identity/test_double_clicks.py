@@ -12,7 +12,7 @@ from accounts.identity.adapter import AccountAdapter
 from accounts.identity.tokens import issue_token
 from accounts.models import QueuedMail, User
 from tests.accounts.entrance import is_signed_in, mailed_link, sign_up
-from tests.accounts.test_credentials import NEW_PASSWORD
+from tests.accounts.identity.test_credentials import NEW_PASSWORD
 from tests.factories import PASSWORD
 from tests.pages import find_form, text_of
 

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.pages import attributes, csv_rows, links, papers_on, select, text_of, texts
-from tests.trends.helpers import DAYS, publish
+from tests.papers.trends.helpers import DAYS, publish
 
 KV = {"title": "Small KV Caches", "abstract": "An agent.", "authors": "Cy Prolix"}
 FLASH = {"abstract": "We use flash attention.", "categories": ("cs.LG",)}

@@ -13,9 +13,9 @@ from papers.rising.sweep import update_rising_words
 from papers.storing.counting import count_listing
 from papers.storing.ingest import store_papers
 from peerrevenue import tasks
-from tests.curation.helpers import act, logged
 from tests.factories import MONDAY, make_record
 from tests.pages import links, text_of, texts
+from tests.peerrevenue.curating.helpers import act, logged
 
 DAYS = calendar.listing_days(MONDAY, MONDAY + timedelta(weeks=3))
 ICE = {"title": "On Spin Ices", "abstract": "We melt a spin ice, and two spin ices."}

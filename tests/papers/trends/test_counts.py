@@ -7,7 +7,7 @@ from papers.trends.counts import Point
 from papers.trends.summary import summarise
 from papers.trends.topics import Field, read_topic
 from tests.factories import make_paper
-from tests.trends.helpers import DAYS, publish
+from tests.papers.trends.helpers import DAYS, publish
 
 PAPERS = [
     {"title": "Small KV-Caches", "categories": ("cs.LG", "cs.DC")},
