@@ -40,6 +40,7 @@ FAILURES = {"/broken/": "site/bare_error.html", "/too-often/": "429.html"}
 FOR_VISITORS = [
     "/",
     "/search/?q=model",
+    "/related/?text=language+models+that+reason",
     "/search/?q=con*+zzzzzz&sort=date",
     "/abs/1001.99999/",
     "/no-such-page/",

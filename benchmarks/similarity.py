@@ -13,7 +13,7 @@ import resource
 import statistics
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
 from django.core.cache import cache
@@ -47,6 +47,16 @@ def get(client: Client, path: str) -> None:
         sys.exit(f"{path} was answered with {status}.")
 
 
+def ask_related(client: Client, body: Mapping[str, object]) -> None:
+    response = client.post("/api/v1/related", body, content_type="application/json")
+    if response.status_code != 200:
+        sys.exit(f"Related work was answered with {response.status_code}.")
+
+
+def list_neighbours(paper: Paper) -> list[str]:
+    return [each.arxiv_id for each in Paper.objects.filter(pk__in=rank_similar(paper, 20))]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--each", type=int, default=20, help="requests of each kind")
@@ -66,6 +76,10 @@ def main() -> None:
     report("Ranking similar papers", [partial(rank_similar, paper) for paper in papers])
     report("  the API's route", routes)
     report("  a paper's whole page", pages)
+    texts = [{"text": paper.abstract_text} for paper in papers]
+    tags = [{"papers": list_neighbours(paper)} for paper in papers]
+    for label, bodies in [("Related work for an abstract", texts), ("  for 20 papers", tags)]:
+        report(label, [partial(ask_related, client, body) for body in bodies])
     print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
     batches = (Paper.objects.filter(pk__in=ids[at : at + 200]) for at in range(0, 200 * each, 200))
     report("Storing 200 vectors", (partial(store_vectors, list(batch)) for batch in batches))

@@ -5,6 +5,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.loader import get_template
 from django.views.decorators.http import require_safe
 
 from accounts.library.finding import find_saved
@@ -47,8 +48,9 @@ def related_work(request: HttpRequest) -> HttpResponse:
     topic = Topic.of_papers(sources) if sources else Topic.of_text(text)
     saved = list(user.saved_papers.values_list("paper", flat=True)) if user else []
     page = Paginator(topic.rank(without=saved), PAGE_SIZE).get_page(request.GET.get("page"))
-    papers = load_in_order(list(page), Paper.objects.for_cards())
+    papers = load_in_order(list(page), Paper.objects.all())
     shared = topic.find_shared(list(page))
+    note = get_template("accounts/related/_note.html")
     context = {
         "text": text,
         "max_text": MAX_TEXT,
@@ -59,7 +61,7 @@ def related_work(request: HttpRequest) -> HttpResponse:
         "unused_sources": len(sources[MAX_SOURCES:]),
         "page": page,
         "papers": papers,
-        "notes": {pk: f"Shares: {', '.join(words)}" for pk, words in shared.items() if words},
+        "notes": {p.pk: note.render({"paper": p, "shared": shared[p.pk]}) for p in papers},
     }
     return render(request, "accounts/related/related.html", context)
 

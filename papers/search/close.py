@@ -9,17 +9,19 @@ from dataclasses import dataclass, field, replace
 
 from papers.models import Paper
 from papers.search.backends import Lookup, current_backend
-from papers.search.expressions import build_expression, spellings
+from papers.search.expressions import build_expression, cited_name, spellings
 from papers.search.lexicon import Lexicon, Word
 from papers.search.query import Query, Term
 from papers.search.scoring import order_by_score
 from papers.search.spelling import find_spelling, guess_token
-from papers.search.tokens import STOP_WORDS
+from papers.search.tokens import STOP_WORDS, tokenise
 from papers.text.folding import fold
+from papers.text.names import parse_name
 
 MAX_CLOSE = 100
 CANDIDATES = 200
 MAX_WORDS = 16  # The rarest are looked for.
+MAY_BE_A_SLIP = 3  # A word in no more papers may be their authors' slip too.
 MAX_REPAIRS = 4
 READ_FOR_SPELLING = 20
 FILLER = STOP_WORDS | {"al", "et", "i", "me", "my", "you"}
@@ -29,7 +31,7 @@ FILLER = STOP_WORDS | {"al", "et", "i", "me", "my", "you"}
 class CloseMatches:
     ids: list[int] = field(default_factory=list)  # Best first.
     words: list[Word] = field(default_factory=list)
-    repairs: dict[str, str] = field(default_factory=dict)  # What each unknown word was read as.
+    repairs: dict[str, str] = field(default_factory=dict)  # What each misspelt word was read as.
 
 
 def find_close_matches(query: Query, lookup: Lookup, exact: Set[int]) -> CloseMatches:
@@ -55,25 +57,30 @@ def _is_plain(part: Term | Query) -> bool:
 
 
 def _choose_words(terms: Sequence[Term], *, ends_search: bool) -> tuple[list[Word], dict[str, str]]:
-    """Return the words to look for, in the order typed, and the token guessed for each unknown."""
-    typed = list(dict.fromkeys(token for term in terms for token in term.tokens))
+    """Return the words to look for, in the order typed, and the token guessed for each slip."""
+    typed = list(dict.fromkeys(token for term in terms for token in _list_tokens(term)))
     typed = [token for token in typed if token not in FILLER] or typed
     joined = [run[0] for term in terms for run in spellings(term)[1:] if len(run) == 1]
     lexicon = Lexicon([*typed, *joined])
 
     guesses, meant = {}, {}
-    for token in [token for token in typed if not lexicon.count(token)][:MAX_REPAIRS]:
+    rare = sorted((t for t in typed if lexicon.count(t) <= MAY_BE_A_SLIP), key=lexicon.count)
+    for token in rare[:MAX_REPAIRS]:
         word = find_spelling(token, (term.text for term in terms)) or token
-        guess = guess_token(fold(word), is_last=ends_search and token == typed[-1])
-        # "walked" is another ending of "walking", and so no slip for "talked".
-        if guess and guess in (lexicon.family(token) or [guess]):
+        is_last = ends_search and token == typed[-1]
+        if lexicon.count(token) and not word.islower():  # A rare name or acronym, and no slip.
+            continue
+        if guess := guess_token(fold(word), lexicon.family(token), is_last=is_last):
             guesses[word] = meant[token] = guess
-    tokens = [meant.get(token, token) for token in [*typed, *joined]]
-    lexicon = Lexicon(tokens) if meant else lexicon
-
-    words = lexicon.gather_words(tokens)
+    tokens = [each for token in [*typed, *joined] for each in (token, meant.get(token, token))]
+    words = (Lexicon(tokens) if meant else lexicon).gather_words(tokens)
     rarest = sorted(words, key=lambda word: word.share)[:MAX_WORDS]
     return [word for word in words if word in rarest], guesses
+
+
+def _list_tokens(term: Term) -> Sequence[str]:
+    """Return a term's tokens. Of a cited name, only the family name tells anything."""
+    return tokenise(parse_name(cited_name(term)).family) if term.name else term.tokens
 
 
 def _spell_guesses(guesses: dict[str, str], paper_ids: Sequence[int]) -> dict[str, str]:

@@ -14,6 +14,7 @@ from papers.text.names import parse_name
 COMMON_WORDS = frozenset(
     tokenise("a an and are as at be by for from in is it of on or that the this to via we with")
 )
+_INITIALS_AND_WORD = re.compile(r"(?:[A-Z]\.)+ [a-z]+")
 _BEFORE_LAST_INITIALS = re.compile(r"(?<=\w) (?=(?:\w\.[ -]?)+$)")
 
 
@@ -111,9 +112,11 @@ def _match_part(part: Term | Query) -> Expression:
     if part.field == "cat":
         return _match_category(part.text)
     words = _match_words(part, part.field)
-    if part.name and part.field in ("", "all"):  # "E. coli" looks like an author too.
-        return AnyOf((_match_author(cited_name(part)), words))
-    return words
+    if not part.name or part.field not in ("", "all"):
+        return words
+    if _INITIALS_AND_WORD.fullmatch(part.text):  # As "U.S. elections", it may be separate words.
+        words = AllOf((Phrase(part.tokens[:-1]), Phrase(part.tokens[-1:])))
+    return AnyOf((_match_author(cited_name(part)), words))
 
 
 def cited_name(term: Term) -> str:

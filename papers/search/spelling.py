@@ -1,7 +1,7 @@
 """Guess what a misspelt or unfinished word was meant to be, from the words that papers use."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from string import ascii_lowercase
 
 from papers.search.lexicon import Lexicon, find_completions
@@ -9,19 +9,32 @@ from papers.search.query import MIN_PREFIX
 from papers.search.tokens import MAX_TOKEN_LENGTH, drop_plural, tokenise
 
 MIN_LETTERS = 4  # One slip turns a shorter word into dozens of others.
+MIN_LETTERS_IF_KNOWN = 6
+FAR_COMMONER = 200  # For a word that some papers have to be taken for a slip.
 UNFINISHED = 20  # How much likelier it is that the last word is unfinished than misspelt.
 
 
-def guess_token(typed: str, *, is_last: bool) -> str | None:
-    """Return the commonest token one slip away, or that begins with it if it was typed last."""
+def guess_token(typed: str, family: Mapping[str, int], *, is_last: bool) -> str | None:
+    """Return the commonest token one slip away, or that begins with an unknown last word.
+
+    `family` counts the papers of the word itself and of its other endings, if there are any.
+    """
     if not (typed.isalpha() and MIN_PREFIX <= len(typed) <= MAX_TOKEN_LENGTH):
         return None
-    slips = set(map(drop_plural, _list_slips(typed))) if len(typed) >= MIN_LETTERS else set()
+    own = drop_plural(typed)
+    is_long = len(typed) >= (MIN_LETTERS_IF_KNOWN if own in family else MIN_LETTERS)
+    slips = set(map(drop_plural, _list_slips(typed))) if is_long else set()
     lexicon = Lexicon(slips)
-    papers = {token: count for token in slips if (count := lexicon.count(token))}
-    if is_last:
+    papers = {token: lexicon.count(token) for token in slips}
+    if is_last and own not in family:
         papers |= {token: count * UNFINISHED for token, count in find_completions(typed).items()}
-    return max(sorted(papers), key=papers.__getitem__, default=None)
+    # "walked" is another ending of "walking", and so hardly a slip for "talked".
+    likely = (
+        token
+        for token, count in papers.items()
+        if (own not in family if token in family else count > FAR_COMMONER * sum(family.values()))
+    )
+    return max(sorted(likely), key=papers.__getitem__, default=None)
 
 
 def find_spelling(token: str, texts: Iterable[str]) -> str | None:

@@ -95,7 +95,9 @@ class Topic:
         for tokens in sorted(weights, key=weights.__getitem__, reverse=True):
             if weights[tokens] and all(set(tokens).isdisjoint(other) for other in chosen):
                 chosen.append(tokens)
-        return [shared[tokens] for tokens in chosen[:SHARED]]
+        # A capital that the topic does without only starts a sentence, or a title's word.
+        best = chosen[:SHARED]
+        return [shared[t].lower() if self._phrases[t].islower() else shared[t] for t in best]
 
     @cached_property
     def _uses(self) -> list[Counter[str]]:
@@ -131,9 +133,9 @@ class Topic:
         return [self._words[token]._replace(weight=self._weights[token]) for token in heaviest]
 
     @cached_property
-    def _phrases(self) -> set[tuple[str, ...]]:
+    def _phrases(self) -> dict[tuple[str, ...], str]:
         texts = (f"{text.title}. {text.abstract}" for text in self._texts)
-        return {tokens for text in texts for tokens, _ in _list_phrases(text)}
+        return dict(phrase for text in texts for phrase in _list_phrases(text))
 
 
 def _list_phrases(text: str) -> Iterator[tuple[tuple[str, ...], str]]:

@@ -6,7 +6,7 @@ import pytest
 
 from accounts.models import Watch
 from papers.models import Paper
-from papers.search import close, matching_ids
+from papers.search import close, matching_ids, spelling
 from papers.search.backends import postgresql
 from tests.factories import MONDAY, make_listing, make_paper
 from tests.pages import link, papers_on, parse, select, text_of, texts
@@ -63,15 +63,29 @@ def test_a_misspelt_word_is_repaired_and_the_page_says_so(client, typed):
     paper = make_paper(title="Medical diagnosis")
     html = search(client, typed)
     assert papers_on(html) == ids(paper)
-    assert f"No paper has “{typed}”" in text_of(html)
+    assert f"“{typed}” may be misspelt" in text_of(html)
     assert texts(html, ".repairs em") == ["diagnosis"]
     assert from_api(client, q=typed) == []
+
+
+def test_a_slip_that_a_paper_shares_is_repaired_if_the_word_is_far_commoner(client, monkeypatch):
+    slip = make_paper(title="Nueral nets")
+    right = [make_paper(title="Neural nets") for _ in range(3)]
+    assert papers_on(search(client, "nueral")) == ids(slip)
+    monkeypatch.setattr(spelling, "FAR_COMMONER", 2)
+    assert papers_on(search(client, "nueral")) == ids(slip, *right[::-1])
+
+
+def test_an_initial_is_no_word_to_match_closely(client):
+    hers = make_paper(authors="Yan Quokka")
+    make_paper(abstract="Let Y be a toy.")
+    assert papers_on(search(client, "Quokka, Y.")) == ids(hers)
 
 
 def test_another_ending_is_not_taken_for_a_slip(client):
     walking, _ = make_paper(title="Walking"), make_paper(title="Talked")
     html = search(client, "walked")
-    assert (papers_on(html), select(html, ".repairs")) == (ids(walking), [])
+    assert (papers_on(html), select(html, ".repairs em")) == (ids(walking), [])
 
 
 @pytest.mark.parametrize(

@@ -59,8 +59,8 @@ def test_et_al_asks_for_an_author_and_not_for_the_word(typed):
 
 
 def test_what_only_looks_like_an_author_is_still_found():
-    paper = make_paper(abstract="We grow E. coli on vitamin D.")
-    assert found("E. coli") == found("vitamin D.") == [paper.pk]
+    paper = make_paper(abstract="We grow E. coli on vitamin D. Farms in the U.S. do too.")
+    assert found("E. coli") == found("U.S. farms") == found("vitamin D.") == [paper.pk]
 
 
 @pytest.mark.parametrize(

@@ -29,8 +29,8 @@ def test_a_text_gives_the_closest_papers_of_any_date_and_what_each_shares(client
     page = client.get("/related/", {"text": TEXT})
 
     assert papers_on(page) == related(client, text=TEXT) == ids(old, new)
-    assert texts(page, ".paper-note")[1] == "Shares: Honeybee colonies, recruit"
-    assert post(client, text=TEXT).json()["items"][1]["shares"] == ["Honeybee colonies", "recruit"]
+    assert texts(page, ".shared")[1] == "Shares: honeybee colonies, recruit"
+    assert post(client, text=TEXT).json()["items"][1]["shares"] == ["honeybee colonies", "recruit"]
     assert related(client, text=TEXT, limit=1) == ids(old)
 
 
