@@ -1,4 +1,4 @@
-"""Readers, and all that belongs to them."""
+"""Keep readers' accounts, and what belongs to each: watches, Today, a library and digests."""
 
 from papers.lib import renamed
 

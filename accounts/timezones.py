@@ -1,4 +1,4 @@
-"""The time zones that a reader may choose."""
+"""List and validate the time zones that a reader may choose."""
 
 import zoneinfo
 from functools import cache

@@ -1,3 +1,5 @@
+"""Gather the routes of every feature in `accounts`."""
+
 from django.urls import include, path
 
 urlpatterns = [

@@ -1,4 +1,4 @@
-"""Admin pages for the market. Money is read-only here, even for a superuser."""
+"""Show the market in the admin. Money is read-only here, even for a superuser."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar

@@ -1,3 +1,5 @@
+"""Route the pages of the market, words, the leaderboard and the portfolio."""
+
 from django.urls import path
 
 from markets.views import compare, leaderboard, market, portfolio, tickets, words

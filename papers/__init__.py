@@ -1,4 +1,4 @@
-"""Papers, their categories, authors and words, and how they get here from arXiv."""
+"""Fetch, typeset, store, search and show arXiv's papers, with their authors and words."""
 
 from papers.lib import renamed
 

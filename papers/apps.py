@@ -1,3 +1,5 @@
+"""Configure the app: after `migrate`, add the shipped data and rebuild outdated indexes."""
+
 from django.apps import AppConfig
 from django.db.models.signals import post_migrate
 from django.utils.module_loading import import_string

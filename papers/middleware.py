@@ -1,3 +1,5 @@
+"""Read the cache versions once for each request."""
+
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
@@ -8,7 +10,7 @@ View = Callable[[HttpRequest], HttpResponse]
 
 
 def read_cache_versions_once(get_response: View) -> View:
-    """However often a page asks for the categories or the words, it checks them in one query."""
+    """Make all of a request's checks of cached categories and words share one query."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         with remembering_versions():

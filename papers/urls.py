@@ -1,3 +1,5 @@
+"""Route the listing, paper, author, search and status pages, the feeds and the sitemaps."""
+
 from django.urls import path
 
 from papers.views import authors, feeds, listings, papers, search, sitemaps, status

@@ -1,4 +1,4 @@
-"""The site as a whole: settings, routes, and the work that spans the other apps."""
+"""Hold the site together: settings, routes, commands, and the work that spans the other apps."""
 
 from papers.lib import renamed
 

@@ -1,3 +1,5 @@
+"""Configure the app: select the Celery app, and keep the curators' group after `migrate`."""
+
 from django.apps import AppConfig
 from django.db.models.signals import post_migrate
 from django.utils.module_loading import import_string

@@ -1,4 +1,4 @@
-"""The Celery app and its schedule.
+"""Define the Celery app, its schedule and its queues.
 
 Every task is a sweep for work that the database says is due, so a lost message only delays it.
 """

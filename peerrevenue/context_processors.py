@@ -1,4 +1,4 @@
-"""What every template may rely on."""
+"""Give every template the site's navigation, mode and fetching banner."""
 
 from dataclasses import dataclass
 from urllib.parse import urlencode

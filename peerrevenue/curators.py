@@ -1,4 +1,4 @@
-"""The curators' group and its rights."""
+"""Create the curators' group, and set its permissions."""
 
 from typing import Any
 

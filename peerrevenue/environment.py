@@ -1,4 +1,4 @@
-"""Strict readers for the environment. A wrong value stops start-up with the setting's name."""
+"""Read and validate environment variables. A wrong value stops start-up with its name."""
 
 import math
 import os

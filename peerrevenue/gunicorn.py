@@ -1,4 +1,4 @@
-"""gunicorn's settings: `gunicorn -c python:peerrevenue.gunicorn`. Its own flags override them."""
+"""Configure gunicorn: `gunicorn -c python:peerrevenue.gunicorn`. Its flags override this."""
 
 import os
 

@@ -1,3 +1,5 @@
+"""Store which reader proposed which word."""
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone

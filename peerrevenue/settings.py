@@ -1,4 +1,4 @@
-"""Settings, from the environment. docs/operators/configuration.md describes each variable."""
+"""Read the settings from the environment. docs/operators/configuration.md describes each."""
 
 from email.utils import parseaddr
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The pipeline as separate tasks, so that nothing slow ever delays a settlement."""
+"""Define the Celery tasks that fetch, count and settle, each apart so that none delays another."""
 
 import logging
 from threading import Event

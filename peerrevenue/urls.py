@@ -1,3 +1,5 @@
+"""Gather every app's routes, the admin and the API, and name the error pages."""
+
 from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path

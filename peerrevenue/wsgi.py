@@ -1,3 +1,5 @@
+"""Provide the WSGI application, after checking the settings and the database."""
+
 from django.core.wsgi import get_wsgi_application
 from django.db import connections
 from django.urls import get_resolver

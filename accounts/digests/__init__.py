@@ -1,1 +1,1 @@
-"""E-mail digests. docs/readers/digests.md explains why none is lost or sent twice."""
+"""Schedule, write and send e-mail digests. docs/developers/mail.md explains the design."""

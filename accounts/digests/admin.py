@@ -1,4 +1,4 @@
-"""Admin pages for sent and failed digests, and for readers' subscriptions."""
+"""Show digests and readers' subscriptions in the admin."""
 
 from django.contrib import admin
 from django.db.models import QuerySet

@@ -1,4 +1,4 @@
-"""A reader's digest settings."""
+"""Serve the API for a reader's digest settings and preview."""
 
 from datetime import datetime
 from typing import Annotated, Literal

@@ -42,7 +42,7 @@ class Reader:
 
     @property
     def starts_at(self) -> datetime | None:
-        """A changed watchlist applies from here on: lifting a mute must not bring a week back."""
+        """Return the earliest arrival to send. Lifting a mute must not bring a week back."""
         starts_at, covered = self.subscription.starts_at, self.subscription.covered_until
         if covered and self.fingerprint != self.subscription.fingerprint:
             return max(filter(None, [starts_at, covered - COMMIT_LAG]))
@@ -72,7 +72,7 @@ def load_readers(subscriptions: Sequence[Subscription]) -> list[Reader]:
 
 
 def load_sent(readers: Sequence[Reader]) -> dict[int, set[int]]:
-    """The papers that each has lately been sent. Read this after their subscriptions.
+    """Load the ids of the papers lately sent to each reader. Call it after `load_readers`.
 
     A digest that another sender claims in between then makes our own claim fail.
     """

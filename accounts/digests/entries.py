@@ -1,4 +1,4 @@
-"""A paper as a digest shows it, rendered once however many readers get it."""
+"""Render each paper's HTML and text for digests, once for all readers."""
 
 import quopri
 import re
@@ -35,7 +35,7 @@ class Detail(IntEnum):
 
 
 class Piece(NamedTuple):
-    """The same thing for each part of the mail."""
+    """A fragment of a mail, in both HTML and plain text."""
 
     html: str
     text: str
@@ -62,7 +62,7 @@ def unindent(html: str) -> str:
 
 
 class Entries:
-    """The papers that digests have needed so far."""
+    """A cache of the papers that digests have loaded and rendered so far."""
 
     def __init__(self) -> None:
         self._papers: dict[int, tuple[Paper, str]] = {}  # Each with its byline.
@@ -86,7 +86,7 @@ class Entries:
         return self._papers[paper_id][0].title_text or "Untitled"
 
     def render(self, paper_id: int, detail: Detail, note: str = "") -> Piece:
-        """`note` says why the paper is there. A bare title goes without."""
+        """Render a paper, with a `note` on why it is there unless only its title is shown."""
         key = (paper_id, detail)
         if key not in self._pieces:
             self._pieces[key] = _render(*self._papers[paper_id], detail)

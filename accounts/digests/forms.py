@@ -1,3 +1,5 @@
+"""Validate a reader's digest settings, and the range of a digest's papers to list."""
+
 from django import forms
 
 from accounts.digests.schedule import WEEKLY_HOUR

@@ -1,4 +1,4 @@
-"""A digest to look at on the site. It sends nothing and records nothing."""
+"""Build a preview of a reader's digest, without sending or recording it."""
 
 from django.db.models import Max
 from django.utils import timezone
@@ -21,7 +21,7 @@ SAMPLE_DAYS = 30
 
 
 def preview_digest(user: User) -> Mail | None:
-    """What is waiting to be sent or, failing that, a sample. None if nothing has matched lately."""
+    """Build the next digest or else a sample. Return None if nothing has matched lately."""
     [reader] = load_readers([find_subscription(user)])
     contents, line = choose_preview(reader)
     if not contents:

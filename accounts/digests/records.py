@@ -1,4 +1,4 @@
-"""Claiming a digest before it is sent, and recording what became of it."""
+"""Claim a digest before it is sent, and record the outcome."""
 
 from datetime import datetime, timedelta
 
@@ -24,7 +24,7 @@ BACK_OFF = {
 
 @transaction.atomic
 def claim(reader: Reader, edition: DigestRun, until: datetime, digest: Digest | None) -> bool:
-    """Move a reader on, and save their digest if they have one.
+    """Advance a reader's subscription to `until`, and save their digest if they have one.
 
     False if their subscription has changed since it was read: another sender has got there
     first, or the reader has.
@@ -56,13 +56,13 @@ def record_sent(reader: Reader, digest: Digest) -> None:
 
 
 def record_unknown(digest: Digest, error: str) -> None:
-    """Its papers count as sent: a missed digest is better than a double one."""
+    """Record an unknown outcome as sent: a missed digest is better than a double one."""
     _set_outcome(digest, Digest.Status.UNKNOWN, error)
 
 
 @transaction.atomic
 def record_failure(reader: Reader, digest: Digest, trouble: Trouble, error: str) -> None:
-    """Put the reader back where they were, so that the next attempt has these papers too."""
+    """Roll the subscription back and schedule a retry, which will hold these papers too."""
     before = reader.subscription
     first, longest = BACK_OFF[trouble]
     earlier = before.failures if before.trouble == trouble else 0

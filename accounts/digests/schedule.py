@@ -1,4 +1,4 @@
-"""When digests are due, and whose."""
+"""Work out when digests are due, and for which readers."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
@@ -24,7 +24,7 @@ WAIT_FOR_PRICES = timedelta(minutes=5)
 
 @dataclass(frozen=True)
 class DigestRun:
-    """The state of the news."""
+    """When the newest listing was ready for digests, and any reason for them to wait."""
 
     ready_at: datetime | None  # When the newest listing was counted, or given up on.
     delay: str  # Why digests should wait, as a sentence. Empty if they need not.
@@ -49,14 +49,14 @@ def current_edition(now: datetime) -> DigestRun:
 
 
 def _is_catching_up(now: datetime) -> bool:
-    """As after a week switched off, which should give one digest and not one for each day."""
+    """Tell whether missed listings are being fetched, which should all go in one digest."""
     activity = current_activity()
     is_imminent = activity.next_attempt and activity.next_attempt <= now + timedelta(seconds=5)
     return bool((activity.running or is_imminent) and missing_days(latest_ready_day(now)))
 
 
 def next_slot(subscription: Subscription, zone: str, after: datetime) -> datetime | None:
-    """The reader's next hour, if they keep to a clock.
+    """Return the time of the reader's next digest, or None if they chose no hour.
 
     An hour that the clocks skip comes an hour later, and one that they repeat comes once.
     """
@@ -98,7 +98,7 @@ def subscribed_readers() -> QuerySet[User]:
 
 
 def due_readers(edition: DigestRun, now: datetime, *, retry: bool = False) -> QuerySet[User]:
-    """With `retry`, a failure that may have passed is not waited out."""
+    """Select the readers who are due a digest. `retry` skips the wait after a failure."""
     scheduled = Q(subscription__due_at__lte=now)
     if edition.ready_at:
         is_news = Q(subscription__edition=None) | Q(subscription__edition__lt=edition.ready_at)
@@ -111,7 +111,7 @@ def due_readers(edition: DigestRun, now: datetime, *, retry: bool = False) -> Qu
 
 
 def server_retry_at(now: datetime) -> datetime | None:
-    """One reader's failure to reach the mail server makes all the others wait with them."""
+    """Return when to try the mail server again, if any digest found it down."""
     waiting = Subscription.objects.filter(trouble=Trouble.SERVER, retry_at__gt=now)
     retry_at: datetime | None = waiting.aggregate(at=Max("retry_at"))["at"]
     return retry_at

@@ -1,4 +1,4 @@
-"""The sweep that sends every digest that is due."""
+"""Send every digest that is due."""
 
 import logging
 from collections import Counter
@@ -55,7 +55,7 @@ def send_due_digests(
     should_stop: Callable[[], bool] = lambda: False,
     progress: Callable[[Report], None] = lambda report: None,
 ) -> Report:
-    """Safe to repeat, and to run in several places at once. Call it outside any transaction.
+    """Send due digests. Safe to repeat or run in parallel. Call it outside a transaction.
 
     `everyone` sends whatever is unsent, whatever the hour or the state of the listing.
     `retry` does not wait out a failure that may have passed.
@@ -119,7 +119,7 @@ class _Draft:
 
 
 class _Sweep:
-    """What the digests of one sweep share."""
+    """One pass over the due readers, with the papers, prices and connection that they share."""
 
     def __init__(self, edition: schedule.DigestRun, until: datetime, report: Report) -> None:
         self.edition = edition
@@ -149,7 +149,7 @@ class _Sweep:
         return _Draft(reader, digest, mail)
 
     def send(self, draft: _Draft) -> None:
-        """Move the reader on and, unless another sender was first, hand their mail over."""
+        """Claim the digest and, unless another sender claimed it first, send its mail."""
         reader, digest = draft.reader, draft.digest
         if not records.claim(reader, self.edition, self.news.until, digest) or not digest:
             return

@@ -1,4 +1,4 @@
-"""A reader's digest settings, and what they can expect."""
+"""Read and change a reader's digest settings, and say when their next digest goes."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -18,7 +18,7 @@ NO_TROUBLE = {"trouble": "", "failures": 0, "failed_address": "", "retry_at": No
 
 
 def find_subscription(user: User) -> Subscription:
-    """Unsaved, if the reader has never changed a setting or been due a digest."""
+    """Return the reader's subscription, or an unsaved one with the defaults."""
     return Subscription.objects.filter(user=user).first() or Subscription(user=user)
 
 

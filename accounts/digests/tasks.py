@@ -1,3 +1,5 @@
+"""Define the Celery task that sends digests."""
+
 import logging
 import time
 

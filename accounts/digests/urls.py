@@ -1,3 +1,5 @@
+"""Route the digest's settings, preview and unsubscribe pages."""
+
 from django.urls import path
 
 from accounts.digests import views

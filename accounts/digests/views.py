@@ -1,4 +1,4 @@
-"""A reader's digest settings, the preview, and unsubscribing."""
+"""Show a reader's digest settings and preview, and unsubscribe them."""
 
 from csp.constants import UNSAFE_INLINE
 from csp.decorators import csp_update
@@ -80,7 +80,7 @@ def digest_papers(request: HttpRequest, user: User, key: str) -> HttpResponse:
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
-    """Only a POST acts, since mail scanners open every link."""
+    """Show the form on GET and unsubscribe on POST, since mail scanners open every link."""
     user = find_unsubscriber(token)
     if user is None:
         raise Http404(

@@ -1,1 +1,1 @@
-"""Who a reader is: signing up and in, addresses, passwords and API tokens."""
+"""Sign readers up and in, and manage their addresses, passwords and API tokens."""

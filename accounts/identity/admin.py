@@ -1,4 +1,4 @@
-"""Admin pages for users and API tokens."""
+"""Show users and API tokens in the admin."""
 
 from collections.abc import Sequence
 

@@ -1,3 +1,5 @@
+"""Authenticate and rate-limit API requests by their bearer token."""
+
 from django.conf import settings
 from django.http import HttpRequest
 from ninja.security import HttpBearer
@@ -9,7 +11,7 @@ from papers.lib.rate_limits import RateLimit
 
 
 class TokenAuth(HttpBearer):
-    """Makes the token's owner `request.user`, so that routes need know nothing of tokens."""
+    """Set `request.user` to the token's owner, so that routes need know nothing of tokens."""
 
     def authenticate(self, request: HttpRequest, token: str) -> ApiToken | None:
         found = find_token(token.strip())

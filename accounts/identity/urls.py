@@ -1,4 +1,4 @@
-"""Routes for signing up and in. They come before allauth's, two of which they replace."""
+"""Route signing up and in. These come before allauth's routes, two of which they replace."""
 
 from django.urls import path, re_path
 

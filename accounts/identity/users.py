@@ -1,4 +1,4 @@
-"""Making, changing and deleting accounts."""
+"""Create, update and delete accounts."""
 
 from allauth.account.models import EmailAddress
 from django.core.exceptions import ValidationError

@@ -1,1 +1,1 @@
-"""What every feature's views, API routes and admin pages share."""
+"""Provide the helpers that every feature's views, API routes and admin pages share."""

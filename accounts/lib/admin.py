@@ -1,4 +1,4 @@
-"""Base admin for the rows that belong to one reader."""
+"""Provide the base admin class for rows that belong to one reader."""
 
 from typing import Any
 

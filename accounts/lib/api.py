@@ -1,4 +1,4 @@
-"""What private routes share."""
+"""Provide helpers for API routes that need a token: the caller, their rows and 422s."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""What the views of a reader's own things share."""
+"""Provide the `private` view decorator and file downloads."""
 
 from collections.abc import Callable, Iterable
 from functools import wraps

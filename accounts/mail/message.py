@@ -25,7 +25,7 @@ class Mail(EmailMultiAlternatives):
 
     @cached_property
     def encoded(self) -> bytes:
-        """The message in 7 bits: not every server has 8BITMIME, and recoding breaks DKIM."""
+        """Encode the message in 7 bits: not every server has 8BITMIME, and recoding breaks DKIM."""
         message = self.message()
         for part in message.walk():
             if part["Content-Transfer-Encoding"] == "8bit":

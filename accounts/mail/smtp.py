@@ -144,7 +144,7 @@ def _quote(code: int, reply: bytes | str) -> str:
 
 
 def _hide_addresses(reply: bytes | str) -> str:
-    """Replies go to the log and to curators, who must not learn a reader's address."""
+    """Remove readers' addresses from a reply, which goes to the log and to curators."""
     words = force_str(reply, errors="replace").split()
     return " ".join("[address]" if "@" in word else word for word in words)
 

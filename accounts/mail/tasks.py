@@ -1,4 +1,4 @@
-"""The Celery task that empties the outbox."""
+"""Define the Celery task that sends queued mail."""
 
 from celery import shared_task
 from celery.worker import state

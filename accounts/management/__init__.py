@@ -1,0 +1,1 @@
+"""Provide the `accounts` app's management commands."""

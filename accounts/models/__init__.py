@@ -1,3 +1,5 @@
+"""Define the models of `accounts`, in one module for each feature."""
+
 from accounts.models.digests import Digest, Frequency, Subscription, Trouble, Weekday
 from accounts.models.dismissals import Dismissal
 from accounts.models.inbox import Inbox, InboxSnapshot

@@ -1,3 +1,5 @@
+"""Store readers' digest settings, and a record of each digest."""
+
 import secrets
 from datetime import timedelta
 from typing import Self
@@ -28,7 +30,7 @@ class Weekday(models.IntegerChoices):
 
 
 class Trouble(models.TextChoices):
-    """The ways in which a send can surely fail."""
+    """The reason why a mail was certainly not sent."""
 
     SERVER = "server", "The mail server is not taking mail"
     RELAY = "relay", "The mail server will not pass our mail on"
@@ -80,7 +82,7 @@ class Subscription(models.Model):
 
 class DigestQuerySet(models.QuerySet["Digest"]):
     def gone(self) -> Self:
-        """Those that went, or may have. Their papers are never sent again."""
+        """Keep the digests that were sent, or may have been. Their papers are never sent again."""
         return self.exclude(status=Digest.Status.FAILED)
 
     def abandoned(self) -> Self:

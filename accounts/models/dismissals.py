@@ -1,3 +1,5 @@
+"""Store the papers that readers marked "Not interested"."""
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone

@@ -1,4 +1,4 @@
-"""Mail that a request has asked for, waiting to be sent."""
+"""Store mail that is waiting to be sent."""
 
 from django.conf import settings
 from django.db import models
@@ -6,7 +6,7 @@ from django.utils import timezone
 
 
 class QueuedMail(models.Model):
-    """Deleted once sent. It may hold a secret link, so no admin page or backup has it."""
+    """An unsent mail. It may hold a secret link, so no admin page or backup has it."""
 
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="queued_mail"

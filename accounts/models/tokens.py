@@ -1,3 +1,5 @@
+"""Store API tokens, as hashes."""
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone

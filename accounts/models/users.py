@@ -1,3 +1,5 @@
+"""Define the user model, and validate its public handle."""
+
 import re
 import secrets
 from typing import Any, ClassVar
@@ -83,7 +85,7 @@ class User(AbstractBaseUser, PermissionsMixin):
         ]
 
     def __str__(self) -> str:
-        """The public name. Whatever prints a user must never give away their address."""
+        """Return the handle, so that printing a user never reveals their address."""
         return self.handle
 
     def save(self, *args: Any, **options: Any) -> None:
@@ -111,7 +113,7 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     @property
     def accepts_unbound_links(self) -> bool:
-        """Whether account and address date from the release whose links signed only an id."""
+        """Tell whether links from the first release, which signed only an id, still work."""
         return not self.link_salt
 
     def clean(self) -> None:

@@ -1,3 +1,5 @@
+"""Store watches, mutes, last visits and private feeds' keys."""
+
 import secrets
 
 from django.conf import settings
@@ -17,7 +19,7 @@ class Kind(models.TextChoices):
 
 
 class Rule(models.Model):
-    """What a watch and a mute share: the thing that they are about."""
+    """The base of `Watch` and `Mute`: a category, word, author, search or tag."""
 
     kind = models.CharField(max_length=10, choices=Kind)
     value = models.CharField(

@@ -1,1 +1,1 @@
-"""A reader's settings pages, and the export of all their data."""
+"""Serve a reader's settings pages, and export all their data."""

@@ -1,4 +1,4 @@
-"""The account itself. A token can neither make tokens nor change the address or password."""
+"""Serve the account's API. A token can neither make tokens nor change address or password."""
 
 from datetime import date, datetime
 from typing import Any

@@ -1,4 +1,4 @@
-"""Everything that the site holds about one reader."""
+"""Export everything that the site holds about one reader."""
 
 from typing import Any
 
@@ -18,7 +18,7 @@ from papers.models import Paper
 
 
 def export_account(user: User) -> dict[str, Any]:
-    """For `DjangoJSONEncoder`. It holds no secret: no password, token or hash of either."""
+    """Return a reader's data for `DjangoJSONEncoder`, with no password, token or hash."""
     return {
         "exported_at": timezone.now(),
         "account": _account(user),

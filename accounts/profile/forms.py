@@ -1,3 +1,5 @@
+"""Define the forms for a reader's profile and for a new API token."""
+
 from django import forms
 
 from accounts.timezones import time_zones

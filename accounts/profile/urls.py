@@ -1,3 +1,5 @@
+"""Route the settings, token and data pages."""
+
 from django.urls import path
 from django.views.generic import RedirectView
 

@@ -1,4 +1,4 @@
-"""The settings pages that are not allauth's."""
+"""Show the pages for a reader's profile, API tokens, data export and account deletion."""
 
 import json
 import secrets

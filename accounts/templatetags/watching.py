@@ -1,3 +1,5 @@
+"""Provide the template tag for the Watch button."""
+
 from typing import Any
 
 from django import template

@@ -1,1 +1,1 @@
-"""Watches and mutes, and the papers that they bring. docs/readers/watching.md has the rules."""
+"""Keep readers' watches and mutes, and find the papers that they match."""

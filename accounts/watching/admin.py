@@ -1,4 +1,4 @@
-"""Admin pages for readers' watches, mutes, visits and private feeds."""
+"""Show readers' watches, mutes, visits and private feeds in the admin."""
 
 from django.contrib import admin
 

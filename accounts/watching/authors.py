@@ -1,4 +1,4 @@
-"""What watching a name would have brought so far."""
+"""Find the spellings and papers that a watch on an author's name would match."""
 
 from dataclasses import dataclass
 
@@ -18,7 +18,7 @@ class Spelling:
 
 
 def find_spellings(target: Target) -> list[Spelling]:
-    """The name itself, then the names that its initials are compatible with, the busiest first."""
+    """List the exact name, then the names compatible with its initials, most papers first."""
     name = read_name(target.name)
     candidates = Author.objects.filter(slug=target.value) | find_relatives([name])
     authors = {

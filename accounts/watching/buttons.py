@@ -1,4 +1,4 @@
-"""The state of a Watch button, and of the Mute beside it."""
+"""Work out the state of a Watch button, and of the Mute beside it."""
 
 from dataclasses import dataclass
 
@@ -31,7 +31,7 @@ class Button:
 
     @property
     def id(self) -> str:
-        """htmx gives the focus back to the element with the same id."""
+        """Return a stable HTML id, by which htmx restores the focus."""
         return slugify(f"{self.target.kind} {self.target.value}", allow_unicode=True)
 
     @property

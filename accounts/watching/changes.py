@@ -1,4 +1,4 @@
-"""Adding and removing watches and mutes. Doing any of it twice is the same as doing it once."""
+"""Add, adjust and remove watches and mutes. Each is safe to repeat."""
 
 from typing import TypeVar
 
@@ -17,7 +17,7 @@ R = TypeVar("R", Watch, Mute)
 
 
 class LimitError(WatchError):
-    """The reader has as many as one may."""
+    """The reader has reached the limit on watches or mutes."""
 
 
 @transaction.atomic
@@ -95,7 +95,7 @@ def remove_mute(user: User, target: Target) -> None:
 
 
 def _add(rules: QuerySet[R], user: User, target: Target, **defaults: object) -> tuple[R, bool]:
-    """Call this in a transaction, which a refusal rolls back."""
+    """Add a watch or a mute. Call it in a transaction, which `LimitError` rolls back."""
     lock(user)
     rule, is_new = rules.get_or_create(
         user=user, kind=target.kind, value=target.value, defaults={"name": target.name, **defaults}

@@ -1,10 +1,10 @@
-"""All that the site keeps about what one reader watches."""
+"""Export one reader's watches and mutes."""
 
 from accounts.models import PrivateFeed, Rule, User, Visit
 
 
 def export_watches(user: User) -> dict[str, object]:
-    """The feed's address is a secret, and is left out."""
+    """Return the watches, mutes and last visit, but not the feed's secret address."""
     visit = Visit.objects.filter(user=user).first()
     return {
         "watches": [

@@ -1,4 +1,4 @@
-"""A reader's private Atom feed."""
+"""Build a reader's private Atom feed, and replace its address."""
 
 from collections.abc import Iterator
 from datetime import UTC, timedelta
@@ -53,7 +53,7 @@ def load_entries(user: User) -> Iterator[Entry]:
 
 
 def _choose_papers(user: User) -> dict[int, str]:
-    """Why each paper is there, by id: the newest day first, and in it the rarest watch."""
+    """Map the feed's paper ids to their reasons, newest day first, then rarest watch."""
     last = Paper.objects.aggregate(day=Max("listed_on"))["day"]
     if last is None:
         return {}

@@ -1,4 +1,4 @@
-"""arXiv's subjects as a new reader picks from them, each with how busy it is."""
+"""List arXiv's subjects for the field picker, each with its papers a day."""
 
 from collections import defaultdict
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Which of an index's papers a reader gets, under which watch, and why."""
+"""Match a watchlist against a `PaperIndex`, and group the papers by watch."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Set
@@ -45,7 +45,7 @@ class Group:
         return url_of(self.watch)
 
     def why(self, paper_id: int, *, obvious: bool = True) -> str:
-        """As in "By A. Lee · Mentions “agent”". The `obvious` reason is a group's own category."""
+        """Give a paper's reasons: "By A. Lee · Mentions “agent”". `obvious` adds the category."""
         matches = [self.match] if obvious or not self.match.categories else []
         reasons = (match.reasons.get(paper_id) for match in [*matches, *self.others])
         return " · ".join(dict.fromkeys(filter(None, reasons)))
@@ -59,7 +59,7 @@ def group_papers(
     since_watched: bool = False,
     skip: Collection[int] = (),
 ) -> list[Group]:
-    """A reader's papers, smallest group first, and each paper once.
+    """Group a reader's papers by watch, smallest group first, and each paper once.
 
     With `since_watched`, a watch brings only the papers that arrived after it was made.
     """
@@ -73,7 +73,7 @@ def group_papers(
 
 
 def match_watches(index: PaperIndex, watchlist: Watchlist) -> list[Match]:
-    """What each watch brings once mutes have had their say. A paper may be in several matches."""
+    """Find each watch's papers, less the muted ones. A paper may be in several matches."""
     muted = find_muted(index, watchlist)
     matches = []
     for watch in watchlist.watches:
@@ -119,7 +119,7 @@ def share_out(index: PaperIndex, matches: list[Match], among: set[int]) -> list[
 def _name_authors(
     index: PaperIndex, watch: Watch, watchlist: Watchlist, found: set[int]
 ) -> dict[int, str]:
-    """No mute hides a watched author's paper, but a muted name is never taken for that author."""
+    """Map a watched author's papers to "By NAME". Only a mute on that name hides one."""
     muted_names = {mute.value for mute in watchlist.mutes if mute.kind == Kind.AUTHOR}
     return {
         byline.paper_id: f"By {byline.name}"
@@ -161,7 +161,7 @@ def _keep(match: Match, paper_ids: set[int]) -> Match:
 def _in_reading_order(
     index: PaperIndex, paper_ids: set[int], categories: frozenset[str]
 ) -> list[Listed]:
-    """The newest day first and, as on arXiv, each day's cross-lists last."""
+    """Sort papers by newest day and, as on arXiv, with each day's cross-lists last."""
     return sorted(
         (index.papers[pk] for pk in paper_ids),
         key=lambda paper: (

@@ -1,4 +1,4 @@
-"""A span of papers, indexed in memory by everything that can be watched."""
+"""Index a span of papers in memory, by everything that can be watched."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
@@ -27,7 +27,7 @@ read_name = lru_cache(maxsize=4096)(parse_name)
 
 
 class Listed(NamedTuple):
-    """What grouping needs to know of a paper."""
+    """The few columns of a paper that grouping needs."""
 
     pk: int
     arxiv_id: str
@@ -46,9 +46,9 @@ class Byline(NamedTuple):
 
 
 class PaperIndex:
-    """Loaded in a few queries, after which matching a watch needs none, unless it is a search.
+    """Papers by category, word and author, so that only a search watch needs a query.
 
-    A index for `only` one watchlist loads just the rows that this watchlist could match.
+    An index for `only` one watchlist loads just the rows that this watchlist could match.
     """
 
     def __init__(self, papers: PaperQuerySet, links: Q, only: Watchlist | None) -> None:
@@ -76,12 +76,12 @@ class PaperIndex:
     def of_arrivals(
         cls, after: datetime, until: datetime, *, only: Watchlist | None = None
     ) -> Self:
-        """The papers that came as news, whatever their listing day."""
+        """Index the papers by when they arrived, whatever their listing day."""
         papers = Paper.objects.filter(arrived_at__gt=after, arrived_at__lte=until)
         return cls(papers, Q(paper__in=papers), only)
 
     def find(self, rule: Rule) -> Set[int]:
-        """The ids of the papers that a watch or a mute is about."""
+        """Return the ids of the papers that a watch or a mute matches."""
         if rule.kind == Kind.CATEGORY:
             return self.filed_in(categories_in([rule.value], self.taxonomy))
         if rule.kind == Kind.WORD:
@@ -103,7 +103,7 @@ class PaperIndex:
         return found & self.filed_in(scope) if scope else found
 
     def find_watched(self, watchlist: Watchlist) -> set[int]:
-        """All that some watch is about, muted or not."""
+        """Return the ids of the papers that any watch matches, muted or not."""
         return set().union(*(self.find_within_scope(w, watchlist) for w in watchlist.watches))
 
     def find_bylines(self, rule: Rule) -> Iterator[Byline]:
@@ -178,7 +178,7 @@ class PaperIndex:
 
 
 def find_relatives(names: Iterable[Name]) -> QuerySet[Author]:
-    """The authors who might be compatible with some names: every W. Wang, but not every Wang."""
+    """Select the authors who may match some names: every W. Wang, but not every Wang."""
     names = list(names)
     initials = {name.slug[0] for name in names}
     family = Author.objects.filter(family_key__in={name.family_key for name in names})

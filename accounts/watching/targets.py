@@ -1,4 +1,4 @@
-"""From what a reader types or presses to the one thing that they mean."""
+"""Parse what a reader typed into the category, word, author, search or tag to watch."""
 
 import unicodedata
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ CHOICES_SHOWN = 6
 
 
 class WatchError(Exception):
-    """A refusal, as a sentence for the reader."""
+    """A watch or a mute is refused. The message is a sentence for the reader."""
 
 
 class UnknownWordError(WatchError):
@@ -94,7 +94,7 @@ def _find_word(text: str) -> Target:
 
 
 def _find_author(text: str) -> Target:
-    """Any name will do, since its first paper may be still to come. So will an author's slug."""
+    """Accept an author's slug or any name, since its first paper may be still to come."""
     if len(text) > MAX_NAME_LENGTH:
         raise WatchError(f"A name has at most {MAX_NAME_LENGTH} characters.")
     name = parse_name(text)

@@ -1,3 +1,5 @@
+"""Route the watchlist, its buttons and the private feed."""
+
 from django.urls import path
 
 from accounts.watching.views import fields, private_feed, watch_author, watch_button, watchlist

@@ -1,4 +1,4 @@
-"""A reader's watches and mutes, read against the site's categories and words."""
+"""Load a reader's watches and mutes, and give each its scope, title and link."""
 
 import hashlib
 from collections import defaultdict
@@ -36,7 +36,7 @@ class Watchlist:
         return categories_in(self.subject_codes, taxonomy)
 
     def scope_of(self, watch: Watch, taxonomy: Taxonomy) -> frozenset[str]:
-        """The categories that a watch is kept to. None at all means all of arXiv."""
+        """Return the categories that a watch is limited to. Empty means all of arXiv."""
         if watch.scope == Watch.ALL:
             return frozenset()
         if watch.scope == Watch.MINE:
@@ -49,7 +49,7 @@ def load_watchlist(user: User) -> Watchlist:
 
 
 def load_watchlists(user_ids: Collection[int]) -> dict[int, Watchlist]:
-    """A batch of readers' watchlists, in two queries."""
+    """Load many readers' watchlists in two queries."""
     watchlists: dict[int, Watchlist] = defaultdict(lambda: Watchlist([], []))
     for watch in Watch.objects.filter(user__in=user_ids):
         watchlists[watch.user_id].watches.append(watch)
@@ -64,7 +64,7 @@ def categories_in(codes: Iterable[str], taxonomy: Taxonomy) -> frozenset[str]:
 
 
 def title_of(rule: Rule, taxonomy: Taxonomy) -> str:
-    """As in: Distributed Computing, “agent”, Ann Lee, Search: dark matter."""
+    """Return a heading such as Distributed Computing, “agent” or Search: dark matter."""
     if rule.kind == Kind.CATEGORY:
         subject = taxonomy.find(rule.value)
         return subject.name if subject else rule.name

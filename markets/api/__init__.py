@@ -1,4 +1,4 @@
-"""The market in the API."""
+"""Gather the market's API routes."""
 
 from django.views.decorators.cache import cache_control
 from ninja import Router

@@ -1,4 +1,4 @@
-"""The portfolio, and how it came to be."""
+"""Serve the API for a trader's portfolio, past worth and transfers."""
 
 from typing import cast
 

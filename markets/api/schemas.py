@@ -1,4 +1,4 @@
-"""What the market's routes take and give."""
+"""Define the request and response schemas of the market's API."""
 
 import re
 from datetime import date, datetime
@@ -130,7 +130,7 @@ class OrderIn(Schema):
     )
 
     def amounts(self) -> dict[str, str | None]:
-        """A limit worked out from a price is too fine, so it is rounded to the cautious side."""
+        """Return the order's amounts, with too fine a limit rounded to the cautious side."""
         limit = self.limit
         if limit and _TOO_FINE.fullmatch(limit):
             rounding = ROUND_FLOOR if self.side.pays else ROUND_CEILING

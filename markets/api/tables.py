@@ -1,4 +1,4 @@
-"""The leaderboard and its seasons."""
+"""Serve the API for the leaderboard and its seasons."""
 
 from datetime import date
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""Quotes and orders."""
+"""Serve the API for quotes and orders."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""Words, their history and the market's hours."""
+"""Serve the API for words, their history and the market's hours."""
 
 from datetime import date
 from typing import Any

@@ -1,3 +1,5 @@
+"""Collect the differences that an audit finds."""
+
 from dataclasses import dataclass, field
 
 

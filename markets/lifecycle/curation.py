@@ -19,7 +19,7 @@ MAX_NOTE_LENGTH = 200
 
 @transaction.atomic
 def halt_word(term: Term, note: str = "") -> Stock:
-    """Refuse its orders, the queued ones too. Listings still pull it, and stop shorts out."""
+    """Halt a word and refuse its queued orders. Listings still move it and stop shorts out."""
     stock = _lock(term)
     _set_status(stock, Stock.Status.HALTED, note)
     return stock

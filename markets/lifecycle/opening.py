@@ -57,7 +57,7 @@ def open_word(term: Term) -> Stock:
 
 
 def open_due_words() -> int:
-    """Open the words that open themselves, and redo openings that history has overtaken.
+    """Open the words that `opens_itself`, and reopen untraded ones whose history changed.
 
     Return how many words that was. A few at a time, so that traders are not kept waiting.
     """

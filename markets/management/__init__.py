@@ -1,0 +1,1 @@
+"""Provide the `markets` app's management commands."""

@@ -1,3 +1,5 @@
+"""Define the models of `markets`, in one module for each topic."""
+
 from markets.models.ledger import Entry, Transfer
 from markets.models.openings import Opening
 from markets.models.orders import Order, Side

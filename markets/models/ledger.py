@@ -1,3 +1,5 @@
+"""Store the append-only, double-entry ledger: transfers and their entries."""
+
 from decimal import Decimal
 from typing import Any, NoReturn, TypeVar
 

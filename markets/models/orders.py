@@ -1,3 +1,5 @@
+"""Store orders, whether queued, filled, refused or cancelled."""
+
 from decimal import Decimal
 from typing import Self
 

@@ -1,3 +1,5 @@
+"""Store which listings have settled, and each trader's worth and results after them."""
+
 from django.db import models
 
 from markets.fields import CreditsField, SharesField

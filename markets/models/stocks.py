@@ -1,3 +1,5 @@
+"""Store each trading word's price (`Stock`) and its history by listing (`Tick`)."""
+
 from collections.abc import Collection
 from decimal import Decimal
 from typing import Self

@@ -1,3 +1,5 @@
+"""Store traders' cash and positions."""
+
 from django.conf import settings
 from django.db import models
 

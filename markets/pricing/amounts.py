@@ -59,7 +59,7 @@ def _read(text: str) -> Decimal:
 
 
 def _plain(character: str) -> str:
-    """Any script's digits, and any width of space or mark. (NFKC would read ² as 2.)"""
+    """Normalise any script's digit, space, comma or point. (NFKC would read ² as 2.)"""
     if character.isdecimal():
         return str(unicodedata.decimal(character))
     return " " if character.isspace() else {"，": ",", "．": "."}.get(character, character)

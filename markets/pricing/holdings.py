@@ -10,7 +10,7 @@ from markets.pricing.arithmetic import BAND, LOCK_MULTIPLE, ZERO, Curve, round_d
 
 
 class Holding(NamedTuple):
-    """`shares` is negative for a short. `cost` is the cash that went into what is still held."""
+    """A position's figures. `shares` is negative for a short; `cost` is the cash put in."""
 
     shares: Decimal = ZERO
     cost: Decimal = ZERO
@@ -27,7 +27,7 @@ class Holding(NamedTuple):
 
 
 class Deal(NamedTuple):
-    """`shares`, `cash` and `lock` are changes; `price` and `holding` are what they leave."""
+    """A trade's changes to shares, cash and lock, and the price and holding that it leaves."""
 
     shares: Decimal
     cash: Decimal

@@ -1,1 +1,1 @@
-"""Read-only summaries: portfolios, leaderboards and a word's past."""
+"""Build read-only summaries: portfolios, leaderboards, movers and a word's past."""

@@ -1,4 +1,4 @@
-"""Several words' trends, lined up day by day."""
+"""Line up several words' trends, day by day."""
 
 from collections.abc import Sequence
 from datetime import date

@@ -26,7 +26,7 @@ class Pair:
 
 
 def opposite_traders(days: int = 30) -> list[Pair]:
-    """Pairs who keep trading against each other, in one word and between the same two listings.
+    """Find pairs who keep trading against each other, in one word between two listings.
 
     The largest sums come first. It is a lead for a curator, and no proof.
     """

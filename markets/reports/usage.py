@@ -32,7 +32,7 @@ class Companion(NamedTuple):
 
 @dataclass(frozen=True)
 class Usage:
-    """Each percentage is of the `papers` surveyed."""
+    """The fields and other words of a word's papers, as percentages of the `papers` surveyed."""
 
     papers: int
     fields: list[Field]
@@ -82,7 +82,7 @@ def _survey(term: Term) -> tuple[int, list[tuple[str, int]], list[tuple[str, int
 
 
 def _rank_companions(together: dict[str, int], total: int) -> list[tuple[str, int]]:
-    """By how far each exceeds its usual share, or the commonest words would head every list."""
+    """Rank words by how far each exceeds its usual share, so that common ones do not lead."""
     days = Listing.objects.with_counts().order_by("-day").values("day")[:BASELINE_LISTINGS]
     counts = TermCount.objects.filter(listing__in=days).values_list("term__slug")
     usual = {

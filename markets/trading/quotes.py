@@ -41,7 +41,7 @@ class Ticket:
 
 @dataclass(frozen=True)
 class Quote:
-    """The figures are zero when the order cannot even be priced."""
+    """What an order would come to. The figures are zero if it cannot be priced."""
 
     side: Side
     shares: Decimal = ZERO

@@ -40,7 +40,7 @@ def compare_csv(request: HttpRequest) -> HttpResponse:
 
 
 def _find_terms(names: str) -> tuple[list[Term], str]:
-    """By slug, name or any form; and what was wrong with the rest."""
+    """Find words by slug, name or any form, and return them with an error for the rest."""
     terms = current_vocabulary().terms
     known = {form.casefold(): t for t in terms.values() for form in (*t.forms, t.name)} | terms
     found: list[Term] = []

@@ -1,4 +1,4 @@
-"""Base classes for every admin page: plain labels, rounded numbers, and only links that open."""
+"""Provide base classes for every admin page: plain labels, rounded numbers, working links."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar

@@ -1,4 +1,4 @@
-"""Admin pages for categories, and read-only ones for the rows derived from papers."""
+"""Show categories in the admin and, read-only, the rows derived from papers."""
 
 from django.contrib import admin
 from django.db.models import Model, Q, QuerySet

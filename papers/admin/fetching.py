@@ -1,4 +1,4 @@
-"""Admin pages for the fetch log and the fetcher's state, with the "Fetch now" button."""
+"""Show the fetch log and the fetcher's state in the admin, with the "Fetch now" button."""
 
 from django.conf import settings
 from django.contrib import admin, messages

@@ -1,4 +1,4 @@
-"""Base admin for tables that are too large to count, sort or search by scanning."""
+"""Provide the base admin for tables that are too large to count, sort or scan."""
 
 from functools import cached_property
 from typing import TypeVar

@@ -1,4 +1,4 @@
-"""Admin pages for listings and back-fills. A curator can mark a holiday, but not edit a count."""
+"""Show listings and back-fills in the admin, where a curator can mark a holiday."""
 
 from datetime import date
 

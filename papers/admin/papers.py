@@ -1,4 +1,4 @@
-"""Admin pages to feature, hide and correct papers."""
+"""Let curators feature, hide and correct papers in the admin."""
 
 from django import forms
 from django.contrib import admin, messages

@@ -1,1 +1,1 @@
-"""Papers in the API, and the paging and errors that every app's routes share."""
+"""Serve the API for papers, and provide the paging and errors that all routes share."""

@@ -1,4 +1,4 @@
-"""An author, as their page sums them up."""
+"""Serve the API for an author's papers, co-authors, words and categories."""
 
 from django.http import Http404, HttpRequest
 from ninja import Field, Router, Schema

@@ -1,4 +1,4 @@
-"""The one shape of an API error."""
+"""Define the API's error response, and the exceptions that routes raise to send one."""
 
 from ninja import Field, Schema
 

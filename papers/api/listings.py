@@ -1,4 +1,4 @@
-"""Listing days, and the categories that papers are filed in."""
+"""Serve the API for listing days and categories."""
 
 from datetime import date
 

@@ -1,4 +1,4 @@
-"""Cursor paging. A cursor is signed, and is good only for the list that gave it."""
+"""Page the API's lists with signed cursors, each valid only for the list that gave it."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -15,7 +15,7 @@ MAX_LIMIT = 500
 
 
 class CursorPaging(PaginationBase):
-    """Pages a queryset along its own `order_by`, or a short list by counting.
+    """Page a queryset along its own `order_by`, or a short list by offset.
 
     The order must name only columns or annotations that are never null, and together unique.
     Then a page costs the same however deep it is, and new rows never shift it.
@@ -42,7 +42,7 @@ class CursorPaging(PaginationBase):
         return {"items": rows[: pagination.limit], "next": None if is_last else cursor.link(stop)}
 
     def load(self, rows: Any, start: int, stop: int) -> Sequence[object]:
-        """Part of what is not a queryset."""
+        """Load one page of a list that is not a queryset."""
         return list(rows[start:stop])
 
 

@@ -1,4 +1,4 @@
-"""Listing papers, and reading one."""
+"""Serve the API that lists, searches and reads papers."""
 
 from datetime import date
 from typing import Literal
@@ -25,7 +25,7 @@ router = Router(tags=["Papers"], auth=None)
 
 
 class IdConverter(StringConverter):
-    """Takes the slash of an old id, and no other, so that a route can go on after the id."""
+    """Match an arXiv id, with the slash of an old one, so that a route can go on after it."""
 
     regex = r"(?:[a-zA-Z.-]+/)?[^/]+"
 
@@ -86,7 +86,7 @@ def get_paper(request: HttpRequest, id: str) -> Paper:  # noqa: A002
 
 
 def find_paper(arxiv_id: str, among: QuerySet[Paper] | None = None) -> Paper:
-    """The visible paper that a route names, or a 404."""
+    """Return the visible paper that a route names, or raise a 404."""
     parsed = parse_id(arxiv_id)
     if parsed is None:
         raise Http404("That is not an arXiv id. One looks like 2608.01234.")

@@ -1,4 +1,4 @@
-"""Paging a short list that is in order of merit, and so of no column."""
+"""Page a short list of ranked paper ids in the API."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

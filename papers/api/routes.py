@@ -1,4 +1,4 @@
-"""Every route about papers, for the API's root to mount."""
+"""Gather the API routes about papers, for the API's root to mount."""
 
 from ninja import Router
 

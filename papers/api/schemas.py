@@ -1,4 +1,4 @@
-"""A paper as the API gives it, for every route that returns papers."""
+"""Define `PaperOut`, the schema of a paper in every API response."""
 
 from datetime import date, datetime
 from functools import lru_cache
@@ -79,5 +79,5 @@ def _terms(paper: Paper) -> list[Term]:
 
 @lru_cache(maxsize=1000)
 def _matcher(words: tuple[Word, ...]) -> Matcher:
-    """One for a paper's own words, so that its highlights always agree with its `words`."""
+    """Build a matcher for one paper's words, so that its highlights agree with its `words`."""
     return Matcher(words)

@@ -1,4 +1,4 @@
-"""Searching through the API."""
+"""Run and page a search for the API."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -32,7 +32,7 @@ def start_search(
 
 
 class SearchPaging(CursorPaging):
-    """Also pages a search. Its order is no column's, so its cursor counts the papers passed."""
+    """Page a queryset by key as usual, and search results by offset."""
 
     def load(self, rows: Results, start: int, stop: int) -> Sequence[Paper]:
         if start >= MAX_DEPTH:

@@ -1,3 +1,5 @@
+"""Serve the API for a paper's similar papers."""
+
 from functools import partial
 
 from django.http import HttpRequest

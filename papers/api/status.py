@@ -1,4 +1,4 @@
-"""How fetching is going."""
+"""Serve the API for the state of fetching."""
 
 from datetime import datetime
 

@@ -1,4 +1,4 @@
-"""Give the counts behind a trend."""
+"""Serve the API for the counts behind a trend."""
 
 from datetime import date
 

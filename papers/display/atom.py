@@ -1,4 +1,4 @@
-"""Writing papers as an Atom feed."""
+"""Write papers as an Atom feed."""
 
 import re
 from collections import defaultdict
@@ -20,7 +20,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 @dataclass(frozen=True)
 class Entry:
-    """Its id is the paper's page, unless `unique_id` says otherwise."""
+    """One paper in a feed. Its id is the paper's page, unless `unique_id` is set."""
 
     paper: Paper
     title: str
@@ -37,7 +37,7 @@ class Entry:
 def feed_response(
     entries: Iterable[Entry], *, site_url: str, title: str, page: str, path: str, subtitle: str = ""
 ) -> HttpResponse:
-    """`page` shows the same papers to a browser, and `path` is the feed's own."""
+    """Build a feed. `path` is its own address, and `page` shows its papers in a browser."""
     atom = _PaperFeed(
         title=_for_xml(title),
         link=site_url + page,
@@ -71,7 +71,7 @@ def first_authors(paper_ids: Collection[int], count: int) -> dict[int, list[str]
 
 
 class _PaperFeed(Atom1Feed):
-    """Django's entries have only one author, no content and no plain summary."""
+    """Django's Atom feed, with several authors, HTML content and a plain summary added."""
 
     def add_item_elements(self, handler: SimplerXMLGenerator, item: dict[str, Any]) -> None:
         super().add_item_elements(handler, item)
@@ -88,7 +88,7 @@ class _PaperFeed(Atom1Feed):
             handler.addQuickElement("content", _for_xml(entry.html), {"type": "html"})
 
     def latest_post_date(self) -> datetime:
-        """Django dates an empty feed now, so that every poll would find it changed."""
+        """Give an empty feed a fixed date. Django's "now" would make every poll a change."""
         return max((item["updateddate"] for item in self.items), default=NEVER)
 
 

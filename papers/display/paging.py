@@ -1,4 +1,4 @@
-"""Paging back through the days of a category, an archive or all of arXiv."""
+"""Page back through the listing days of a category, an archive or all of arXiv."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -78,7 +78,7 @@ class ListingPager:
         return papers.filter(pk__in=filings.values("paper"))
 
     def page(self, start: Position, *, size: int = PAGE, one_day: bool = False) -> Page:
-        """Papers from a position on. As on arXiv, each day ends with its cross-lists."""
+        """Return the papers from a position on. As on arXiv, each day ends with its cross-lists."""
         asked = (sorted(self.categories), self.cross_lists, start, size, one_day)
         key = f"listing:{CacheVersion.objects.recall(CacheVersion.CONTENT)}:{digest(asked)}"
         page: Page | None = cache.get(key)
@@ -132,7 +132,7 @@ class ListingPager:
         return filings.filter(paper__primary_category__in=self.categories)
 
     def _reach_back(self, day: date, papers: int) -> date:
-        """A day that is far enough back for there to be more than so many papers since."""
+        """Return a day that is far enough back to have more than `papers` papers since."""
         return self._find_day(Q(listed_on__lte=day), older=True, passing=papers) or date.min
 
     def _nearest(self, day: date, *, older: bool) -> Position | None:
@@ -140,7 +140,7 @@ class ListingPager:
         return Position(found) if found else None
 
     def _find_day(self, side: Q, *, older: bool, passing: int = 0) -> date | None:
-        """Each category is read in its index's order. Read together, all would need sorting."""
+        """Find the nearest day with papers, reading each category by its index to avoid a sort."""
         filings = self._filings(category=OuterRef("code"), paper__hidden=False)
         rows = filings if self.categories else Paper.objects.visible()
         in_order = rows.filter(side).order_by("-listed_on" if older else "listed_on")

@@ -1,4 +1,4 @@
-"""Decide whether a listing is complete, or did not happen. No source says so itself."""
+"""Decide whether a listing is complete or did not happen, which arXiv never states."""
 
 from dataclasses import dataclass, field
 from datetime import date, datetime, time

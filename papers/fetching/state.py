@@ -13,7 +13,7 @@ from papers.models import FetchState, Lease
 
 @dataclass(frozen=True)
 class Activity:
-    """`progress` and `fraction` (0 to 1, if known) are set only while a fetch is running.
+    """What fetching is doing. `progress` and `fraction` (0 to 1) are set only while it runs.
 
     `error` is the last attempt's. `next_attempt` is None if none is planned.
     """

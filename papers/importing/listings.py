@@ -17,7 +17,7 @@ from papers.storing.counting import count_listing, history_ends, missing_days
 
 @dataclass(frozen=True)
 class Days:
-    """Which days belong to fetching now. It may be at work, so read this again for each batch."""
+    """The days that belong to fetching. Read it again for each batch, as a fetch may be running."""
 
     latest: date
     decided: frozenset[date]

@@ -1,0 +1,1 @@
+"""Provide the `papers` app's management commands."""

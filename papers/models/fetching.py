@@ -122,7 +122,7 @@ class Block(models.Model):
 
 
 class Lease(models.Model):
-    """A turn that one process at a time may take. With no holder, it rests until it expires."""
+    """A lock that one process at a time holds. With no holder, it is free once it expires."""
 
     name = models.CharField(max_length=20, primary_key=True)
     holder = models.CharField(max_length=300, blank=True)

@@ -11,7 +11,7 @@ Field = Literal["", "all", "title", "abs", "author", "cat"]
 
 
 class QueryError(ValueError):
-    """Tells a reader why a search cannot be saved."""
+    """A search cannot be saved. The message tells the reader why."""
 
 
 @dataclass(frozen=True)

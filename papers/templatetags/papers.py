@@ -1,3 +1,5 @@
+"""Provide the template tags for papers' cards, abstracts and listing days."""
+
 from collections.abc import Collection, Iterable, Mapping
 from datetime import date
 

@@ -1,3 +1,5 @@
+"""Provide the template tag that finds a paper's similar papers."""
+
 from django import template
 
 from papers.models import Paper

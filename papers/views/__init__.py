@@ -1,1 +1,1 @@
-"""The pages, feeds and sitemaps about papers."""
+"""Serve the pages, feeds and sitemaps about papers."""

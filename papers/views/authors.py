@@ -1,4 +1,4 @@
-"""An author's page, which a reader can narrow by field or by co-author."""
+"""Show an author's page, which a reader can narrow by field or by co-author."""
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict

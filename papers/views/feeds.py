@@ -1,4 +1,4 @@
-"""Atom feeds of the newest papers in a category, with a word, by an author or from a search."""
+"""Serve Atom feeds of a category, a word, an author or a search."""
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, time
@@ -109,7 +109,7 @@ def _respond(
 
 
 def _choose_entries(papers: QuerySet[Paper]) -> dict[int, int]:
-    """The id and revision of each paper that belongs in the feed, in order."""
+    """Return the id and revision of each paper that belongs in the feed, in order."""
     newest = papers.values_list("listed_on", flat=True).first()
     if newest is None:
         return {}

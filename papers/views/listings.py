@@ -1,4 +1,4 @@
-"""The listing page: of a category, an archive, several of them, or all of arXiv."""
+"""Show the listing page of a category, an archive, several of them, or all of arXiv."""
 
 from datetime import date, datetime
 

@@ -1,4 +1,4 @@
-"""A paper's own page."""
+"""Show a paper's own page, or queue the paper to be fetched."""
 
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse

@@ -1,4 +1,4 @@
-"""Reading a page's query string."""
+"""Validate a page's query string with a form."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ class DayField(forms.DateField):
 
 
 def read_query(form: forms.Form) -> dict[str, Any]:
-    """The form's cleaned data, or a 400 that names each parameter at fault."""
+    """Return the form's cleaned data, or raise a 400 that names each parameter at fault."""
     if not form.is_valid():
         raise BadRequest(" ".join(f"{name}: {errors[0]}" for name, errors in form.errors.items()))
     return form.cleaned_data

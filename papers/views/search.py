@@ -1,4 +1,4 @@
-"""The search page."""
+"""Show the search page."""
 
 from contextlib import suppress
 

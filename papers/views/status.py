@@ -1,4 +1,4 @@
-"""The status page: each recent listing, the last fetch and the next."""
+"""Show the status page: each recent listing, the last fetch and the next."""
 
 from dataclasses import dataclass
 from datetime import date, timedelta

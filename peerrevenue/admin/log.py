@@ -1,4 +1,4 @@
-"""Read-only admin page for the log of what staff have done."""
+"""Show the log of what staff have done in the admin, read-only."""
 
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry

@@ -1,4 +1,4 @@
-"""Forms to edit a word, change its trading and upload a file of words."""
+"""Define the admin's forms to edit a word, change its trading and upload words."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Admin pages to add, preview and import words, and to open, halt or retire them."""
+"""Let curators add, preview and import words in the admin, and open, halt or retire them."""
 
 from collections.abc import Sequence
 from functools import partial

@@ -1,4 +1,4 @@
-"""The API's root. Each app brings its routers, and this package makes them behave as one."""
+"""Mount every app's routers on one API."""
 
 import markets.api
 from accounts.digests import api as digests

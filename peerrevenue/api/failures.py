@@ -1,4 +1,4 @@
-"""Giving every failure the one shape. A fault of ours gets it from the site's `handler500`."""
+"""Turn exceptions into the API's JSON errors. The site's `handler500` answers for a crash."""
 
 from typing import Any
 

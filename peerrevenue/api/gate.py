@@ -1,4 +1,4 @@
-"""What happens around every route: HEAD, refused methods, and who may cache the reply."""
+"""Wrap every API route, to answer HEAD and wrong methods and to set Cache-Control."""
 
 from collections.abc import Callable
 from functools import wraps

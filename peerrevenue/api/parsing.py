@@ -1,4 +1,4 @@
-"""Reading requests, so that no route meets text that a database cannot hold."""
+"""Parse API requests, and refuse text that a database cannot store."""
 
 import json
 import re
@@ -35,7 +35,7 @@ class StrictParser(Parser):
     def parse_querydict(
         self, data: MultiValueDict[str, str], list_fields: list[str], request: HttpRequest
     ) -> dict[str, Any]:
-        """A parameter that is left blank, as in `?day=`, counts as not given."""
+        """Read the query string. A blank parameter, as in `?day=`, counts as not given."""
         given = {name: [replace_nul(v) for v in values if v] for name, values in data.lists()}
         return {
             name: values if name in list_fields else values[-1]

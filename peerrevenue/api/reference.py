@@ -1,4 +1,4 @@
-"""The reference page, written from the OpenAPI schema. It needs no script."""
+"""Render the API's reference page from the OpenAPI schema, without JavaScript."""
 
 import json
 from collections import defaultdict
@@ -65,7 +65,7 @@ class ReferencePage(DocsBase):
 
 
 class Reference:
-    """Describes routes, and gathers the objects that they name."""
+    """Describe routes, and gather the objects that they name."""
 
     def __init__(self, schemas: Json) -> None:
         self.schemas = schemas

@@ -1,4 +1,4 @@
-"""django-ninja, fitted with our parser, errors, reference page and schema."""
+"""Subclass `NinjaAPI` with our parser, errors, reference page and schema."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The OpenAPI schema. The errors that routes share are declared here, once."""
+"""Build the OpenAPI schema, and declare the errors that routes share."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -24,7 +24,7 @@ SHARED_ERRORS = {
 
 
 class ApiSchema(OpenAPISchema):
-    """django-ninja files each class under its bare name, and silently keeps the last.
+    """The schema, guarded against django-ninja keeping only the last class of each name.
 
     Several models have a `Status`, so choices are written out where they are used. Any other
     clash is an error.
@@ -77,7 +77,7 @@ def _declare_shared_errors(schema: Json) -> None:
 
 
 def list_operations(schema: Json) -> Iterator[tuple[str, str, Json]]:
-    """Each with its method and its path."""
+    """Yield the method, path and definition of each operation."""
     for path, methods in schema["paths"].items():
         for method, operation in methods.items():
             yield method.upper(), path, operation

@@ -1,1 +1,1 @@
-"""The demo: invented papers and traders, run through the real pipeline."""
+"""Run the demo: invented papers and traders, through the real pipeline."""

@@ -1,4 +1,4 @@
-"""The demo's authors, whose surnames nobody could take for a real researcher's."""
+"""Invent the demo's authors, with surnames that nobody could take for real ones."""
 
 from functools import cache
 from itertools import product

@@ -1,4 +1,4 @@
-"""The notation of the phrase banks, and the writer that fills it in.
+"""Fill in the templates of the demo's phrase banks.
 
     «a|b|c»      one of the alternatives
     «2..9»       a number in that range, with as many decimals as its ends have
@@ -25,7 +25,7 @@ _MINOR_WORDS = frozenset(
 
 
 class Dealer:
-    """Deals phrases like cards, so that a listing repeats none before it has used the others."""
+    """Pick phrases at random, and repeat none until all the others have been used."""
 
     def __init__(self, random: Random) -> None:
         self.random = random
@@ -38,7 +38,7 @@ class Dealer:
 
 
 class Writer:
-    """Fills in templates for one paper, remembering its choices so that the paper is coherent."""
+    """Fill in templates for one paper, and reuse each choice so that the paper is coherent."""
 
     def __init__(self, slots: Slots, dealer: Dealer) -> None:
         self._slots = slots

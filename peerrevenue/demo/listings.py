@@ -1,4 +1,4 @@
-"""Publishing invented listings, through the same steps as real ones."""
+"""Publish the demo's invented listings, through the same steps as real ones."""
 
 from collections.abc import Iterator
 from datetime import date, time, timedelta

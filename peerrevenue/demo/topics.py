@@ -1,4 +1,4 @@
-"""What the demo's papers are about, read from the phrase banks, and how fashions move."""
+"""Load the demo's topics from the phrase banks, and vary their popularity over time."""
 
 import math
 import tomllib

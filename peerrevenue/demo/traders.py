@@ -1,4 +1,4 @@
-"""The demo's invented people: a few traders, and the visitor's own account."""
+"""Create the demo's invented traders and the visitor's account, and make the traders trade."""
 
 from collections.abc import Callable
 from datetime import date
@@ -32,7 +32,7 @@ STRATEGIES: dict[str, tuple[Side, Callable[[Stock, Random], float]]] = {
 
 
 def let_traders_trade(day: date, turn: int) -> None:
-    """One trader a listing, in turn, closes the worst position and opens what looks best."""
+    """Let the trader whose turn it is close their worst position and open the best."""
     handle = list(STRATEGIES)[turn % len(STRATEGIES)]
     side, score = STRATEGIES[handle]
     user, _ = _find_or_invent(handle)

@@ -1,0 +1,1 @@
+"""Provide the site's management commands, and the helpers that they share."""

@@ -1,4 +1,4 @@
-"""What `import_papers` and `import_words` share."""
+"""Provide the base class of `import_papers` and `import_words`."""
 
 import sys
 from contextlib import AbstractContextManager, nullcontext

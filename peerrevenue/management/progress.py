@@ -1,4 +1,4 @@
-"""Showing that a long command is at work."""
+"""Show a long command's progress, on a terminal or in a log."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -14,7 +14,7 @@ LOG_EVERY = 10  # Seconds.
 
 @contextmanager
 def live_display(verbosity: int, *columns: ProgressColumn) -> Iterator[Progress]:
-    """A spinner, a clock and a description on a terminal. Anywhere else it is disabled."""
+    """Show a spinner, a clock and a description, but only on a terminal."""
     console = Console(file=sys.stderr)
     display = Progress(
         SpinnerColumn(),

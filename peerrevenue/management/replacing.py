@@ -1,4 +1,4 @@
-"""What `restore` and `move_to_postgresql` share."""
+"""Provide the base class of `restore` and `move_to_postgresql`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

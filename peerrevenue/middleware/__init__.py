@@ -1,1 +1,1 @@
-"""What happens to every request on its way to a view."""
+"""Provide the middleware for proxies, limits, static files, caching and double presses."""

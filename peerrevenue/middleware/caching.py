@@ -21,7 +21,7 @@ SECONDS = 30
 
 
 def label_for_caches(get_response: View) -> View:
-    """Let a CDN share what a visitor sees, and nothing else. A view's own label stands."""
+    """Let a CDN share only what a visitor sees. A view's own Cache-Control stands."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)

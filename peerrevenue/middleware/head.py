@@ -1,10 +1,12 @@
+"""Drop the body from the response to a HEAD request."""
+
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 
 from papers.middleware import View
 
 
 def drop_head_bodies(get_response: View) -> View:
-    """waitress would send one, and a client would take it for the start of its next reply."""
+    """Drop a body that waitress would send, and a client would take for its next reply."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)

@@ -1,4 +1,4 @@
-"""The limits that hold for every request. docs/operators/limits.md lists the rest."""
+"""Limit every request's size and rate. docs/operators/limits.md lists the other limits."""
 
 from ipaddress import IPv6Network
 

@@ -1,4 +1,4 @@
-"""Make the pages around a press safe: the one that follows it, and the ones that Back returns to.
+"""Guard against a double click after a POST, and against stale pages after Back.
 
 `static/js/presses.js` does the same for buttons that change their page in place.
 """

@@ -1,4 +1,4 @@
-"""Who is asking, and over what, when a reverse proxy stands in between."""
+"""Read the client's address and scheme from a trusted reverse proxy's headers."""
 
 from contextlib import suppress
 from functools import lru_cache
@@ -63,7 +63,7 @@ def unshield_probes(get_response: View) -> View:
 
 @lru_cache(maxsize=4096)
 def parse_address(text: str) -> IPv4Address | IPv6Address | None:
-    """An IP address, perhaps with the port that some proxies add."""
+    """Parse an IP address, with or without the port that some proxies add."""
     for candidate in (text, text.rpartition(":")[0]):
         with suppress(ValueError):
             address = ip_address(candidate.strip("[]"))
@@ -77,7 +77,7 @@ def _is_trusted(text: str) -> bool:
 
 
 def _find_client(peer: str, hops: str) -> str:
-    """The nearest hop that is not our proxy. Whatever lies beyond is only that client's word."""
+    """Return the nearest hop that is not our proxy. Anything beyond it could be forged."""
     client = peer
     for hop in reversed(hops.split(",")):
         address = parse_address(hop.strip()[:64])

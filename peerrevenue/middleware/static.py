@@ -1,4 +1,4 @@
-"""Static files, straight from the apps' folders: compressed, and cached for good.
+"""Serve static files from the apps' folders, compressed and cached for a year.
 
 STATIC_URL holds a version that changes with any file, so relative links in CSS and JavaScript are
 versioned too. An address with another version or none still works, but is cached only briefly.

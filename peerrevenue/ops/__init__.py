@@ -1,1 +1,1 @@
-"""Running the site: server, workers, health, logs, caches, mail and backups."""
+"""Run and look after the site: server, workers, health, logs, caches, mail and backups."""

@@ -1,4 +1,4 @@
-"""Celery beat's scheduler. It keeps no file, since the database says what is due."""
+"""Schedule Celery's tasks without a state file, since the database says what is due."""
 
 from typing import Any
 

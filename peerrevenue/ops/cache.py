@@ -1,4 +1,4 @@
-"""Cache backends: memory that is bounded in bytes, and Redis that falls back on that."""
+"""Provide two cache backends: memory bounded in bytes, and Redis that falls back on it."""
 
 import logging
 import time

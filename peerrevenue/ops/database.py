@@ -1,4 +1,4 @@
-"""Making sure, before any work starts, that the database fits the code."""
+"""Migrate or check the database before any work starts."""
 
 import sqlite3
 from contextlib import closing

@@ -1,4 +1,4 @@
-"""/healthz: the database, the queue and the age of the last listing."""
+"""Serve /healthz, which reports on the database, the queue and the last listing."""
 
 import time
 from contextlib import closing
@@ -31,7 +31,7 @@ _started_at = time.time()
 
 
 def answer_probes(get_response: View) -> View:
-    """Middleware rather than a route, since a load balancer asks by IP address and over http."""
+    """Answer /healthz early, since a load balancer asks by IP address and over http."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         is_probe = request.path_info in {"/healthz", "/healthz/"}
@@ -43,7 +43,7 @@ def answer_probes(get_response: View) -> View:
 @require_safe
 @never_cache
 def healthz(request: HttpRequest) -> HttpResponse:
-    """503 only if pages cannot be served, or with ?strict if anything at all is amiss."""
+    """Answer 503 only if pages cannot be served or, with ?strict, if anything is amiss."""
     queue = check_queue()
     try:
         listing, database, fetching = _check_listing(), write_status(), _check_fetching()

@@ -1,4 +1,4 @@
-"""Logs and error mail that hold no secrets."""
+"""Log requests and mail errors to the operator, with secrets removed."""
 
 import logging
 import re
@@ -48,7 +48,7 @@ class RedactingFormatter(logging.Formatter):
 
 
 class ErrorMailHandler(logging.Handler):
-    """Mails the operator what the log shows, once an hour for each kind of error.
+    """Mail the operator what the log shows, once an hour for each kind of error.
 
     Django's own report would add the request's cookies, form and headers.
     """
@@ -72,7 +72,7 @@ class ErrorMailHandler(logging.Handler):
 
 
 class UnknownHostFilter(logging.Filter):
-    """Django's advice is to edit ALLOWED_HOSTS, which here follows from SITE_URL."""
+    """Advise setting SITE_URL, where Django would advise editing ALLOWED_HOSTS."""
 
     def filter(self, record: logging.LogRecord) -> bool:
         host = getattr(record, "request", HttpRequest()).META.get("HTTP_HOST", "")
@@ -84,7 +84,7 @@ class UnknownHostFilter(logging.Filter):
 def log_requests(
     get_response: Callable[[HttpRequest], HttpResponse],
 ) -> Callable[[HttpRequest], HttpResponse]:
-    """A line for each request. The query is left out: what a reader searches for is private."""
+    """Log a line for each request, without its query: a reader's searches are private."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         began = time.perf_counter()

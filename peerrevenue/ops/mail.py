@@ -1,4 +1,4 @@
-"""Django's mail backends for this site: SMTP, or a folder when there is no mail server."""
+"""Provide Django's mail backends: SMTP, or a folder when there is no mail server."""
 
 import secrets
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from django.utils import timezone
 
 
 class SmtpBackend(smtp.EmailBackend):
-    """Sends only 7-bit mail. Django's own sends 8 bits, whether or not the server has 8BITMIME."""
+    """Send only 7-bit mail. Django's own sends 8 bits even to a server without 8BITMIME."""
 
     def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
         for message in email_messages:
@@ -22,7 +22,7 @@ class SmtpBackend(smtp.EmailBackend):
 
 
 class FolderBackend(BaseEmailBackend):
-    """Writes each message to the data folder as an .eml file, which any mail program opens."""
+    """Write each message to the data folder as an .eml file, which any mail program opens."""
 
     def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
         folder = settings.EMAIL_FILE_PATH

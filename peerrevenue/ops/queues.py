@@ -1,4 +1,4 @@
-"""Queueing a task without depending on the queue."""
+"""Provide the base class of every Celery task, which survives a broker that is down."""
 
 import logging
 from typing import Any
@@ -11,7 +11,7 @@ logger = logging.getLogger(__name__)
 
 
 class Sweep(Task):  # type: ignore[type-arg]
-    """Every task's base. Beat will ask for the same work soon, so a message may be dropped."""
+    """A task whose message is dropped if the broker is down, since beat soon sends another."""
 
     def delay(self, *args: Any, **kwargs: Any) -> Any:
         try:

@@ -1,4 +1,4 @@
-"""Short names for one state of the code, so that no cache outlives the release that filled it."""
+"""Hash the code and static files, so that no cache outlives the release that filled it."""
 
 import hashlib
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ LIBRARIES = ("django", "django-htmx")
 
 
 def fingerprint(folders: Iterable[Path], pattern: str = "*.*") -> str:
-    """The same on every machine that has the same files and libraries."""
+    """Return a hash that is the same on every machine with the same files and libraries."""
     digest = hashlib.sha256(" ".join(map(version, LIBRARIES)).encode())
     for folder in folders:
         for path in sorted(folder.rglob(pattern)):

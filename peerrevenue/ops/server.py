@@ -1,4 +1,4 @@
-"""A web server, a Celery worker and beat in one process."""
+"""Run a web server, a Celery worker and beat in one process."""
 
 import errno
 import signal

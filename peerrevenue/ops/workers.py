@@ -1,4 +1,4 @@
-"""What Celery's workers and beat do besides the product's tasks."""
+"""Handle the start-up, heartbeat and shutdown of Celery's workers, and clear old sessions."""
 
 from threading import current_thread, main_thread
 from typing import Any
@@ -21,7 +21,7 @@ def clear_sessions() -> None:
 
 @signals.celeryd_init.connect
 def check_services(**details: Any) -> None:
-    """Only a worker in a process of its own gets this signal."""
+    """Check Redis and the database, when a worker starts in a process of its own."""
     with plain_errors():
         _require_redis("A worker")
         prepare_database()
@@ -29,7 +29,7 @@ def check_services(**details: Any) -> None:
 
 @signals.beat_init.connect
 def check_queue(**details: Any) -> None:
-    """Beat in a process of its own would fill a queue in memory that nobody reads."""
+    """Require Redis if beat has a process of its own: nobody would read a queue in memory."""
     if current_thread() is main_thread():
         with plain_errors():
             _require_redis("Beat")
@@ -43,7 +43,7 @@ def note_work(task: Any, **details: Any) -> None:
 
 @signals.worker_shutting_down.connect
 def stop_tasks(**details: Any) -> None:
-    """Tasks run in threads of the worker's process, so a long one sees this and ends its step."""
+    """Tell the running tasks, which are threads of this process, to stop after their step."""
     tasks.stopping.set()
 
 

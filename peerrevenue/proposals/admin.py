@@ -1,4 +1,4 @@
-"""Admin pages to approve or reject proposed words, and to see rising ones."""
+"""Let curators approve or reject proposed words in the admin, and see rising ones."""
 
 from typing import Any
 

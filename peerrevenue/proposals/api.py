@@ -1,4 +1,4 @@
-"""Rising words, and readers' proposals."""
+"""Serve the API for rising words and readers' proposals."""
 
 from datetime import date, datetime
 

@@ -1,4 +1,4 @@
-"""Readers' proposals of words."""
+"""Record a reader's proposal of a word, and list those that they have made."""
 
 from datetime import timedelta
 

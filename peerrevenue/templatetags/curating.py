@@ -1,4 +1,4 @@
-"""What needs a curator's attention, for the admin's first page."""
+"""List what needs a curator's attention, for the admin's first page."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,3 +1,5 @@
+"""Route the trends page, its downloads, and opening or proposing a word."""
+
 from django.urls import path
 
 from peerrevenue.trends import downloads, overview, trading, views

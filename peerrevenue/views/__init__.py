@@ -1,0 +1,1 @@
+"""Serve the pages that belong to no one app: the front page, banners and errors."""

@@ -1,4 +1,4 @@
-"""The banner that follows a fetch, or the demo as it invents its past."""
+"""Update the banner that shows the progress of a fetch, or of the demo's start."""
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse

@@ -1,4 +1,4 @@
-"""Error pages that name the cause."""
+"""Render error pages that name the cause."""
 
 import sys
 

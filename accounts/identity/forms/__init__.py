@@ -1,1 +1,1 @@
-"""allauth's forms, in our words and with our rules."""
+"""Adapt allauth's forms to our wording and rules."""

@@ -1,4 +1,4 @@
-"""Changing an account's address and password."""
+"""Define the forms that change an address or a password, or delete an account."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ from accounts.models import User
 
 
 class AsksPassword(forms.Form):
-    """For what a borrowed browser must not be enough to do."""
+    """Ask for the password again, so that a borrowed browser is not enough."""
 
     user: User
 

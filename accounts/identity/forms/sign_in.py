@@ -1,4 +1,4 @@
-"""allauth's forms for visitors, in our words and with our rules."""
+"""Define the forms for signing in, signing up and resetting a password."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ NEW_PASSWORD_HELP = "At least 8 characters, and not a common password."
 
 
 class Reworded(forms.BaseForm):
-    """Gives fields a label and a help text from `wording`, in place of allauth's."""
+    """Give fields a label and a help text from `wording`, in place of allauth's."""
 
     wording: dict[str, tuple[str, str]] = {}
 
@@ -30,7 +30,7 @@ class Reworded(forms.BaseForm):
 
 
 class TakesAddress(Reworded):
-    """Holds a new address to `SIGNUP`'s domains. An old one still signs in and resets."""
+    """Limit a new address to `SIGNUP`'s domains. An old one still signs in and resets."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -1,0 +1,1 @@
+"""Define commands that create users and tokens, and send digests."""

@@ -1,3 +1,5 @@
+"""Create an API token from the command line."""
+
 from typing import Any
 
 from django.core.exceptions import ValidationError

@@ -1,3 +1,5 @@
+"""Create a verified account from the command line."""
+
 import secrets
 from typing import Any
 

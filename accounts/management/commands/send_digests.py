@@ -1,3 +1,5 @@
+"""Send the due digests and queued mail from the command line."""
+
 import signal
 from threading import Event
 from typing import Any
@@ -32,7 +34,7 @@ class Command(BaseCommand):
             raise CommandError(" ".join(problems))
 
     def send(self, *, everyone: bool, show_progress: bool) -> Report:
-        """Asked to end, it first finishes the mail in hand, which would otherwise be lost."""
+        """Send mail. On SIGINT or SIGTERM, finish the current one first so that it is not lost."""
         stop = Event()
         numbers = (signal.SIGINT, signal.SIGTERM)
         handlers = {number: signal.signal(number, lambda *_: stop.set()) for number in numbers}

@@ -1,1 +1,1 @@
-"""Watches, mutes and the papers that they bring, in the API."""
+"""Serve the API for watches, mutes and the papers that they match."""

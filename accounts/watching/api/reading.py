@@ -1,4 +1,4 @@
-"""The papers that a reader's watches bring, and the address of their private feed."""
+"""Serve the API for a day's watched papers, and for the private feed's address."""
 
 from collections.abc import Sequence
 from datetime import date

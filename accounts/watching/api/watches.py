@@ -1,4 +1,4 @@
-"""A reader's watches and mutes."""
+"""Serve the API that lists, adds and removes watches and mutes."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

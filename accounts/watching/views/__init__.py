@@ -1,1 +1,1 @@
-"""The watchlist's pages and buttons, and a reader's front page."""
+"""Serve the watchlist's pages and buttons."""

@@ -1,4 +1,4 @@
-"""Picking fields: a new reader's first page, and the quick way to watch several categories."""
+"""Show the field picker, where a reader watches several categories at once."""
 
 from django.contrib import messages
 from django.db import transaction

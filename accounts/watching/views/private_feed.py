@@ -1,4 +1,4 @@
-"""Serving a reader's Atom feed to whoever has its address, and revoking that address."""
+"""Serve a reader's Atom feed to whoever has its address, and revoke that address."""
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse

@@ -1,4 +1,4 @@
-"""Watching any typed name, after a look at what it matches."""
+"""Preview the papers that a typed name matches, before it is watched."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render

@@ -1,4 +1,4 @@
-"""What the Watch and Mute buttons do."""
+"""Handle a press of a Watch or Mute button."""
 
 from collections.abc import Callable, Mapping
 from functools import partial

@@ -1,0 +1,1 @@
+"""Define the command that audits the market."""

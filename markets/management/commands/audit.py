@@ -1,3 +1,5 @@
+"""Audit the market from the command line, and exit 1 on any difference."""
+
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError

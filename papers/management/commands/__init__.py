@@ -1,0 +1,1 @@
+"""Define the command that rebuilds the search index."""

@@ -1,3 +1,5 @@
+"""Rebuild the search index from the command line."""
+
 from typing import Any
 
 from django.core.management.base import BaseCommand

@@ -1,0 +1,1 @@
+"""Define the commands that serve, fetch, import, check and back up the site."""

@@ -1,3 +1,5 @@
+"""Write the database and the secret key to one backup file."""
+
 from pathlib import Path
 from typing import Any
 

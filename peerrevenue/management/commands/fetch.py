@@ -1,3 +1,5 @@
+"""Fetch, count and settle all that is due, from the command line."""
+
 from argparse import ArgumentParser
 from typing import Any
 

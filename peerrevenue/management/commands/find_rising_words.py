@@ -1,3 +1,5 @@
+"""Update the rising words from the command line, and list them."""
+
 from typing import Any
 
 from django.core.management.base import BaseCommand

@@ -1,3 +1,5 @@
+"""Import files of papers from the command line."""
+
 from argparse import ArgumentParser
 from collections.abc import Collection
 from datetime import date

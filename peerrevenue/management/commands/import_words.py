@@ -1,3 +1,5 @@
+"""Import a file of words from the command line."""
+
 from argparse import ArgumentParser
 from typing import Any
 

@@ -1,3 +1,5 @@
+"""Copy a SQLite site to a PostgreSQL database."""
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path

@@ -1,3 +1,5 @@
+"""Replace the database with the contents of a backup."""
+
 from pathlib import Path
 from typing import Any
 

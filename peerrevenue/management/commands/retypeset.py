@@ -1,3 +1,5 @@
+"""Typeset outdated papers again, from the command line."""
+
 from argparse import ArgumentParser
 from typing import Any
 

@@ -1,3 +1,5 @@
+"""Replace Django's `sendtestemail` with one that reports the outcome."""
+
 from typing import Any
 
 from django.conf import settings

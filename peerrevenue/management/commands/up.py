@@ -1,3 +1,5 @@
+"""Serve the site, with its worker and its schedule, in one process."""
+
 import ipaddress
 import socket
 import sys
@@ -39,7 +41,7 @@ class Command(BaseCommand):
         self.say("Stopped.")
 
     def adopt_address(self, host: str, listener: socket.socket) -> str:
-        """Without a SITE_URL, links and allowed hosts follow the address that we listen on."""
+        """Without SITE_URL, set links and allowed hosts to the address that we listen on."""
         ip, port = listener.getsockname()[:2]
         is_everywhere = ipaddress.ip_address(ip).is_unspecified
         name = socket.gethostname() if is_everywhere else f"[{host}]" if ":" in host else host
@@ -78,7 +80,7 @@ class Command(BaseCommand):
 
 
 def program() -> str:
-    """How to run another command from the same installation."""
+    """Return the shell command that runs this same installation."""
     script = Path(sys.argv[0])
     if script.suffix == ".py":
         return f"{quote(sys.executable)} {quote(str(script))}"

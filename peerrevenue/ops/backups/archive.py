@@ -1,4 +1,4 @@
-"""The backup file: a zip with a manifest, the secret key, and a file of JSON lines per table."""
+"""Write and read a backup: a zip of a manifest, the secret key and JSON lines by table."""
 
 import base64
 import json
@@ -28,7 +28,7 @@ SECRET_KEY = "secret-key"
 
 
 def write_backup(path: Path, progress: Progress) -> int:
-    """Return the number of rows. The file appears whole or not at all, and is private."""
+    """Write a backup, whole or not at all, and return the number of rows."""
     encode = json.JSONEncoder(default=_spell, separators=(",", ":")).encode
     written = 0
     with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
@@ -93,7 +93,7 @@ def _member(model: type[Model]) -> str:
 
 
 def _spell(value: object) -> str:
-    """As each field's `to_python` reads it. Django's own encoder drops microseconds."""
+    """Encode a value as its field's `to_python` reads it. Django's encoder drops microseconds."""
     match value:
         case date() | time():
             return value.isoformat()

@@ -1,4 +1,4 @@
-"""Reading every row of a database, and replacing every row of one."""
+"""Read every row of a database, or replace every row of one."""
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
@@ -27,7 +27,7 @@ Progress = Callable[[int], None]
 
 
 class CopyError(Exception):
-    """Its text is a sentence for the operator."""
+    """A copy cannot be made. The message is a sentence for the operator."""
 
 
 class Source(Protocol):
@@ -51,7 +51,7 @@ class Snapshot:
 
 @contextmanager
 def take_snapshot(alias: str = DEFAULT_DB_ALIAS) -> Iterator[Snapshot]:
-    """A database as it stands at one moment. Those who write to it meanwhile do not wait."""
+    """Read a database as it stands at one moment, without making writers wait."""
     with _one_moment(alias):
         loader = MigrationLoader(connections[alias])
         applied = sorted(loader.applied_migrations)
@@ -66,7 +66,7 @@ def columns(model: type[Model]) -> list[str]:
 
 
 def holds_a_site() -> bool:
-    """Whether the database has anything that `migrate` did not put there."""
+    """Tell whether the database has any user or paper."""
     tables = set(connection.introspection.table_names()) & {"accounts_user", "papers_paper"}
     with connection.cursor() as cursor:
         return any(cursor.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchone() for table in tables)
