@@ -1,1 +1,1 @@
-"""Schedule, write and send e-mail digests. docs/developers/mail.md explains the design."""
+"""Schedule, write and send e-mail digests. The design is in docs/developers/digests.md."""

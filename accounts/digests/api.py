@@ -8,7 +8,11 @@ from ninja import Field, Router, Schema
 from pydantic import ConfigDict
 
 from accounts.digests.previews import preview_digest
-from accounts.digests.subscriptions import change_subscription, find_subscription, read_outlook
+from accounts.digests.subscriptions import (
+    change_subscription,
+    describe_next_digest,
+    find_subscription,
+)
 from accounts.lib.api import caller
 from accounts.models import Frequency, User
 from papers.api.errors import ApiError, ErrorOut
@@ -73,13 +77,13 @@ def preview_next_digest(request: HttpRequest) -> PreviewOut:
 
 def _describe(user: User) -> dict[str, object]:
     subscription = find_subscription(user)
-    outlook = read_outlook(user, subscription)
+    next_digest = describe_next_digest(user, subscription)
     return {
         "frequency": subscription.frequency,
         "hour": subscription.hour,
         "weekday": subscription.weekday,
         "time_zone": user.time_zone,
-        "last": outlook.last,
-        "next_at": outlook.next_at,
-        "reason": outlook.reason,
+        "last": next_digest.last,
+        "next_at": next_digest.next_at,
+        "reason": next_digest.reason,
     }

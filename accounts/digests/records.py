@@ -23,7 +23,7 @@ BACK_OFF = {
 
 
 @transaction.atomic
-def claim(reader: Reader, edition: DigestRun, until: datetime, digest: Digest | None) -> bool:
+def claim(reader: Reader, run: DigestRun, until: datetime, digest: Digest | None) -> bool:
     """Advance a reader's subscription to `until`, and save their digest if they have one.
 
     False if their subscription has changed since it was read: another sender has got there
@@ -32,7 +32,7 @@ def claim(reader: Reader, edition: DigestRun, until: datetime, digest: Digest | 
     subscription, zone = reader.subscription, reader.user.time_zone
     is_ours = Subscription.objects.filter(pk=subscription.pk, turn=subscription.turn).update(
         turn=F("turn") + 1,
-        edition=edition.ready_at,
+        edition=run.ready_at,
         due_at=next_slot(subscription, zone, until),
         zone=zone,
         starts_at=reader.starts_at,

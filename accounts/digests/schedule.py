@@ -30,7 +30,7 @@ class DigestRun:
     delay: str  # Why digests should wait, as a sentence. Empty if they need not.
 
 
-def current_edition(now: datetime) -> DigestRun:
+def current_run(now: datetime) -> DigestRun:
     counted_at = Listing.objects.to_settle().aggregate(at=Max("counted_at"))["at"]
     incomplete = Listing.objects.filter(status=Listing.Status.INCOMPLETE)
     news = Paper.objects.filter(listed_on__in=list(incomplete.values_list("day", flat=True)))
@@ -97,11 +97,11 @@ def subscribed_readers() -> QuerySet[User]:
     return watchers.exclude(subscription__frequency=Frequency.OFF)
 
 
-def due_readers(edition: DigestRun, now: datetime, *, retry: bool = False) -> QuerySet[User]:
+def due_readers(run: DigestRun, now: datetime, *, retry: bool = False) -> QuerySet[User]:
     """Select the readers who are due a digest. `retry` skips the wait after a failure."""
     scheduled = Q(subscription__due_at__lte=now)
-    if edition.ready_at:
-        is_news = Q(subscription__edition=None) | Q(subscription__edition__lt=edition.ready_at)
+    if run.ready_at:
+        is_news = Q(subscription__edition=None) | Q(subscription__edition__lt=run.ready_at)
         scheduled |= Q(subscription__due_at=None) & is_news
     again = Q(subscription__retry_at__lte=now) | ~Q(subscription__failed_address=F("email"))
     if retry:

@@ -63,23 +63,20 @@ def send_due_digests(
     now = timezone.now()
     records.give_up_on_abandoned()
     schedule.follow_time_zones(now)
-    edition = schedule.current_edition(now)
-    if everyone:
-        due = schedule.subscribed_readers()
-    else:
-        due = schedule.due_readers(edition, now, retry=retry)
+    run = schedule.current_run(now)
+    due = schedule.subscribed_readers() if everyone else schedule.due_readers(run, now, retry=retry)
     # Those whom the relay has refused go last, so that they cannot keep the others from a turn.
     refused_last = Case(When(subscription__trouble=Trouble.RELAY, then=1), default=0)
     ids = list(due.order_by(refused_last, "pk").values_list("pk", flat=True))
     report = Report(due=len(ids))
     if ids and not everyone:
         is_down = not retry and schedule.server_retry_at(now)
-        report.delay = "The mail server is down." if is_down else edition.delay
+        report.delay = "The mail server is down." if is_down else run.delay
     if not ids or report.delay:
         return report
 
-    # Read after the edition, so that the news holds all of that listing.
-    with closing(_Sweep(edition, timezone.now(), report)) as sweep:
+    # Take the time after reading `run`, so that the sweep sees all of that listing.
+    with closing(_Sweep(run, timezone.now(), report)) as sweep:
         for reader, sent, account in _load_in_batches(due, ids):
             # The mail server works on the previous mail while this one is being written.
             draft = sweep.write(reader, sent, account)
@@ -121,8 +118,8 @@ class _Draft:
 class _Sweep:
     """One pass over the due readers, with the papers, prices and connection that they share."""
 
-    def __init__(self, edition: schedule.DigestRun, until: datetime, report: Report) -> None:
-        self.edition = edition
+    def __init__(self, run: schedule.DigestRun, until: datetime, report: Report) -> None:
+        self.run = run
         self.report = report
         self.news = UnsentPapers(until)
         self.entries = Entries()
@@ -151,7 +148,7 @@ class _Sweep:
     def send(self, draft: _Draft) -> None:
         """Claim the digest and, unless another sender claimed it first, send its mail."""
         reader, digest = draft.reader, draft.digest
-        if not records.claim(reader, self.edition, self.news.until, digest) or not digest:
+        if not records.claim(reader, self.run, self.news.until, digest) or not digest:
             return
         with self._recording_errors(reader, digest):
             if not draft.mail:

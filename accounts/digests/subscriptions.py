@@ -49,18 +49,18 @@ def unsubscribe_path(user: User) -> str:
 
 
 @dataclass(frozen=True)
-class Outlook:
+class NextDigest:
     last: Digest | None  # The latest that went, or may have.
     next_at: datetime | None  # If a clock decides it.
     reason: str  # A sentence on when the next will go, or why none will.
     awaits_listing: bool = False
 
 
-def read_outlook(user: User, subscription: Subscription) -> Outlook:
+def describe_next_digest(user: User, subscription: Subscription) -> NextDigest:
     now = timezone.now()
     last = user.digests.gone().defer("paper_ids").order_by("pk").last()
     if obstacle := _find_obstacle(user, subscription):
-        return Outlook(last, None, obstacle)
+        return NextDigest(last, None, obstacle)
     if subscription.retry_at and subscription.failed_address == user.email:
         if subscription.trouble == Trouble.REFUSED:
             cause = "The mail server refused your last digest, so please check your address."
@@ -69,20 +69,20 @@ def read_outlook(user: User, subscription: Subscription) -> Outlook:
         else:
             cause = "Your last digest could not be sent."
         retry_at = max(subscription.retry_at, now)
-        return Outlook(last, retry_at, f"{cause} Its papers are kept, and we will try again.")
+        return NextDigest(last, retry_at, f"{cause} Its papers are kept, and we will try again.")
 
-    edition = schedule.current_edition(now)
-    if schedule.due_readers(edition, now).filter(pk=user.pk).exists():
+    run = schedule.current_run(now)
+    if schedule.due_readers(run, now).filter(pk=user.pk).exists():
         if back_at := schedule.server_retry_at(now):
-            return Outlook(last, back_at, "Our mail server is down. We will try again.")
-        if edition.delay:
-            return Outlook(last, None, f"{edition.delay} Your digest will follow.")
+            return NextDigest(last, back_at, "Our mail server is down. We will try again.")
+        if run.delay:
+            return NextDigest(last, None, f"{run.delay} Your digest will follow.")
         if subscription.due_at:
-            return Outlook(last, now, "It goes only if something new has matched.")
+            return NextDigest(last, now, "It goes only if something new has matched.")
     if slot := schedule.next_slot(subscription, user.time_zone, now):
-        return Outlook(last, slot, "It goes only if something new has matched.")
+        return NextDigest(last, slot, "It goes only if something new has matched.")
     reason = "As soon as the next listing is counted, if anything in it matches."
-    return Outlook(last, None, reason, awaits_listing=True)
+    return NextDigest(last, None, reason, awaits_listing=True)
 
 
 def _find_obstacle(user: User, subscription: Subscription) -> str:

@@ -38,7 +38,7 @@ def digest_settings(request: HttpRequest, user: User) -> HttpResponse:
         return redirect("digest-settings")
     context = {
         "form": form,
-        "outlook": subscriptions.read_outlook(user, subscription),
+        "next_digest": subscriptions.describe_next_digest(user, subscription),
         "next_listing_at": next_listing_at(),
         "has_watches": user.watches.exists(),
     }

@@ -1,11 +1,7 @@
 """Recompute every balance, position and price from the record."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from decimal import Decimal
-
-from django.db import connection, transaction
 
 from markets.audit.balances import check_balances, check_orders
 from markets.audit.findings import Findings
@@ -13,6 +9,7 @@ from markets.audit.prices import StockAudit
 from markets.lifecycle.snapshots import season_starts
 from markets.models import Settlement, Snapshot, Stock, Trader
 from markets.pricing.arithmetic import GRANT
+from papers.lib.transactions import consistent_read
 
 __all__ = ["Findings", "audit"]
 
@@ -20,7 +17,7 @@ __all__ = ["Findings", "audit"]
 def audit() -> Findings:
     """Check the whole market. It reads one moment's state, so it is safe on a live site."""
     findings = Findings()
-    with _one_moment():
+    with consistent_read():
         check_balances(findings)
         check_orders(findings)
         settlements = list(Settlement.objects.order_by("day"))
@@ -53,21 +50,3 @@ def _check_snapshots(latest: Settlement, gains: dict[int, Decimal], findings: Fi
         findings.compare(subject, "worth", snapshot.worth, worth)
         gain = worth - starts.get(trader_id, GRANT)
         findings.compare(subject, "season's gain", snapshot.season_gain, gain)
-
-
-@contextmanager
-def _one_moment() -> Iterator[None]:
-    if connection.in_atomic_block:  # The caller's transaction decides what is seen.
-        yield
-    elif connection.vendor == "postgresql":
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            yield
-    else:
-        # Here `atomic` would take SQLite's write lock, and stop all trading for the length of it.
-        with connection.cursor() as cursor:
-            cursor.execute("BEGIN DEFERRED")
-            try:
-                yield
-            finally:
-                cursor.execute("ROLLBACK")

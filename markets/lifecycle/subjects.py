@@ -14,7 +14,7 @@ from markets.pricing.errors import MarketError
 from markets.status.prices import latest_stock, why_not_trading
 from papers.catalogue.term_validation import validate_word
 from papers.curating.proposals import MAX_WORDS, add_term
-from papers.curating.subjects import Standing, draft_term, find_term, key_of, measure_standing
+from papers.curating.subjects import PhraseUse, draft_term, find_term, key_of, measure_phrase_use
 from papers.lib.locks import lock
 from papers.models import CacheVersion, Proposal, Term
 from papers.rising.phrases import FUNCTION_WORDS
@@ -32,7 +32,7 @@ def open_subject(user: AbstractBaseUser, phrase: str) -> tuple[Term, bool]:
     """
     if term := _find_trading(phrase):
         return term, False
-    standing = measure_standing(phrase)
+    standing = measure_phrase_use(phrase)
     _refuse_unless_allowed(user, phrase, standing)
     term = find_term(phrase) or draft_term(phrase)
     if term is None:
@@ -54,7 +54,7 @@ def open_subject(user: AbstractBaseUser, phrase: str) -> tuple[Term, bool]:
     return term, True
 
 
-def why_not_open(phrase: str, standing: Standing) -> str:
+def why_not_open(phrase: str, standing: PhraseUse) -> str:
     """Say why no reader can open a phrase that is not trading. Empty if one can."""
     try:
         words = validate_word(phrase).name.lower().split()
@@ -89,6 +89,6 @@ def _find_trading(phrase: str) -> Term | None:
     return term if is_open else None
 
 
-def _refuse_unless_allowed(user: AbstractBaseUser, phrase: str, standing: Standing) -> None:
+def _refuse_unless_allowed(user: AbstractBaseUser, phrase: str, standing: PhraseUse) -> None:
     if reason := why_not_open(phrase, standing) or why_at_limit(user):
         raise MarketError(reason)

@@ -34,7 +34,7 @@ _JOINED = re.compile(rf"{_WORD.pattern}(?:(?:[ \xa0]|[-‐‑–]+){_WORD.patter
 
 
 @dataclass(frozen=True)
-class Standing:
+class PhraseUse:
     """How many of the latest listings' papers use a phrase, and how many in their titles."""
 
     papers: int
@@ -61,11 +61,11 @@ def key_of(phrase: str) -> str:
     return " ".join(tokenise(phrase))[:MAX_KEY_LENGTH]
 
 
-def measure_standing(phrase: str) -> Standing:
+def measure_phrase_use(phrase: str) -> PhraseUse:
     listings = Listing.objects.with_counts().filter(counted_papers__gt=0).order_by("-day")
     days = list(listings.values_list("day", flat=True)[:LISTINGS])
     uses = (select_phrase(phrase, in_title=in_title) for in_title in (False, True))
-    return Standing(*(papers.in_listings().filter(listed_on__in=days).count() for papers in uses))
+    return PhraseUse(*(papers.in_listings().filter(listed_on__in=days).count() for papers in uses))
 
 
 def find_term(phrase: str) -> Term | None:

@@ -14,8 +14,8 @@ from papers.fetching.completeness import (
     ONE_SOURCE_SUFFICES,
     Evidence,
     Verdict,
+    count_ids,
     decide_listings,
-    take_census,
 )
 from papers.fetching.errors import ArxivError, ForbiddenError, TemporaryError, WrongClockError
 from papers.fetching.feeds import read_feeds
@@ -113,7 +113,7 @@ class Attempt:
         """
         for day in undecided:
             is_last_chance = self.now >= calendar.eastern(day, ONE_SOURCE_SUFFICES)
-            if is_last_chance and take_census(day, self.run.blocks).has_holes:
+            if is_last_chance and count_ids(day, self.run.blocks).has_holes:
                 before = self.run.blocks.before(day)
                 since = before.day if before else calendar.previous_listing_day(day)
                 self.run.report("Looking again for missing papers")

@@ -37,7 +37,7 @@ class Evidence:
 
 
 @dataclass(frozen=True)
-class Census:
+class IdCounts:
     """How many of the ids in a day's block are stored, set aside and missing."""
 
     stored: int
@@ -61,15 +61,15 @@ class Verdict:
     only_source: Source | None = None  # Set if the other source did not confirm the listing.
 
 
-def take_census(day: date, blocks: Blocks) -> Census:
+def count_ids(day: date, blocks: Blocks) -> IdCounts:
     block, floor = blocks.on(day), blocks.floor(day)
     if block is None:
-        return Census(0, 0, 0)
+        return IdCounts(0, 0, 0)
     span = {"arxiv_id__gt": floor, "arxiv_id__lte": block.last_id}
     stored = set(Paper.objects.new_on(day).filter(**span).values_list("arxiv_id", flat=True))
     odd = set(SetAside.objects.filter(**span).values_list("arxiv_id", flat=True))
     odd = {arxiv_id for arxiv_id in odd - stored if arxiv_id and blocks.find(arxiv_id) is block}
-    return Census(len(stored), len(odd), count_gaps(filter(is_new_form, stored | odd), floor))
+    return IdCounts(len(stored), len(odd), count_gaps(filter(is_new_form, stored | odd), floor))
 
 
 def decide_listings(run: Run, evidence: Evidence) -> dict[date, Verdict]:
@@ -85,9 +85,9 @@ def decide_listings(run: Run, evidence: Evidence) -> dict[date, Verdict]:
         is_open = status == Status.INCOMPLETE
         if not is_open and day < (evidence.harvested_since or calendar.eastern_date(evidence.at)):
             continue
-        census = take_census(day, run.blocks)
+        id_counts = count_ids(day, run.blocks)
         if status != Status.COUNTED:
-            verdict = _judge(day, census, evidence, run.blocks, waits_for)
+            verdict = _judge(day, id_counts, evidence, run.blocks, waits_for)
             if verdict.status == Status.COUNTED:
                 count_day(run, day, history=day < first_news, source=verdict.only_source)
                 evidence.counted_any = True
@@ -100,9 +100,9 @@ def decide_listings(run: Run, evidence: Evidence) -> dict[date, Verdict]:
                 Listing.objects.filter(day=day, status=status).update(reason=verdict.reason)
                 if day >= first_news:
                     waits_for = waits_for or day
-            elif status == Status.NONE and census.stored:
+            elif status == Status.NONE and id_counts.stored:
                 left[day] = verdict  # Papers have come after all: keep trying, but hold nothing up.
-        Listing.objects.filter(day=day).update(missing_ids=census.missing)
+        Listing.objects.filter(day=day).update(missing_ids=id_counts.missing)
     return left
 
 
@@ -117,7 +117,7 @@ def count_day(run: Run, day: date, *, history: bool, source: Source | None = Non
 
 
 def _judge(
-    day: date, census: Census, evidence: Evidence, blocks: Blocks, waits_for: date | None
+    day: date, id_counts: IdCounts, evidence: Evidence, blocks: Blocks, waits_for: date | None
 ) -> Verdict:
     block = blocks.on(day)
     if block is None:
@@ -125,7 +125,7 @@ def _judge(
     if waits_for:
         # Without the day before, a stale feed could not be told from a fresh one.
         return Verdict(Status.INCOMPLETE, f"It waits for {calendar.spell_day(waits_for)}.")
-    if reason := _find_doubt(block, census, evidence, blocks):
+    if reason := _find_doubt(block, id_counts, evidence, blocks):
         return Verdict(Status.INCOMPLETE, reason)
     if not (block.harvested_id and evidence.harvest_covers(day)):
         return Verdict(Status.COUNTED, only_source=Source.FEEDS)
@@ -133,13 +133,13 @@ def _judge(
     return Verdict(Status.COUNTED, only_source=None if by_feeds else Source.OAI)
 
 
-def _find_doubt(block: Block, census: Census, evidence: Evidence, blocks: Blocks) -> str:
+def _find_doubt(block: Block, id_counts: IdCounts, evidence: Evidence, blocks: Blocks) -> str:
     """Return why a day that has papers cannot be counted yet, or "" if it can."""
-    if census.set_aside > max(FEW_ODD, TOLERANCE * census.total) or not census.stored:
-        return f"{census.set_aside:,} of its {census.total:,} records were set aside."
+    if id_counts.set_aside > max(FEW_ODD, TOLERANCE * id_counts.total) or not id_counts.stored:
+        return f"{id_counts.set_aside:,} of its {id_counts.total:,} records were set aside."
     by_harvest = block.harvested_id if evidence.harvest_covers(block.day) else ""
     by_feeds = evidence.feeds.highest_id(block.day, blocks)
-    holes = f"{census.missing:,} of its {census.total:,} ids are missing."
+    holes = f"{id_counts.missing:,} of its {id_counts.total:,} ids are missing."
 
     if evidence.at >= calendar.eastern(block.day, ONE_SOURCE_SUFFICES):
         if by_harvest:
@@ -148,7 +148,7 @@ def _find_doubt(block: Block, census: Census, evidence: Evidence, blocks: Blocks
             return "The feeds alone are not enough until the listing before it is known."
         if by_feeds:
             # A feed with no entries may be a quiet field, or a late database.
-            return holes if evidence.feeds.any_empty and census.has_holes else ""
+            return holes if evidence.feeds.any_empty and id_counts.has_holes else ""
         return _describe_feeds(evidence, blocks, "Neither source has been read to its end.")
 
     if not by_harvest:
@@ -157,7 +157,7 @@ def _find_doubt(block: Block, census: Census, evidence: Evidence, blocks: Blocks
         return _describe_feeds(evidence, blocks, "The feeds have not confirmed it yet.")
     if by_harvest != by_feeds:
         return f"OAI-PMH ends at {by_harvest}, but the feeds at {by_feeds}."
-    return holes if census.has_holes else ""
+    return holes if id_counts.has_holes else ""
 
 
 def _judge_empty(day: date, evidence: Evidence, blocks: Blocks) -> Verdict:
@@ -176,7 +176,7 @@ def _judge_empty(day: date, evidence: Evidence, blocks: Blocks) -> Verdict:
         return Verdict(Status.INCOMPLETE, reason, looks_like_holiday=True)
     if not (harvest_answered and feeds_answered):
         return Verdict(Status.INCOMPLETE, "No papers have come for it yet.")
-    if following and not following.harvested_id and take_census(following.day, blocks).has_holes:
+    if following and not following.harvested_id and count_ids(following.day, blocks).has_holes:
         return Verdict(Status.INCOMPLETE, "Later ids show that it had papers, but none has come.")
     if evidence.at >= calendar.eastern(day, GIVE_UP):
         return Verdict(Status.NONE, NO_PAPERS)
@@ -191,7 +191,7 @@ def _judge_empty(day: date, evidence: Evidence, blocks: Blocks) -> Verdict:
 def _feeds_skip(day: date, evidence: Evidence, blocks: Blocks) -> bool:
     """Say whether today is that day and every feed is empty, or later ids leave no room for it."""
     if following := blocks.after(day):
-        return bool(blocks.floor(day)) and not take_census(following.day, blocks).has_holes
+        return bool(blocks.floor(day)) and not count_ids(following.day, blocks).has_holes
     is_today = calendar.eastern_date(evidence.at) == day
     return is_today and evidence.feeds.answered and not evidence.feeds.new_ids
 

@@ -68,7 +68,7 @@ def _store_feed(run: Run, feed: Feed, reading: FeedReading) -> None:
         if _is_stale(day, ids, run.blocks):
             reading.new_ids.append((day, ids))
             return
-        leaps = run.blocks.witness_reply(dict.fromkeys(ids, day))
+        leaps = run.blocks.record_reply(dict.fromkeys(ids, day))
         filing.set_aside_leaps(Source.FEEDS, leaps)
         if new := [record for record in new if record.arxiv_id not in leaps]:
             reading.new_ids.append((day, [record.arxiv_id for record in new]))

@@ -4,7 +4,7 @@ from django.db import transaction
 
 from papers.arxiv import calendar
 from papers.fetching.backfill import end_backfills, unfinished_backfills
-from papers.fetching.completeness import ONE_SOURCE_SUFFICES, Evidence, count_day, take_census
+from papers.fetching.completeness import ONE_SOURCE_SUFFICES, Evidence, count_day, count_ids
 from papers.fetching.run import Run
 from papers.models import Backfill, DaySource, Paper, Source
 
@@ -27,12 +27,12 @@ def start_from_feeds(run: Run, evidence: Evidence) -> None:
         and evidence.feeds.highest_id(today, run.blocks)
         and Paper.objects.filter(listed_on=before.day, day_source=DaySource.OBSERVED).exists()
         and all(map(calendar.may_be_holiday, skipped))
-        and not take_census(today, run.blocks).has_holes
+        and not count_ids(today, run.blocks).has_holes
     )
     if not is_confirmed:
         return
-    census = take_census(before.day, run.blocks)
-    first_day = before.day if census.stored and not census.has_holes else today
+    id_counts = count_ids(before.day, run.blocks)
+    first_day = before.day if id_counts.stored and not id_counts.has_holes else today
     with transaction.atomic():
         backfill.update(first_day=first_day)
         if run.first_day < first_day:

@@ -67,7 +67,7 @@ def set_aside(source: Source, odd: Sequence[OddRecordError]) -> None:
 
 
 def set_aside_leaps(source: Source, ids: Iterable[str]) -> None:
-    """Set aside ids that are too high, under no id: a census would count the gap below each."""
+    """Set aside ids that are too high, under no id: `count_ids` would count the gap below each."""
     reason = "its id, {}, is far above every other of its day"
     set_aside(source, [OddRecordError(reason.format(arxiv_id)) for arxiv_id in sorted(ids)])
 
@@ -76,12 +76,12 @@ def held_ids(ids: Sequence[str]) -> set[str]:
     return set(Paper.objects.filter(arxiv_id__in=ids).values_list("arxiv_id", flat=True))
 
 
-def mend_days(run: Run, since: date, until: date = date.max) -> None:
+def correct_days(run: Run, since: date, until: date = date.max) -> None:
     """Fix where each block ends, and move misfiled papers. Call it after a whole harvest."""
     days = [day for day in run.blocks.days() if since <= day <= until]
     for day in days:
         if (block := run.blocks.on(day)) and (last_id := _true_end(block, run.blocks.after(day))):
-            run.blocks.witness(last_id, day)
+            run.blocks.record_listed_by(last_id, day)
             run.blocks.note_harvested(last_id)
     run.blocks.save()
     for day in days:

@@ -43,7 +43,7 @@ def harvest(run: Run, since: date, activity: str) -> date:
         if page.token:
             line = f"{activity}: {records:,} records, up to {calendar.spell_day(reached)}"
             run.report(line, _fraction(since, reached))
-    filing.mend_days(run, since)
+    filing.correct_days(run, since)
     state.record(harvest_since=None, harvest_reached=None)
     return since
 
@@ -59,7 +59,7 @@ def harvest_span(run: Run, since: date, until: date) -> None:
     """Store the records last changed between two days. Later ones must have been read before."""
     for page in _read_pages(run, since, until=until.isoformat()):
         _store_page(run, page, run.first_day, keep_older=True)
-    filing.mend_days(run, since, until)
+    filing.correct_days(run, since, until)
 
 
 def _read_pages(run: Run, since: date, **more: str) -> Iterator[Page]:
@@ -82,7 +82,7 @@ def _store_page(run: Run, page: Page, first_day: date, *, keep_older: bool) -> N
     blocks = run.blocks
     stamps = {item.record.arxiv_id: item.datestamp for item in page.items}
     # A harvest opens with older papers that were revised, and those are rightly far apart.
-    leaps = {each for each in blocks.witness_reply(stamps) if stamps[each] >= first_day}
+    leaps = {each for each in blocks.record_reply(stamps) if stamps[each] >= first_day}
     filing.set_aside_leaps(Source.OAI, leaps)
     items = [item for item in page.items if item.record.arxiv_id not in leaps]
     for item in items:

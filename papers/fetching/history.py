@@ -15,7 +15,7 @@ from django.utils import timezone
 from papers.arxiv import calendar
 from papers.fetching import alerts, lease, schedule
 from papers.fetching.backfill import unfinished_backfills
-from papers.fetching.completeness import NO_PAPERS, count_day, take_census
+from papers.fetching.completeness import NO_PAPERS, count_day, count_ids
 from papers.fetching.errors import ArxivError, ForbiddenError, StoppedError
 from papers.fetching.harvest import NoRecordsError, harvest_span
 from papers.fetching.run import Progress, Run
@@ -134,10 +134,10 @@ def _take_step(run: Run) -> None:
 def _count_days(run: Run, days: list[date]) -> None:
     for day in days:
         run.keep_going()
-        census = take_census(day, run.blocks)
-        if census.stored:
+        id_counts = count_ids(day, run.blocks)
+        if id_counts.stored:
             count_day(run, day, history=True)
-            Listing.objects.filter(day=day).update(missing_ids=census.missing)
+            Listing.objects.filter(day=day).update(missing_ids=id_counts.missing)
         else:
             mark_none(day, NO_PAPERS)
 

@@ -71,7 +71,7 @@ class Blocks:
         block = self._blocks[index] if index < len(self._blocks) else None
         return block if block and _could_be_new(arxiv_id, block.day) else None
 
-    def witness(self, arxiv_id: str, day: date) -> None:
+    def record_listed_by(self, arxiv_id: str, day: date) -> None:
         """Record that a paper had been listed by a day."""
         day = calendar.listing_day_by(day)
         if arxiv_id <= self.floor(day + calendar.DAY) or not _could_be_new(arxiv_id, day):
@@ -89,10 +89,10 @@ class Blocks:
         if later and later.harvested_id <= arxiv_id:
             later.harvested_id = ""
 
-    def witness_reply(self, days: Mapping[str, date]) -> set[str]:
-        """Witness each id of a reply by its day. Return those that are too high to believe.
+    def record_reply(self, days: Mapping[str, date]) -> set[str]:
+        """Record each id of a reply as listed by its day. Return those too high to believe.
 
-        Such an id, once witnessed, would draw the rest of its month into one listing.
+        Such an id, once recorded, would draw the rest of its month into one listing.
         """
         ids = sorted(filter(is_new_form, days))
         lone = []
@@ -104,16 +104,16 @@ class Blocks:
             near = ids[bisect_left(ids, low) : bisect_right(ids, high)]
             opens_month = int(arxiv_id[5:]) <= LONGEST_LEAP
             if opens_month or any(other != arxiv_id and days[other] <= day for other in near):
-                self.witness(arxiv_id, day)
+                self.record_listed_by(arxiv_id, day)
             else:
                 lone.append(arxiv_id)
         for arxiv_id in lone:
             if self.floor(days[arxiv_id] + calendar.DAY) >= _shift(arxiv_id, -LONGEST_LEAP):
-                self.witness(arxiv_id, days[arxiv_id])
+                self.record_listed_by(arxiv_id, days[arxiv_id])
         return {each for each in lone if each > self.floor(days[each] + calendar.DAY)}
 
     def anchor(self, arxiv_id: str, day: date) -> None:
-        """Record that a witnessed paper shows no sign of having been listed before a day."""
+        """Record that a recorded paper shows no sign of having been listed before a day."""
         block = self.find(arxiv_id)
         if block and block.day == day:
             block.first_id = min(block.first_id or arxiv_id, arxiv_id)

@@ -59,7 +59,7 @@ def fetch_paper(arxiv_id: str) -> Paper | None:
 def _estimate_day(item: Item) -> date:
     """Estimate a paper's day by its id if possible, since moderation can hold it for weeks."""
     blocks, record = Blocks.load(), item.record
-    blocks.witness(record.arxiv_id, item.datestamp)
+    blocks.record_listed_by(record.arxiv_id, item.datestamp)
     block = blocks.find(record.arxiv_id)
     if block and blocks.before(block.day):
         return block.day

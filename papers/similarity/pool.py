@@ -35,7 +35,7 @@ class Pool:
         return [self._positions[pk] for pk in paper_ids if pk in self._positions]
 
 
-class _Keeper:
+class _PoolLoader:
     def __init__(self, age: int = 0) -> None:
         self._age = age  # The number of pools that hold newer papers.
         self._pool: Pool | None = None
@@ -54,8 +54,8 @@ class _Keeper:
             return self._pool
 
 
-current_pool = _Keeper().current
-_loaders = [current_pool, *(_Keeper(age).current for age in range(1, POOLS_IN_A_MONTH))]
+current_pool = _PoolLoader().current
+_loaders = [current_pool, *(_PoolLoader(age).current for age in range(1, POOLS_IN_A_MONTH))]
 
 
 class RecentPools:

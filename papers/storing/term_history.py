@@ -24,7 +24,7 @@ MAX_CLUES = 50  # With more, looking for each costs as much as matching.
 _TAG = re.compile(r"<[^<>]*>")
 
 
-class Sieve:
+class Prefilter:
     """A quick test that skips papers which cannot match, before the slower matcher runs."""
 
     def __init__(self, words: Iterable[Word]) -> None:
@@ -59,11 +59,16 @@ class QuickCount:
 
     def __init__(self, term: Term, suggested: QuerySet[Paper]) -> None:
         self._term, self._suggested = term, suggested
-        self._vocabulary, self._sieve = Vocabulary([term], version=""), Sieve([term.as_word()])
+        self._vocabulary, self._prefilter = (
+            Vocabulary([term], version=""),
+            Prefilter([term.as_word()]),
+        )
         # The index holds today's text, and a revision may have dropped the word since it counted.
         revised = Paper.objects.filter(revision__gt=1).exclude(counted_prose="")
         rows = revised.values_list("pk", "revision", "counted_prose").iterator(BATCH)
-        self._revised = {pk: revision for pk, revision, text in rows if self._sieve.may_match(text)}
+        self._revised = {
+            pk: revision for pk, revision, text in rows if self._prefilter.may_match(text)
+        }
         self._revisions: dict[int, int] = {}
         self._found: dict[int, list[Mention]] = {}
         self._read_changed()
@@ -89,7 +94,9 @@ class QuickCount:
         for start in range(0, len(ids), BATCH):
             papers = Paper.objects.filter(pk__in=ids[start : start + BATCH])
             for row in map(_Row._make, papers.values_list(*_Row._fields)):
-                self._found[row.pk] = _find_mentions(row, self._vocabulary, taxonomy, self._sieve)
+                self._found[row.pk] = _find_mentions(
+                    row, self._vocabulary, taxonomy, self._prefilter
+                )
 
 
 def count_new_terms(progress: Callable[[int], None] = lambda papers: None) -> int:
@@ -102,10 +109,10 @@ def count_new_terms(progress: Callable[[int], None] = lambda papers: None) -> in
     if not terms:
         return 0
     vocabulary = Vocabulary(terms, version="")
-    sieve = Sieve(term.as_word() for term in terms)
+    prefilter = Prefilter(term.as_word() for term in terms)
     last_id = scanned = 0
     while batch := _read_papers(after=last_id):
-        _store_mentions(batch, vocabulary, sieve)
+        _store_mentions(batch, vocabulary, prefilter)
         last_id, scanned = batch[-1].pk, scanned + len(batch)
         progress(scanned)
 
@@ -132,14 +139,14 @@ def _read_papers(after: int) -> list[_Row]:
     return list(map(_Row._make, papers.values_list(*_Row._fields)[:BATCH]))
 
 
-def _store_mentions(papers: Sequence[_Row], vocabulary: Vocabulary, sieve: Sieve) -> None:
+def _store_mentions(papers: Sequence[_Row], vocabulary: Vocabulary, prefilter: Prefilter) -> None:
     old = Mention.objects.filter(term__in=vocabulary.terms.values())
     in_batch = old.filter(paper__in=[paper.pk for paper in papers])
     had_some = set(in_batch.values_list("paper", flat=True))
     taxonomy = current_taxonomy()
     found = {}
     for paper in papers:
-        mentions = _find_mentions(paper, vocabulary, taxonomy, sieve)
+        mentions = _find_mentions(paper, vocabulary, taxonomy, prefilter)
         if mentions or paper.pk in had_some:
             found[paper.pk, paper.revision] = mentions
     if not found:
@@ -153,9 +160,9 @@ def _store_mentions(papers: Sequence[_Row], vocabulary: Vocabulary, sieve: Sieve
 
 
 def _find_mentions(
-    paper: _Row, vocabulary: Vocabulary, taxonomy: Taxonomy, sieve: Sieve
+    paper: _Row, vocabulary: Vocabulary, taxonomy: Taxonomy, prefilter: Prefilter
 ) -> list[Mention]:
-    if not paper.counted_prose and not sieve.may_match(paper.title_html + paper.abstract_html):
+    if not paper.counted_prose and not prefilter.may_match(paper.title_html + paper.abstract_html):
         return []
     text = f"{prose(paper.title_html)}\n{prose(paper.abstract_html)}"
     current = counted = vocabulary.find(text, taxonomy.fields_of(paper.categories))

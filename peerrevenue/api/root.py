@@ -8,9 +8,9 @@ from ninja import NinjaAPI
 from ninja.operation import Operation
 
 from peerrevenue.api.failures import answer_failure, no_such_route
-from peerrevenue.api.gate import guard
 from peerrevenue.api.parsing import StrictParser
 from peerrevenue.api.reference import ReferencePage
+from peerrevenue.api.route_wrapper import guard
 from peerrevenue.api.schema import ApiSchema
 
 

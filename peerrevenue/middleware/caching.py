@@ -20,7 +20,7 @@ View = Callable[[HttpRequest], HttpResponse]
 SECONDS = 30
 
 
-def label_for_caches(get_response: View) -> View:
+def set_cache_control(get_response: View) -> View:
     """Let a CDN share only what a visitor sees. A view's own Cache-Control stands."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
@@ -39,7 +39,7 @@ def label_for_caches(get_response: View) -> View:
     return middleware
 
 
-def keep_listings(get_response: View) -> View:
+def cache_listing_pages(get_response: View) -> View:
     """Answer visitors with a finished, compressed copy of a listing page, until it changes."""
 
     def middleware(request: HttpRequest) -> HttpResponse:

@@ -14,7 +14,7 @@ from markets.models import Stock
 from markets.pricing.errors import MarketError
 from markets.views import tickets
 from markets.views.forms import TicketForm
-from papers.curating.subjects import Standing, find_term, key_of, measure_standing
+from papers.curating.subjects import PhraseUse, find_term, key_of, measure_phrase_use
 from papers.models import Term
 from papers.trends.counts import History
 from peerrevenue.proposals.nominations import nominations_of
@@ -24,7 +24,7 @@ from peerrevenue.proposals.nominations import nominations_of
 class Offer:
     term: Term | None
     stock: Stock | None = None
-    standing: Standing | None = None
+    standing: PhraseUse | None = None
     why_not: str = ""
     is_proposed: bool = False
 
@@ -33,7 +33,7 @@ def make_offer(request: HttpRequest, phrase: str, history: History) -> Offer:
     term, user = find_term(phrase), request.user
     if term and (stock := Stock.objects.filter(term=term, status=Stock.Status.OPEN).first()):
         return Offer(term, stock)
-    standing = history.remember(("standing", key_of(phrase)), lambda: measure_standing(phrase))
+    standing = history.remember(("standing", key_of(phrase)), lambda: measure_phrase_use(phrase))
     why_not = why_not_open(phrase, standing)
     if not user.is_authenticated:
         return Offer(term, None, standing, why_not)

@@ -16,6 +16,7 @@ from django.db.migrations.state import ProjectState
 from django.db.models import Model
 
 from papers.lib.bulk import insert_rows
+from papers.lib.transactions import consistent_read
 from papers.models import CacheVersion, Category, Term
 from papers.search.index import VERSION_NAME as SEARCH_VERSION_NAME
 
@@ -52,7 +53,7 @@ class Snapshot:
 @contextmanager
 def take_snapshot(alias: str = DEFAULT_DB_ALIAS) -> Iterator[Snapshot]:
     """Read a database as it stands at one moment, without making writers wait."""
-    with _one_moment(alias):
+    with consistent_read(alias):
         loader = MigrationLoader(connections[alias])
         applied = sorted(loader.applied_migrations)
         if not applied:
@@ -147,18 +148,3 @@ def _known(loader: MigrationLoader, migrations: Migrations) -> list[tuple[str, s
 def _models(state: ProjectState) -> list[type[Model]]:
     everything = state.apps.get_models(include_auto_created=True)
     return [model for model in everything if model._meta.managed and not model._meta.proxy]
-
-
-@contextmanager
-def _one_moment(alias: str) -> Iterator[None]:
-    with connections[alias].cursor() as cursor:
-        if connections[alias].vendor == "postgresql":
-            with transaction.atomic(alias):
-                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-                yield
-        else:
-            cursor.execute("BEGIN DEFERRED")  # `atomic` would take the one write lock.
-            try:
-                yield
-            finally:
-                cursor.execute("ROLLBACK")

@@ -14,7 +14,7 @@ from django.db import connection
 from accounts.digests import sending, tasks
 from accounts.digests.moves import Market, MarketPart
 from accounts.digests.sending import send_due_digests
-from accounts.digests.subscriptions import change_subscription, read_outlook
+from accounts.digests.subscriptions import change_subscription, describe_next_digest
 from accounts.identity.users import trust_address
 from accounts.mail import smtp as delivery
 from accounts.models import Digest, Subscription
@@ -98,7 +98,7 @@ def test_a_relay_that_refuses_everyone_is_not_blamed_on_readers(readers, smtp, c
     for _ in range(8):
         assert send_due_digests().failed == 3
         clock.skip(minutes=15)
-    assert "Our mail server" in read_outlook(readers[0], readers[0].subscription).reason
+    assert "Our mail server" in describe_next_digest(readers[0], readers[0].subscription).reason
     smtp.faults.clear()
     send_due_digests()
     assert smtp.recipients == EVERYONE

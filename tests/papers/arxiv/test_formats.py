@@ -130,7 +130,7 @@ def test_a_day_is_the_earliest_datestamp_at_or_above_an_id_in_any_order(offsets,
     blocks = Blocks()
 
     for arxiv_id in random.sample(list(stamps), len(stamps)):
-        blocks.witness(arxiv_id, stamps[arxiv_id])
+        blocks.record_listed_by(arxiv_id, stamps[arxiv_id])
 
     for arxiv_id in stamps:
         assert blocks.find(arxiv_id).day == min(d for i, d in stamps.items() if i >= arxiv_id)

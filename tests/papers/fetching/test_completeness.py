@@ -293,7 +293,7 @@ def test_an_id_is_not_believed_later_because_real_ones_have_caught_up_with_it():
     blocks = Blocks()
     days = {"2602.05000": TUE, "2602.05001": TUE, "2602.06000": TUE}
 
-    leaps = blocks.witness_reply(days | {"2602.05999": WED, "2602.06001": WED})
+    leaps = blocks.record_reply(days | {"2602.05999": WED, "2602.06001": WED})
 
     assert leaps == {"2602.06000"}
     assert blocks.on(TUE).last_id == "2602.05001"
@@ -301,8 +301,8 @@ def test_an_id_is_not_believed_later_because_real_ones_have_caught_up_with_it():
 
 def test_a_lone_id_is_believed_if_it_follows_a_block_or_lies_below_one():
     blocks = Blocks()
-    assert not blocks.witness_reply({"2602.01000": TUE, "2602.05000": TUE, "2602.05001": TUE})
-    assert not blocks.witness_reply({"2602.05100": WED})
+    assert not blocks.record_reply({"2602.01000": TUE, "2602.05000": TUE, "2602.05001": TUE})
+    assert not blocks.record_reply({"2602.05100": WED})
     assert blocks.on(WED).last_id == "2602.05100"
 
 

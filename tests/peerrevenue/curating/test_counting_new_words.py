@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from markets.models import Settlement
 from papers.models import Term
-from papers.storing.term_history import Sieve, count_new_terms
+from papers.storing.term_history import Prefilter, count_new_terms
 from papers.text.matching import Matcher, Word, prose
 from peerrevenue import pipeline, tasks
 from tests.factories import MONDAY, make_listing
@@ -32,11 +32,11 @@ def two_spellings(draw):
 @example(["Moller", "M<b>ø</b>ller"])
 def test_the_sieve_passes_whatever_the_matcher_finds(spellings):
     word, html = Word("w", (prose(spellings[0]),)), f"<p>On {spellings[1]}.</p>"
-    assert Sieve([word]).may_match(html) or not Matcher([word]).find(prose(html))
+    assert Prefilter([word]).may_match(html) or not Matcher([word]).find(prose(html))
 
 
 def test_the_sieve_stops_a_paper_without_the_word():
-    assert not Sieve([Word("w", ("spin ice",))]).may_match("<p>On α-ice.</p>")
+    assert not Prefilter([Word("w", ("spin ice",))]).may_match("<p>On α-ice.</p>")
 
 
 def test_a_change_of_forms_drops_the_mentions_that_no_longer_match(db):
