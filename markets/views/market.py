@@ -3,25 +3,29 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from django.core.cache import cache
+from django.core.cache.utils import make_template_fragment_key
 from django.core.paginator import Paginator
 from django.db.models import Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
-from markets.models import Stock
+from markets.models import Stock, Transfer
 from markets.pricing.arithmetic import GRANT
 from markets.reports.movers import pick_movers
 from markets.reports.readers import own_subjects
 from markets.status.hours import market_hours
 from markets.views.forms import MarketQuery
 from papers.catalogue.vocabulary import current_vocabulary
-from papers.models import Term
+from papers.models import CacheVersion, Term
 from papers.models.categories import Group
 from papers.text.folding import fold
 
 WORDS_PER_PAGE = 50
 NOT_TRADING_SHOWN = 20
+BOARD_SECONDS = 30
 
 
 class Column(NamedTuple):
@@ -32,10 +36,28 @@ class Column(NamedTuple):
 
 @require_safe
 def market(request: HttpRequest) -> HttpResponse:
-    """Show the chosen field, or else the reader's own. A search goes beyond their own."""
+    """Show the prices. Readers of the same fields share them, until a trade or a listing."""
+    own = {subject.group for subject in own_subjects(request.user)} - {""}
+    state = [
+        request.GET.urlencode(),
+        sorted(own),
+        Transfer.objects.aggregate(last=Max("pk"))["last"],
+        *map(CacheVersion.objects.recall, (CacheVersion.CONTENT, Term.VERSION_NAME)),
+    ]
+    key = make_template_fragment_key("board", state)
+    board = cache.get_or_set(key, lambda: _render_board(request, own), BOARD_SECONDS)
+    return render(request, "markets/market.html", {"board": board, "hours": market_hours()})
+
+
+@require_safe
+def how_it_works(request: HttpRequest) -> HttpResponse:
+    return render(request, "markets/how_it_works.html", {"grant": GRANT, "hours": market_hours()})
+
+
+def _render_board(request: HttpRequest, own: set[str]) -> str:
+    """Render the chosen field, or else the reader's own. A search goes beyond their own."""
     query = MarketQuery(request.GET).read()
     sort, search, field = query["sort"], _fold(query["q"]), query["field"]
-    own = {subject.group for subject in own_subjects(request.user)} - {""}
     chosen = {field} & set(Group.values)
     fields = chosen if field else own
     terms = _find_terms(search, chosen if search else fields)
@@ -58,14 +80,8 @@ def market(request: HttpRequest) -> HttpResponse:
         "total": len(trading),
         "day": live.aggregate(day=Max("day"))["day"],
         "movers": pick_movers(fields),
-        "hours": market_hours(),
     }
-    return render(request, "markets/market.html", context)
-
-
-@require_safe
-def how_it_works(request: HttpRequest) -> HttpResponse:
-    return render(request, "markets/how_it_works.html", {"grant": GRANT, "hours": market_hours()})
+    return render_to_string("markets/_board.html", context, request)
 
 
 def _find_terms(search: str, fields: Collection[str]) -> list[Term]:

@@ -23,7 +23,8 @@ def _three_words(user):
 
 
 def rows(client, query=""):
-    return [stock.term.slug for stock in client.get(f"/market/?{query}").context["page"]]
+    paths = attributes(client.get(f"/market/?{query}"), ".board tbody th a", "href")
+    return [path.split("/")[2] for path in paths]
 
 
 @pytest.mark.usefixtures("_three_words")
@@ -89,7 +90,7 @@ def test_queries_do_not_grow_with_words(client, django_assert_max_num_queries):
     with django_assert_max_num_queries(50) as one:
         client.get("/market/?q=agent")
     with django_assert_max_num_queries(len(one)):
-        client.get("/market/")
+        client.get("/market/?sort=word")
 
 
 def test_a_very_rare_word_makes_no_headline(client):

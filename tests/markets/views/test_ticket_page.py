@@ -137,7 +137,7 @@ def test_the_card_explains_the_price_the_money_and_the_limit(reader, agent):
     card = text_of(reader.get("/words/agent/card/"))
     assert "how many of every 1,000 new papers use it: lately about 50." in card
     assert "of 10,000.00 in play money" in card
-    assert "Your limit: it fills only at 52.51 a share or less." in card
+    assert "Your limit: 52.51 a share, or it is refused." in card
 
 
 def test_the_card_offers_cover_to_someone_who_is_short(reader, user, agent):
