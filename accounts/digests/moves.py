@@ -8,6 +8,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
+from django.db.models import F
 from django.utils import timezone
 
 from accounts.digests.choosing import Reader
@@ -85,8 +86,8 @@ def load_accounts(readers: Sequence[Reader]) -> dict[int, Account]:
     for user, slug, shares in positions.values_list("trader__user", "stock__term__slug", "shares"):
         accounts[user].shares[slug] = shares
     results = Result.objects.filter(trader__user__in=told_until)
-    for user, *row in results.values_list("trader__user", "tick", "shares", "change"):
-        accounts[user].results.append(tuple(row))
+    for user, tick, held, gain in results.values_list("trader__user", "tick", "shares", "change"):
+        accounts[user].results.append((tick, held, gain))
     for news in news_since(told_until, min(told_until.values(), default=week_ago)):
         if news.user_id and news.at > told_until[news.user_id]:
             accounts[news.user_id].news.append(news.text)
@@ -130,7 +131,7 @@ class Market:
         """List the season's ranks by user id, after the latest listing and the one before."""
         days = [day for day in self._days if day >= self._days[0].replace(day=1)]
         tables = (rank_traders(day, is_season=True) for day in days)
-        return [dict(table.values_list("trader__user", "rank")) for table in tables]
+        return [dict(table.values_list("trader__user", F("rank"))) for table in tables]
 
     def _describe_standing(self, user_id: int, account: Account) -> str:
         if not account.results or user_id not in self._worths:

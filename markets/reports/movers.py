@@ -28,11 +28,13 @@ class Movers:
 def pick_movers(fields: Collection[str] = ()) -> Movers:
     """Return the biggest risers, fallers and volumes in these fields, or in all."""
     stocks = _open_stocks().in_fields(fields)
-    common = stocks.filter(by_index__gte=MIN_INDEX)
+    common = stocks.filter(Q(by_index__gte=MIN_INDEX))
     return Movers(
-        up=list(common.filter(by_listing__gt=1).order_by("-by_listing", "pk")[:SHOWN]),
-        down=list(common.filter(by_listing__lt=1).order_by("by_listing", "pk")[:SHOWN]),
-        traded=list(stocks.filter(by_volume__gt=0).order_by("-by_volume", "pk")[:SHOWN]),
+        up=list(common.filter(Q(by_listing__gt=1)).order_by(F("by_listing").desc(), "pk")[:SHOWN]),
+        down=list(common.filter(Q(by_listing__lt=1)).order_by(F("by_listing").asc(), "pk")[:SHOWN]),
+        traded=list(
+            stocks.filter(Q(by_volume__gt=0)).order_by(F("by_volume").desc(), "pk")[:SHOWN]
+        ),
     )
 
 
@@ -42,7 +44,7 @@ def top_movers(count: int, subjects: Sequence[Subject] = ()) -> list[Stock]:
     The words that these subjects' papers use lead, and then the rest of their fields. Among
     those that have not moved, as none has on a young site, the commonest come first.
     """
-    stocks = _open_stocks().filter(by_index__gte=MIN_INDEX)
+    stocks = _open_stocks().filter(Q(by_index__gte=MIN_INDEX))
     in_field = Q(term__field__in={subject.group for subject in subjects})
     nearness = Case(
         When(in_field & Q(term__in=_find_used_terms(subjects)), then=0),
@@ -52,7 +54,7 @@ def top_movers(count: int, subjects: Sequence[Subject] = ()) -> list[Stock]:
     move = Abs(F("by_listing") - 1)
     # With no subjects it is a bare number, which PostgreSQL would take for a column's position.
     first = [nearness] if subjects else []
-    return list(stocks.order_by(*first, move.desc(), "-by_index", "pk")[:count])
+    return list(stocks.order_by(*first, move.desc(), F("by_index").desc(), "pk")[:count])
 
 
 def _open_stocks() -> StockQuerySet:

@@ -104,13 +104,12 @@ def latest_results(user: AbstractBaseUser) -> QuerySet[Result]:
 
 def transfers_of(user: AbstractBaseUser) -> QuerySet[Transfer]:
     """Return the user's history, newest first, with each `cash_change` and `lock_change`."""
-    transfers = Transfer.objects.filter(trader__user=user.pk).annotate(
-        cash_change=_change_in(Entry.Account.CASH), lock_change=_change_in(Entry.Account.LOCK)
-    )
+    changes = {f"{side}_change": _change_in(side) for side in ("cash", "lock")}
+    transfers = Transfer.objects.filter(trader__user=user.pk).annotate(**changes)
     return transfers.select_related("stock__term").order_by("-id")
 
 
-def _change_in(account: Entry.Account) -> Coalesce:
+def _change_in(account: str) -> Coalesce:
     entry = Entry.objects.filter(transfer=OuterRef("pk"), account=account)
     return Coalesce(Subquery(entry.values("amount")), Value(ZERO, CreditsField()))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date
+from typing import Any
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.db.models import ExpressionWrapper, F, Max, QuerySet, Value, Window
@@ -11,7 +12,7 @@ from markets.fields import CreditsField
 from markets.models import Settlement, Snapshot
 from markets.pricing.arithmetic import GRANT
 
-Users = Iterable[AbstractBaseUser | int]
+Users = Iterable[Any]  # Users or their ids.
 
 
 def list_seasons() -> list[date]:

@@ -66,7 +66,7 @@ def _render_board(request: HttpRequest, own: set[str]) -> str:
     trading = set(live.values_list("term", flat=True))
     stocks = live.filter(term__in=[t.pk for t in terms]) if search else live.in_fields(fields)
     order = f"-by_{sort[1:]}" if sort.startswith("-") else f"by_{sort}"
-    stocks = stocks.select_related("term").sortable().order_by(order, "by_word")
+    stocks = stocks.select_related("term").sortable().order_by(order, "term__slug")
     not_trading = [term for term in terms if term.pk not in trading]
     context = {
         "query": query,

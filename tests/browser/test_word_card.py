@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from markets.lifecycle.settlement import settle_due
 from markets.reports.portfolio import value_portfolio
 from tests.factories import MONDAY, PASSWORD, make_listing, make_paper
-from tests.markets.helpers import FRIDAY_BEFORE
+from tests.markets.helpers import FRIDAY_BEFORE, order
 
 pytestmark = pytest.mark.browser
 
@@ -38,6 +38,21 @@ def test_hovering_shows_the_card_and_buying_stays_on_the_page(page, user, sign_i
 def overlap(a, b):
     sides = [("x", "width"), ("y", "height")]
     return all(a[at] < b[at] + b[size] and b[at] < a[at] + a[size] for at, size in sides)
+
+
+def test_a_short_is_covered_from_the_card_in_two_steps(page, user, sign_in):
+    order(user, "short", 10)
+    sign_in(page, user)
+    page.goto("/papers/cs.OS/")
+    card = page.get_by_role("dialog")
+    for held, shares, cost in (("10", "4", "204"), ("6", "6", "307")):
+        page.click("a.word >> text=agent")
+        expect(card.get_by_label("Shares to cover")).to_have_value(held)
+        card.get_by_label("Shares to cover").fill(shares)
+        card.get_by_role("button", name=f"Cover for {cost}").click()
+        expect(card.get_by_role("status")).to_contain_text(f"Covered {shares} shares")
+        page.keyboard.press("Escape")
+    assert not value_portfolio(user).positions
 
 
 @pytest.mark.parametrize("size", [(1280, 800), (390, 844)])

@@ -45,3 +45,31 @@ def test_each_exception_hides_a_form_of_its_word():
 )
 def test_words_are_found_in_their_subject_sense(text, slugs):
     assert MATCHER.find(text) == slugs
+
+
+def test_the_everyday_words_of_a_systems_listing_are_highlighted_in_computer_science():
+    words = [
+        "adversarial",
+        "agents",
+        "algorithms",
+        "alignment",
+        "attention",
+        "benchmarks",
+        "evolution",
+        "federated",
+        "geometric",
+        "GPU",
+        "language",
+        "matrix",
+        "memory",
+        "multimodal",
+        "polynomial",
+        "privacy",
+        "symmetry",
+        "token",
+        "topologies",
+        "tori",
+        "videos",
+        "vision",
+    ]
+    assert [word for word in words if not MATCHER.find(word, {"cs"})] == []
