@@ -51,6 +51,8 @@ def list_commands() -> str:
 
 
 def set_up() -> None:
+    # For a ranking's small matrices, numpy's extra threads only take cores from other requests.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     load_settings()
     django.setup()
 

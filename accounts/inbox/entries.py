@@ -70,14 +70,10 @@ def collect_day(user: User, watchlist: Watchlist, month: Month, day: date) -> li
 
 
 def choose_picks(entries: Sequence[Entry]) -> list[Entry]:
-    """Make the first of some ranked entries the top picks."""
+    """Make the first of some ranked entries top picks. One that is a pick already stays one."""
     count = count_picks(sum(entry.by_author for entry in entries))
-    return [
-        entry._replace(
-            is_pick=entry.watch_id != MUTED and (at < count or entry.watch_id == OUTSIDE)
-        )
-        for at, entry in enumerate(entries)
-    ]
+    picks = [entry for entry in entries[:count] if entry.watch_id != MUTED]
+    return [*(entry._replace(is_pick=True) for entry in picks), *entries[len(picks) :]]
 
 
 def find_day_with_papers(watchlist: Watchlist, start: date, limit: date) -> date | None:

@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from accounts.inbox import read_state
 from accounts.inbox.entries import MUTED, Entry, choose_picks, collect_day, collect_unread
-from accounts.models import InboxSnapshot, User, Visit
+from accounts.models import InboxSnapshot, Kind, Tag, User, Visit
 from accounts.watching.month import current_month
 from accounts.watching.watchlists import load_watchlist
 from papers.display.paging import listing_versions
@@ -35,7 +35,7 @@ class Snapshot:
     fingerprint: str = ""
     pk: int | None = None  # None if it is not stored, as on a full disk.
 
-    @property
+    @cached_property
     def unmuted(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.watch_id != MUTED]
 
@@ -109,10 +109,12 @@ class ReaderInbox:
         return None
 
     def _fingerprint(self) -> str:
-        judged = sorted(self.saved), sorted(self.dismissed)
-        return digest(
-            (listing_versions(), self.watchlist.fingerprint, self.inbox.emptied_on, judged)
-        )
+        """Return a hash of all that the ranking depends on, but for what has been read."""
+        names = [watch.value for watch in self.watchlist.watches if watch.kind == Kind.RELATED]
+        tags = Tag.objects.filter(saved__user=self.user, name__in=names) if names else ()
+        judged = sorted(self.saved), sorted(self.dismissed), sorted(tag.pk for tag in tags)
+        watched = self.watchlist.fingerprint
+        return digest((listing_versions(), watched, judged, self.inbox.emptied_on))
 
     def _find_ranked(self, fingerprint: str) -> Snapshot | None:
         row = self.user.inbox_snapshots.filter(fingerprint=fingerprint).order_by("pk").last()
@@ -138,5 +140,5 @@ class ReaderInbox:
 
 
 def _load(row: InboxSnapshot) -> Snapshot:
-    entries = [Entry(*values) for values in json.loads(zlib.decompress(row.entries))]
+    entries = list(map(Entry._make, json.loads(zlib.decompress(row.entries))))
     return Snapshot(entries, row.latest_listing, row.day, row.fingerprint, row.pk)

@@ -44,7 +44,7 @@ def dismissed(request: HttpRequest, user: User) -> HttpResponse:
         "dismiss_url": reverse("dismiss"),
         "is_dismissed": True,
     }
-    notes = {paper.pk: button.render({"paper": paper, **shared}) for paper in papers}
+    notes = {paper.pk: button.render({"arxiv_id": paper.arxiv_id, **shared}) for paper in papers}
     context = {"page": page, "papers": papers, "notes": notes}
     return render(request, "accounts/recommending/dismissed.html", context)
 
@@ -63,7 +63,7 @@ def dismiss(request: HttpRequest, user: User) -> HttpResponse:
     else:
         restore_paper(user, paper)
     context = {
-        "paper": paper,
+        "arxiv_id": paper.arxiv_id,
         "is_dismissed": is_dismissed,
         "dismiss_url": request.path,
         "next": request.POST.get("next", "").partition("#")[0],

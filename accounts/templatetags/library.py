@@ -37,22 +37,22 @@ class SaveForms:
             self.csrf_token = get_token(request)
         self._blank = cache(self._render_blank)
 
-    def render(self, paper: Paper, next_url: str) -> SafeString:
-        blank = self._blank(paper.pk in self.saved_ids, next_url or self.path)
+    def render(self, paper: Paper) -> SafeString:
+        blank = self._blank(paper.pk in self.saved_ids)
         return mark_safe(blank.replace(self.BLANK_ID, escape(paper.arxiv_id)))
 
-    def _render_blank(self, is_saved: bool, next_url: str) -> str:
-        context = {"page": self, "next": next_url, "arxiv_id": self.BLANK_ID, "is_saved": is_saved}
+    def _render_blank(self, is_saved: bool) -> str:
+        context = {"page": self, "next": self.path, "arxiv_id": self.BLANK_ID, "is_saved": is_saved}
         return render_to_string("accounts/library/_save_form.html", context)
 
 
 @register.simple_tag(takes_context=True)
-def save_button(context: Context, paper: Paper, next_url: str = "") -> SafeString:
+def save_button(context: Context, paper: Paper) -> SafeString:
     request = context["request"]
     if not hasattr(request, "save_forms"):
         request.save_forms = SaveForms(request)
     forms: SaveForms = request.save_forms
-    return forms.render(paper, next_url)
+    return forms.render(paper)
 
 
 @register.inclusion_tag("accounts/library/_selection.html", takes_context=True)

@@ -1,11 +1,13 @@
 """Show Today, which is a signed-in reader's front page, and their earlier days."""
 
+import re
 from datetime import date
 from typing import Any
 from urllib.parse import urlsplit
 
 from django import forms
 from django.http import HttpRequest, HttpResponse, QueryDict
+from django.middleware.csrf import get_token
 from django.shortcuts import render
 from django.urls import reverse
 
@@ -13,6 +15,7 @@ from accounts.inbox import sections
 from accounts.inbox.changes import list_unseen_changes
 from accounts.inbox.entries import MUTED, find_day_with_papers
 from accounts.inbox.read_state import can_undo
+from accounts.inbox.rows import render_rows
 from accounts.inbox.snapshots import ReaderInbox, Snapshot
 from papers.arxiv.calendar import DAY, previous_listing_day
 from papers.display.view_choice import VIEWS, wants_titles
@@ -33,23 +36,32 @@ class TodayQuery(forms.Form):
     view = forms.ChoiceField(required=False, choices=[(view, view) for view in VIEWS])
     muted = forms.ChoiceField(required=False, choices=[("show", "show")])
     done = forms.IntegerField(required=False, min_value=0)
+    opened = forms.RegexField(r"\A(-?[0-9]+:[0-9]{1,3},?){1,10}\Z", required=False, max_length=300)
+
+    def clean_opened(self) -> dict[str, int]:
+        """Read "12:140,15:60" as the numbers of rows to show of two watches."""
+        pairs = re.findall(r"(-?[0-9]+):([0-9]{1,3})", self.cleaned_data["opened"])
+        return {key: int(rows) for key, rows in pairs}
 
 
 def today(request: HttpRequest, reader: ReaderInbox) -> HttpResponse:
     query = read_query(TodayQuery(request.GET))
     snapshot = _choose_snapshot(reader, query)
     if query["watch"] is None:
-        shown = sections.lay_out(reader, snapshot, with_muted=bool(query["muted"]))
+        shown = sections.lay_out(
+            reader, snapshot, with_muted=bool(query["muted"]), opened=query["opened"]
+        )
     else:
         # In place of a snapshot that has expired, start again: that may repeat, but skips none.
         skip = query["skip"] if query["at"] in (None, snapshot.pk) else 0
         shown = sections.lay_out_watch(reader, snapshot, query["watch"], skip or 0)
-    sections.load_rows(reader, shown, highlights=not reader.user.just_the_papers)
     place = {"at": snapshot.pk, "day": snapshot.day, "muted": query["muted"]}
     here = reverse("front", query={name: value for name, value in place.items() if value})
+    titles_only = wants_titles(request)
+    render_rows(reader, shown, token=get_token(request), address=here, titles_only=titles_only)
     context = {
         "query": query,
-        "titles_only": wants_titles(request),
+        "titles_only": titles_only,
         "snapshot": snapshot,
         "shown": shown,
         "here": here,
@@ -62,7 +74,7 @@ def today(request: HttpRequest, reader: ReaderInbox) -> HttpResponse:
     }
     if query["watch"] is None and snapshot.day:
         context |= _find_neighbours(reader, snapshot.day)
-    elif query["watch"] is None:
+    elif query["watch"] is None and reader.saved:
         context["changes"] = list_unseen_changes(reader.user, reader.inbox.seen_change)
     return render(request, "accounts/inbox/today.html", context)
 

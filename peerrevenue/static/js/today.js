@@ -31,10 +31,16 @@ function holdList() {
   const at = new URL(page.dataset.here, location).searchParams.get("at");
   if (!at || address.searchParams.has("watch")) return;
   address.searchParams.set("at", at);
+  const opened = [...page.querySelectorAll("[data-opened]")].slice(-10).map((section) => {
+    const rows = Math.min(section.querySelectorAll(".paper").length, 999);
+    return `${section.id.replace("section-", "")}:${rows}`;
+  });
+  if (opened.length) address.searchParams.set("opened", opened);
   history.replaceState(history.state, "", address);
 }
 
 document.addEventListener("click", ({ target }) => {
-  if (target.closest("a[href]:not([href^='#'], [hx-get])")) holdList();
+  if (target.closest(".group-rest a")) target.closest("section").dataset.opened = "";
+  else if (target.closest("a[href]:not([href^='#'])")) holdList();
 });
 document.addEventListener("submit", ({ defaultPrevented }) => defaultPrevented || holdList());
