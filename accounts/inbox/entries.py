@@ -5,9 +5,9 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from accounts.models import Inbox, User, Watch
-from accounts.recommending.ranking import count_picks, rank_watched
+from accounts.recommending.ranking import ALL_OUTSIDE, FEW_OUTSIDE, count_picks, rank_watched
 from accounts.recommending.tastes import NO_TASTE, Taste, load_taste
-from accounts.watching.grouping import Match, find_muted, match_watches, share_out
+from accounts.watching.grouping import find_muted, match_watches, share_out
 from accounts.watching.month import Month
 from accounts.watching.paper_index import PaperIndex
 from accounts.watching.watchlists import Watchlist
@@ -51,7 +51,7 @@ def collect_unread(
         for pk in index.papers.keys() & index.find_within_scope(watch, watchlist)
         if pk not in read and index.papers[pk].listed_on >= starts[watch.pk]
     }
-    matches, taste = match_watches(index, watchlist), load_taste(user)
+    taste = load_taste(user)
     outside: dict[int, date] = {}
     if taste.liked:
         days = {month.last, *(index.papers[pk].listed_on for pk in watched)}
@@ -59,14 +59,14 @@ def collect_unread(
         unwanted = read | index.find_watched(watchlist) | find_muted(index, watchlist)
         rows = Paper.objects.filter(listed_on__in=days).values_list("pk", "listed_on")
         outside = {pk: day for pk, day in rows if pk not in unwanted}
-    return _rank(index, matches, watched, taste, outside)
+    return _rank(index, watchlist, watched, taste, outside)
 
 
 def collect_day(user: User, watchlist: Watchlist, month: Month, day: date) -> list[Entry]:
     """Rank all that the watches match on one day, read or not."""
     index = PaperIndex.of_days(day, day, only=watchlist)
     taste = load_taste(user) if day >= month.first else NO_TASTE
-    return _rank(index, match_watches(index, watchlist), set(index.papers), taste, {})
+    return _rank(index, watchlist, set(index.papers), taste, {})
 
 
 def choose_picks(entries: Sequence[Entry]) -> list[Entry]:
@@ -96,14 +96,17 @@ def _start_watches(watchlist: Watchlist, month: Month) -> None:
 
 def _rank(
     index: PaperIndex,
-    matches: list[Match],
+    watchlist: Watchlist,
     watched: set[int],
     taste: Taste,
     outside: dict[int, date],
 ) -> list[Entry]:
+    matches = match_watches(index, watchlist)
     groups = share_out(index, matches, watched)
     homes = {paper.pk: group.watch.pk for group in groups for paper in group.papers}
-    ranking = rank_watched([index.papers[pk] for pk in homes], matches, taste, outside=outside)
+    papers = [index.papers[pk] for pk in homes]
+    limits = FEW_OUTSIDE if watchlist.watches else ALL_OUTSIDE
+    ranking = rank_watched(papers, matches, taste, outside=outside, outside_limits=limits)
     ranked = [
         Entry(
             paper_id=pk,

@@ -24,8 +24,9 @@ WATCH_BONUS: dict[str, float] = {
 PICKS = 10
 MOST_BY_AUTHORS = 25  # Among the picks. Any more lead the rest.
 LEAST_BY_OTHERS = 3
-MOST_OUTSIDE = 3  # For a reader of categories. Anyone else's picks may all be from outside.
-OUTSIDE_SCORE = 0.15
+# How many picks may come from outside the watches, and the least score of one.
+FEW_OUTSIDE = (3, 0.2)
+ALL_OUTSIDE = (PICKS, 0.05)  # For a reader who has a library, but no watches.
 OUTSIDE = "From outside your watches"
 
 
@@ -56,6 +57,7 @@ def rank_watched(
     taste: Taste = NO_TASTE,
     *,
     outside: Collection[int] = (),
+    outside_limits: tuple[int, float] = FEW_OUTSIDE,
     pools: RecentPools | None = None,
 ) -> Ranking:
     """Rank papers that `match_watches` found, for any watchlist and with or without a taste.
@@ -76,7 +78,8 @@ def rank_watched(
     scores = taste.score_each(candidates, pools or RecentPools())
     _add_watches(scores, watched, matches)
 
-    is_wanted = scores.totals >= OUTSIDE_SCORE
+    most_outside, least_score = outside_limits
+    is_wanted = scores.totals >= least_score
     is_wanted[: len(watched)] = True
     order = rank_papers(scores, np.flatnonzero(is_wanted)).tolist()
     ranked, liked = [candidates[at] for at in order], list(taste.liked)
@@ -85,7 +88,7 @@ def rank_watched(
 
     strangers = set(ranked).difference(watched)
     contenders = [pk for pk in ranked[:PICKS] if pk in strangers]
-    admitted = keep_suggestible(contenders)[: MOST_OUTSIDE if categories else PICKS]
+    admitted = keep_suggestible(contenders)[:most_outside]
     by_authors = {pk for m in matches if m.watch.kind == Kind.AUTHOR for pk in m.reasons}
     last = {paper.pk for paper in papers if paper.withdrawn} | judged
     ranked = [pk for pk in ranked if pk not in strangers or pk in admitted]

@@ -1,9 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from papers.storing.ingest import store_papers
-from tests.accounts.watching.helpers import watch, watched
-from tests.factories import PASSWORD, make_paper, make_record, make_user
+from tests.accounts.watching.helpers import watched
+from tests.factories import PASSWORD, make_paper, make_user
 
 pytestmark = pytest.mark.browser
 
@@ -24,14 +23,6 @@ def test_watch_survives_signing_in_and_then_toggles(open_page, scripts):
     if scripts:
         expect(button).to_be_focused()
     assert watched(user) == []
-
-
-def test_the_rest_of_a_group_opens_in_place(page, sign_in):
-    store_papers([make_record() for _ in range(53)])
-    sign_in(page, watch(make_user(), "category", "cs.DC").user)
-    page.get_by_role("link", name="3 more from Distributed Computing").click()
-    expect(page.locator(".group > .paper")).to_have_count(53)
-    expect(page.locator(".group-rest")).to_have_count(0)
 
 
 def test_one_namesake_is_watched_and_dropped_and_watched_again(page, user, sign_in):

@@ -35,8 +35,8 @@ def test_a_new_version_says_what_changed_in_the_abstract(reader, user, paper):
     [item] = updates(reader, user)
     assert (item["paper"]["id"], item["kind"], item["version"]) == (ID, "version", 2)
     page = reader.get("/")
-    assert texts(page, ".change del") == [item["removed"]] == ["It takes 3 steps."]
-    assert texts(page, ".change ins") == [item["added"]] == ["It takes <2> steps."]
+    assert texts(page, ".update del") == [item["removed"]] == ["It takes 3 steps."]
+    assert texts(page, ".update ins") == [item["added"]] == ["It takes <2> steps."]
 
 
 def test_each_change_is_told_once_and_the_newest_first(reader, user, paper):
@@ -47,7 +47,7 @@ def test_each_change_is_told_once_and_the_newest_first(reader, user, paper):
     for _ in range(2):
         change(version=3, withdrawn=True, comments="Lemma 2 is false")
     assert kinds(reader, user) == ["withdrawn", "published", "version"]
-    assert texts(reader.get("/"), ".change b") == [
+    assert texts(reader.get("/"), ".update b") == [
         "Withdrawn: Lemma 2 is false",
         "Published: J. Toys 1 (2026)",
         "Version 2, with the same abstract. Its title was “A Toy Result”",
@@ -76,6 +76,6 @@ def test_done_clears_them_from_today_until_undone_but_not_from_the_api(
     store(1)
     change(version=2)
     page = press_done(reader, reader.get("/"), section)
-    assert not select(page, ".change")
+    assert not select(page, ".update")
     assert kinds(reader, user) == ["version"]
-    assert select(press(reader, page, "Undo"), ".change")
+    assert select(press(reader, page, "Undo"), ".update")

@@ -1,0 +1,57 @@
+"""A morning on Today, as a reader goes through it."""
+
+import pytest
+from playwright.sync_api import expect
+
+from accounts.inbox.read_state import load_inbox, unpack_ids
+from tests.accounts.inbox.helpers import store
+from tests.accounts.watching.helpers import watch
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture
+def papers(user, transactional_db):
+    watch(user, "category", "cs.DC")
+    return store(53)
+
+
+def order(page):
+    return page.locator(".paper").evaluate_all("papers => papers.map(paper => paper.id)")
+
+
+def test_passing_and_unfolding_mark_papers_read(page, sign_in, user, papers):
+    sign_in(page, user)
+    row = page.locator(".paper.is-brief").first
+    page.keyboard.press("j")
+    with page.expect_response("**/today/read/"):
+        page.keyboard.press("j")
+    expect(row.locator(".abstract")).to_be_hidden()
+    with page.expect_response("**/today/read/"):
+        row.locator("summary").click()
+    expect(row.locator(".abstract")).to_be_visible()
+    assert len(unpack_ids(load_inbox(user).read)) == 2
+    page.reload()
+    expect(page.locator(".standfirst")).to_contain_text("51 new papers")
+
+
+def test_back_returns_to_the_same_list_with_its_opened_rows(page, sign_in, user, papers):
+    sign_in(page, user)
+    page.get_by_role("link", name="3 more from Distributed Computing").click()
+    expect(page.locator(".paper")).to_have_count(53)
+    page.locator(".paper-title a").last.click()
+    page.wait_for_url("**/abs/**")
+    page.go_back()
+    expect(page.locator(".paper.is-read")).to_be_in_viewport()
+    assert order(page) == papers
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_a_double_click_on_done_marks_one_section(open_page, sign_in, user, papers, scripts):
+    sign_in(page := open_page(java_script_enabled=scripts), user)
+    page.get_by_role("button", name="Done with these").first.dblclick(delay=80)
+    expect(page.locator(".standfirst")).to_contain_text("43 new papers")
+    page.get_by_role("button", name="Undo").press("Enter")
+    expect(page.locator(".standfirst")).to_contain_text("53 new papers")
+    page.get_by_role("button", name="Done with all of these").press("Enter")
+    expect(page.get_by_role("heading", name="You are up to date")).to_be_visible()
