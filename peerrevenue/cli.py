@@ -27,6 +27,9 @@ def main() -> None:
         # The demo has a data folder of its own, which the settings must know as they load.
         os.environ["PEERREVENUE_DEMO"] = "on"
     with plain_errors():
+        if command == "mcp":  # A client of a site elsewhere must not set up a site here.
+            load_command_class("peerrevenue", command).run_from_argv(sys.argv)
+            return
         set_up()
         if command in {"-h", "--help"}:
             sys.stdout.write(list_commands())

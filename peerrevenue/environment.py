@@ -18,6 +18,7 @@ from environ import Env
 
 T = TypeVar("T")
 
+DEFAULT_SITE_URL = "http://127.0.0.1:8000"
 KEY_ADVICE = (
     "it is too easy to guess. Leave it unset to have one made, or use what this prints: "
     "openssl rand -hex 32"
@@ -104,6 +105,12 @@ def site_address(text: str) -> str:
     if any(urlsplit(address)[2:]) or "@" in address:
         raise ValueError("it must end after the host and port, as in https://papers.example.org")
     return address
+
+
+def api_token(text: str) -> str:
+    if not re.fullmatch(r"[\w-]+", text, re.ASCII):
+        raise ValueError("it must be the token alone, which starts with pr_")
+    return text
 
 
 def database(text: str) -> dict[str, Any]:

@@ -27,7 +27,7 @@ DATA_DIR = env.make_folder((_home / "demo" if DEMO else _home).expanduser().abso
 
 _site_url = env.read("SITE_URL", env.site_address, "")
 SITE_URL_IS_SET = bool(_site_url)
-SITE_URL = _site_url or "http://127.0.0.1:8000"
+SITE_URL = _site_url or env.DEFAULT_SITE_URL
 _site_host = urlsplit(SITE_URL).hostname or ""
 _https = SITE_URL.startswith("https://")
 LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
@@ -45,6 +45,7 @@ INSTALLED_APPS = [
     "papers",
     "allauth",
     "allauth.account",
+    "corsheaders",
     "csp",
     "django_htmx",
     "django.contrib.admin",
@@ -65,6 +66,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "peerrevenue.middleware.proxies.unshield_probes",
     "peerrevenue.middleware.static.StaticFilesMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
     "csp.middleware.CSPMiddleware",
     "peerrevenue.middleware.limits.limit_requests",
     "papers.middleware.read_cache_versions_once",
@@ -266,6 +268,12 @@ SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _hsts
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 CSRF_FAILURE_VIEW = "peerrevenue.views.errors.stale_form"
 CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = _https
+# Any site's pages may call the API's public routes. Browsers will not let them send a token.
+CORS_URLS_REGEX = r"^/api/v1/"
+CORS_ALLOW_ALL_ORIGINS = True
+CORS_ALLOW_METHODS = ["GET", "HEAD", "POST"]
+CORS_ALLOW_HEADERS = ["content-type", "if-none-match"]
+CORS_EXPOSE_HEADERS = ["etag", "retry-after"]
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],

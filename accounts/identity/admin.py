@@ -60,5 +60,5 @@ class UserAdmin(auth_admin.UserAdmin[User]):
 class ApiTokenAdmin(ReadersOwnAdmin):
     """Let staff revoke a token by deleting it, but neither make nor read one."""
 
-    fields = list_display = ("name", "user", "ending", "created_at", "active_on")
+    fields = list_display = ("name", "user", "ending", "read_only", "created_at", "active_on")
     search_fields = [*ReadersOwnAdmin.search_fields, "name"]

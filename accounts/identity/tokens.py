@@ -22,7 +22,7 @@ def derive_token(seed: str) -> str:
 
 
 @transaction.atomic
-def issue_token(user: User, name: str, text: str = "") -> str:
+def issue_token(user: User, name: str, text: str = "", *, read_only: bool = False) -> str:
     """Store a token's hash, unless it is there already, and return its text."""
     text = text or derive_token(secrets.token_urlsafe(32))
     lock(user)
@@ -30,7 +30,9 @@ def issue_token(user: User, name: str, text: str = "") -> str:
         return text
     if user.api_tokens.count() >= MAX_TOKENS:
         raise ValidationError(f"An account may have {MAX_TOKENS} tokens. Revoke one first.")
-    ApiToken.objects.create(user=user, name=name, digest=hash_token(text), ending=text[-4:])
+    user.api_tokens.create(
+        name=name, digest=hash_token(text), ending=text[-4:], read_only=read_only
+    )
     return text
 
 

@@ -13,6 +13,7 @@ class ApiToken(models.Model):
     digest = models.CharField(max_length=64, unique=True, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     ending = models.CharField(max_length=4, default="", editable=False)
+    read_only = models.BooleanField(default=False, editable=False)
     # A day and not a time, so that a busy token costs one write a day.
     active_on = models.DateField("last active", default=timezone.localdate, editable=False)
 

@@ -40,6 +40,7 @@ class TokenOut(Schema):
     id: int
     name: str
     ending: str
+    read_only: bool
     created_at: datetime
     active_on: date
 

@@ -23,7 +23,9 @@ def export_account(user: User) -> dict[str, Any]:
         "exported_at": timezone.now(),
         "account": _account(user),
         "api_tokens": list(
-            user.api_tokens.order_by("pk").values("name", "ending", "created_at", "active_on")
+            user.api_tokens.order_by("pk").values(
+                "name", "ending", "read_only", "created_at", "active_on"
+            )
         ),
         **export_watches(user),
         "inbox": export_inbox(user),

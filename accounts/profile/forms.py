@@ -25,3 +25,8 @@ class ProfileForm(forms.Form):
 
 class TokenForm(forms.Form):
     name = forms.CharField(label="What is it for?", max_length=100)
+    read_only = forms.BooleanField(
+        label="Read-only",
+        required=False,
+        help_text="It can read all that is yours, but cannot save, change or trade.",
+    )

@@ -11,7 +11,7 @@ from django.contrib.auth import logout
 from django.core.exceptions import ValidationError
 from django.core.serializers.json import DjangoJSONEncoder
 from django.forms import model_to_dict
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
@@ -22,7 +22,7 @@ from accounts.identity.forms.credentials import DeleteAccountForm
 from accounts.identity.tokens import MAX_TOKENS, derive_token, hash_token, issue_token
 from accounts.identity.users import PROFILE_FIELDS, delete_account, update_profile
 from accounts.lib.views import download, private
-from accounts.models import User
+from accounts.models import ApiToken, User
 from accounts.profile.export import export_account
 from accounts.profile.forms import ProfileForm, TokenForm
 
@@ -50,7 +50,7 @@ def tokens(request: HttpRequest, user: User) -> HttpResponse:
     if form.is_valid():
         try:
             # Shown in this reply, since to outlive a redirect it would have to be stored.
-            form, text = TokenForm(), _issue_once(request, user, form.cleaned_data["name"])
+            form, text = TokenForm(), _issue_once(request, user, **form.cleaned_data)
         except ValidationError as error:
             form.add_error(None, error)
     context = {
@@ -62,15 +62,15 @@ def tokens(request: HttpRequest, user: User) -> HttpResponse:
     return render(request, "accounts/settings/tokens.html", context)
 
 
-def _issue_once(request: HttpRequest, user: User, name: str) -> str:
+def _issue_once(request: HttpRequest, user: User, name: str, read_only: bool) -> str:
     """Make one token for one filled-in form, though a double click or a reload sends it again."""
     # Django masks the CSRF token anew for each page.
     page = request.POST.get("csrfmiddlewaretoken") or secrets.token_urlsafe(32)
-    text = derive_token(f"{request.session.session_key} {page} {name}")
+    text = derive_token(f"{request.session.session_key} {page} {read_only} {name}")
     digest, issued = hash_token(text), request.session.get("issued_tokens", [])
     recent = user.api_tokens.filter(created_at__gt=timezone.now() - SHOW_TOKEN_FOR)
     if digest not in issued:
-        issue_token(user, name, text)
+        issue_token(user, name, text, read_only=read_only)
         request.session["issued_tokens"] = [*issued, digest]
     elif not recent.filter(digest=digest).exists():
         messages.info(request, f"The token “{name}” was made before, and cannot be shown again.")
@@ -81,7 +81,9 @@ def _issue_once(request: HttpRequest, user: User, name: str) -> str:
 @require_POST
 @private
 def revoke_token(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    if token := user.api_tokens.filter(pk=pk).first():
+    if token := ApiToken.objects.filter(pk=pk).first():  # A second press finds it gone.
+        if token.user_id != user.pk:
+            raise Http404("You have no such token.")
         token.delete()
         messages.success(request, f"The token “{token}” is revoked.")
     return redirect("tokens")

@@ -68,7 +68,7 @@ def _find_papers(references: list[str]) -> list[int]:
 
 def _list_saved(request: HttpRequest) -> list[int]:
     token = None
-    if "Authorization" in request.headers and not (token := TokenAuth()(request)):
+    if "Authorization" in request.headers and not (token := TokenAuth(only_reads=True)(request)):
         raise AuthenticationError
     request.auth = token  # type: ignore[attr-defined]  # So that no cache keeps the reply.
     return list(token.user.saved_papers.values_list("paper", flat=True)) if token else []

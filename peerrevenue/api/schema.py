@@ -15,6 +15,7 @@ Json = dict[str, Any]
 SHARED_ERRORS = {
     400: "The request cannot be read.",
     401: "The token is missing, wrong or revoked.",
+    403: "The token is read-only.",
     404: "There is no such thing, or it is not yours.",
     413: "The body is too large.",
     422: "A value is invalid, and `detail` names it.",
@@ -71,8 +72,9 @@ def _declare_shared_errors(schema: Json) -> None:
     }
     wait = {"required": True, "schema": {"type": "integer"}}
     components["responses"]["Error429"]["headers"] = {"Retry-After": wait}
-    for _, _, operation in list_operations(schema):
-        shared = {s: {"$ref": f"#/components/responses/Error{s}"} for s in _can_meet(operation)}
+    for method, _, operation in list_operations(schema):
+        statuses = _can_meet(method, operation)
+        shared = {s: {"$ref": f"#/components/responses/Error{s}"} for s in statuses}
         operation["responses"] = dict(sorted((shared | operation["responses"]).items()))
 
 
@@ -83,10 +85,10 @@ def list_operations(schema: Json) -> Iterator[tuple[str, str, Json]]:
             yield method.upper(), path, operation
 
 
-def _can_meet(operation: Json) -> Iterator[int]:
+def _can_meet(method: str, operation: Json) -> Iterator[int]:
     yield from (400, 429, 500)
     if "security" in operation:
-        yield 401
+        yield from (401,) if method == "GET" else (401, 403)
     if any(parameter["in"] == "path" for parameter in operation["parameters"]):
         yield 404
     if "requestBody" in operation:

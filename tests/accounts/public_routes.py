@@ -3,7 +3,7 @@
 # By URL name, or by pattern where there is none.
 PUBLIC_PAGES = {
     # Papers
-    "front", "all-papers", "listing", "paper", "author", "search", "cite",
+    "front", "all-papers", "listing", "paper", "author", "search", "related", "cite",
     "all-papers-feed", "listing-feed", "word-feed", "author-feed", "search-feed",
     # The market
     "market", "how-it-works", "compare", "compare-csv", "leaderboard",
@@ -21,7 +21,8 @@ PUBLIC_PAGES = {
     "private-feed", "unsubscribe",
 }  # fmt: skip
 
-# Only GET can be public in the API.
+# Only GET can be public in the API, and a POST that changes nothing.
+PUBLIC_API_POSTS = {"related"}
 PUBLIC_API = {
     "papers", "papers/{id}", "listings", "categories", "authors/{slug}", "citations/{arxiv_id}",
     "words", "words/{slug}", "words/{slug}/history", "market", "leaderboard",

@@ -12,7 +12,7 @@ from accounts.profile.export import export_account
 from markets.models import Order
 from peerrevenue.api import api
 from tests.accounts.belongings import make_owner
-from tests.accounts.public_routes import PUBLIC_API, PUBLIC_PAGES
+from tests.accounts.public_routes import PUBLIC_API, PUBLIC_API_POSTS, PUBLIC_PAGES
 from tests.factories import bearer, make_user
 
 pytestmark = pytest.mark.django_db
@@ -49,7 +49,7 @@ def private_routes():
         if name not in PUBLIC_PAGES:
             yield from product(["GET", "POST"], [path])
     for method, path, name in operations():
-        if method != "GET" or name not in PUBLIC_API:
+        if name not in {"GET": PUBLIC_API, "POST": PUBLIC_API_POSTS}.get(method, ()):
             yield method, path
 
 
@@ -79,7 +79,7 @@ def test_every_route_is_declared_public_or_refuses_a_visitor(settings, headers):
 
 def test_every_route_that_is_declared_public_exists():
     assert {name for _, name in pages()} >= PUBLIC_PAGES
-    assert {name for _, _, name in operations()} >= PUBLIC_API
+    assert {name for _, _, name in operations()} >= PUBLIC_API | PUBLIC_API_POSTS
 
 
 def test_no_route_lets_one_reader_see_or_change_anothers_things():

@@ -18,12 +18,12 @@ def schema():
 
 def test_every_list_takes_a_cursor_and_a_limit_of_up_to_500(schema):
     lists = set()
-    for _, path, operation in list_operations(schema):
+    for method, path, operation in list_operations(schema):
         content = operation["responses"].get(200, {}).get("content", {})
         reply = content.get("application/json", {}).get("schema", {})
         assert reply.get("type") != "array", path
         shape = schema["components"]["schemas"].get(reply.get("$ref", "").split("/")[-1], {})
-        if "items" in shape.get("properties", {}):
+        if method == "GET" and "items" in shape.get("properties", {}):
             parameters = {p["name"]: p["schema"] for p in operation["parameters"]}
             assert "cursor" in parameters, path
             assert parameters["limit"]["maximum"] == 500, path
@@ -56,4 +56,4 @@ def test_a_route_declares_the_shared_errors_that_it_can_meet(schema):
         return list(schema["paths"][f"/api/v1/{route}"][method]["responses"])
 
     assert statuses("get", "market") == [200, 400, 429, 500]
-    assert statuses("patch", "watches/{watch_id}") == [200, 400, 401, 404, 413, 422, 429, 500]
+    assert statuses("patch", "watches/{watch_id}") == [200, 400, 401, 403, 404, 413, 422, 429, 500]

@@ -14,6 +14,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("email")
+        parser.add_argument("--read-only", action="store_true", help="Let it change nothing.")
 
     def handle(self, email: str, **options: Any) -> None:
         user = User.objects.filter(email=email.strip().lower()).first()
@@ -22,6 +23,6 @@ class Command(BaseCommand):
         if not user.is_active:
             raise CommandError(f"The account {email} is suspended, so a token would not work.")
         try:
-            self.stdout.write(issue_token(user, "Command line"))
+            self.stdout.write(issue_token(user, "Command line", read_only=options["read_only"]))
         except ValidationError as error:
             raise CommandError(error.message) from None

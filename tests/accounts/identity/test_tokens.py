@@ -4,7 +4,7 @@ from datetime import timedelta
 from django.test import Client
 from django.utils import timezone
 
-from accounts.identity.tokens import MAX_TOKENS, issue_token
+from accounts.identity.tokens import MAX_TOKENS, find_token, issue_token
 from accounts.models import ApiToken
 from tests.factories import bearer
 from tests.pages import find_form, one, text_of, texts
@@ -38,6 +38,14 @@ def test_a_form_that_is_sent_again_makes_no_second_token(reader, user, time_mach
 
     form = find_form(reader.get("/accounts/tokens/"), "Make a token")[1] | {"name": "Laptop"}
     assert call_with(texts(reader.post("/accounts/tokens/", form), "#new-token")[0]) == 200
+
+
+def test_a_token_is_read_only_if_its_box_is_ticked_even_on_a_form_sent_before(reader, user):
+    form = find_form(reader.get("/accounts/tokens/"), "Make a token")[1] | {"name": "Laptop"}
+    reader.post("/accounts/tokens/", form)
+    response = reader.post("/accounts/tokens/", form | {"read_only": "on"})
+    assert ["read-only" in row for row in texts(response, ".tokens tbody tr")] == [True, False]
+    assert find_token(one(response, "#new-token").string).read_only
 
 
 def test_tokens_are_limited_in_number(reader, user):
