@@ -28,5 +28,5 @@ PUBLIC_API = {
     "words", "words/{slug}", "words/{slug}/history", "market", "leaderboard",
     "words/{slug}/usage", "market/movers", "seasons", "status",
     "papers/{id}/similar",
-    "rising-words", "trends",
+    "leaderboard/benchmarks", "rising-words", "trends",
 }  # fmt: skip
