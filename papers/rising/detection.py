@@ -86,7 +86,7 @@ class Comparison:
         rates = [min(chance * self._tested / rank, 1) for rank, chance in enumerate(chances, 1)]
         doubts = np.minimum.accumulate(rates[::-1])[::-1]
         for column, doubt in zip(columns[:limit], doubts, strict=False):
-            if doubt <= max_doubt and (rise := self._describe(column, float(doubt))):
+            if doubt <= max_doubt and (rise := self._describe(int(column), float(doubt))):
                 yield rise
 
     def _describe(self, column: int, doubt: float) -> Rise | None:

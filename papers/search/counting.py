@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 
-from django.db.models import QuerySet
-
 from papers.catalogue.taxonomy import Subject
 from papers.models import Paper
+from papers.models.papers import PaperQuerySet
 from papers.search.backends import current_backend
 from papers.search.expressions import AllOf, Expression, Phrase, build_expression
 from papers.search.query import Query, Term
 from papers.search.tokens import tokenise
 
 
-def select_matches(expression: Expression, subjects: Sequence[Subject] = ()) -> QuerySet[Paper]:
+def select_matches(expression: Expression, subjects: Sequence[Subject] = ()) -> PaperQuerySet:
     """Return the papers that match, hidden or not, in or cross-listed in these subjects."""
     if subjects:
         in_subjects = Query([[Term.for_category(subject.code) for subject in subjects]])
@@ -20,7 +19,7 @@ def select_matches(expression: Expression, subjects: Sequence[Subject] = ()) -> 
     return Paper.objects.filter(pk__in=current_backend().select_ids(expression))
 
 
-def select_phrase(phrase: str, *, in_title: bool = False) -> QuerySet[Paper]:
+def select_phrase(phrase: str, *, in_title: bool = False) -> PaperQuerySet:
     """Return the papers with a phrase in the title or abstract, whatever its plural or hyphens."""
     tokens = tuple(tokenise(phrase))
     if not tokens:

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from datetime import date
 
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
 
 from papers.catalogue.taxonomy import Subject, current_taxonomy
-from papers.models import Paper
+from papers.models.papers import PaperQuerySet
 from papers.search import MAX_LENGTH, parse_query
 from papers.search.counting import select_matches
 from papers.search.expressions import Expression, Phrase, build_expression
@@ -60,7 +59,7 @@ class Topic:
     def as_search(self) -> str:
         return f'"{self.text}"' if self.is_phrase else self.text
 
-    def papers_in(self, field: Field) -> QuerySet[Paper]:
+    def papers_in(self, field: Field) -> PaperQuerySet:
         papers = select_matches(self.expression, field.subjects).visible().in_listings()
         if self.since != date.min or self.until != date.max:
             papers = papers.filter(listed_on__range=(self.since, self.until))
