@@ -103,7 +103,7 @@ def test_proposals_are_approved_in_bulk_and_only_once(curator, risen, action, op
         act(curator, "proposal", action, *proposals)
     added = Term.objects.filter(counted_at=None).order_by("slug")
     assert list(added.values_list("slug", "forms", "case_sensitive", "opens_itself")) == [
-        ("qgp", [], True, opens),
+        ("qgp", ["QGPs"], True, opens),
         ("spin-ice", ["spin ices"], False, opens),
     ]
     assert not RisingWord.objects.shown().exists()
