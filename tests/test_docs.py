@@ -13,7 +13,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 def test_the_files_commands_and_benchmarks_that_a_page_names_exist(page):
     text = page.read_text()
     links = [page.parent / link for link in re.findall(r"\]\((?!https?:)([^)#]+)", text)]
-    paths = re.findall(r"`((?:papers|markets|accounts|tests|deploy|scripts)/[\w/]+\.\w+)`", text)
+    paths = re.findall(r"`((?:papers|markets|accounts|peerrevenue|templates|tests|deploy|scripts)/[\w/]+\.\w+)`", text)
     benchmarks = [f"benchmarks/{name}.py" for name in re.findall(r"-m benchmarks\.([a-z_]+)", text)]
     files = [*links, *(ROOT / path for path in paths + benchmarks)]
     assert [file for file in files if not file.exists()] == []
@@ -29,5 +29,5 @@ def test_the_headings_that_a_page_links_to_exist(page):
 
 
 def test_the_readme_leads_to_every_page():
-    linked = set(re.findall(r"\(docs/\w+/([\w-]+\.md)", PAGES[0].read_text()))
-    assert linked == {page.name for page in PAGES[1:]}
+    linked = re.findall(r"\((docs/\w+/[\w-]+\.md)", PAGES[0].read_text())
+    assert {ROOT / path for path in linked} == set(PAGES[1:])

@@ -1,1 +1,1 @@
-"""Schedule, write and send e-mail digests. The design is in docs/developers/digests.md."""
+"""Schedule, write and send e-mail digests. docs/operators/digests.md has the design."""

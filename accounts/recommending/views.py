@@ -52,7 +52,7 @@ def dismissed(request: HttpRequest, user: User) -> HttpResponse:
 @require_POST
 @private
 def dismiss(request: HttpRequest, user: User) -> HttpResponse:
-    """The form names the state that it asks for, so a second press undoes nothing."""
+    """Dismiss or restore a paper. The form names which, so a second press undoes nothing."""
     is_dismissed = "undo" not in request.POST
     paper = find_paper_or_404(request.POST.get("dismiss" if is_dismissed else "undo", ""))
     if is_dismissed:
@@ -78,7 +78,7 @@ def dismiss(request: HttpRequest, user: User) -> HttpResponse:
 
 
 def find_tag_or_404(user: User, text: str) -> str:
-    """The tag as this reader's library spells it, or "" if none is asked for."""
+    """Return a tag as this reader's library spells it, or "" if none is asked for."""
     name = clean_text(text)
     tag = name and spell_tag(user, name)
     if tag and not user.saved_papers.tagged(tag).exists():

@@ -2,6 +2,7 @@
 
 import inspect
 import pickle
+import re
 import sys
 import warnings
 from importlib import import_module
@@ -74,6 +75,18 @@ def test_every_public_name_imports_and_takes_the_calls_that_it_took():
         if released and (change := find_change(released, inspect.signature(thing))):
             changes[name] = change
     assert changes == {}
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_guide_to_contributing_lists_the_public_api_by_its_present_names():
+    guide = (ROOT / "docs/developers/contributing.md").read_text()
+    rows = re.findall(r"`([\w.]+)` \(([\w, ]+)\)", guide)
+    listed = [resolve_name(f"{path}.{name}") for path, names in rows for name in names.split(", ")]
+    names = [line.partition("(")[0] for line in read_lines("python_api.txt") if line[0] != " "]
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        released = {name: resolve_name(name) for name in names}
+    unlisted = {name for name, thing in released.items() if thing not in listed}
+    assert unlisted == {"papers.calendar", "papers.typesetting"}  # Each heads a list of names.
 
 
 @pytest.mark.parametrize(
