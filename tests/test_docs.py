@@ -7,13 +7,15 @@ from django.utils.text import slugify
 from tests.commands import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+APPS = ("papers", "markets", "accounts", "peerrevenue")
+FOLDERS = "|".join([*APPS, "templates", "tests", "deploy", "scripts"])
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_files_commands_and_benchmarks_that_a_page_names_exist(page):
     text = page.read_text()
     links = [page.parent / link for link in re.findall(r"\]\((?!https?:)([^)#]+)", text)]
-    paths = re.findall(r"`((?:papers|markets|accounts|peerrevenue|templates|tests|deploy|scripts)/[\w/]+\.\w+)`", text)
+    paths = re.findall(rf"`((?:{FOLDERS})/[\w/]+\.\w+)`", text)
     benchmarks = [f"benchmarks/{name}.py" for name in re.findall(r"-m benchmarks\.([a-z_]+)", text)]
     files = [*links, *(ROOT / path for path in paths + benchmarks)]
     assert [file for file in files if not file.exists()] == []
