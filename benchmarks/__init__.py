@@ -2,12 +2,13 @@
 
 import os
 
-import django
 from django.conf import settings
+
+from peerrevenue.cli import set_up
 
 if not settings.configured:
     # Without Redis the cache is this process's own, and emptying it troubles nobody.
     os.environ.update(
         DJANGO_SETTINGS_MODULE="peerrevenue.settings", REDIS_URL="", ARXIV_FETCH="off"
     )
-    django.setup()
+    set_up()

@@ -48,7 +48,7 @@ def _sections(request: HttpRequest, show_market: bool) -> list[Section]:
     papers = ["/papers/", "/abs/", "/authors/", "/search/", "/related/"]
     # Each with the paths that lie within it, its own first, and whether this reader sees it.
     sections = [
-        ("Today", ["/", "/for-you/", "/watchlist/"], signed_in),
+        ("Today", ["/", "/today/", "/for-you/", "/watchlist/"], signed_in),
         ("Papers", ["/papers/" if signed_in else "/", *papers], True),
         ("Trends", ["/trends/"], True),
         ("Market", ["/market/", "/words/", "/portfolio/", "/leaderboard/"], show_market),

@@ -10,7 +10,7 @@ from accounts.inbox.snapshots import ReaderInbox, Snapshot
 from accounts.watching.watchlists import title_of
 from papers.catalogue.taxonomy import current_taxonomy
 
-ROWS = 40  # Shared by all the watches on the first page.
+ROWS = 30  # Shared by all the watches on the first page.
 LEAST_ROWS = 3
 MORE_ROWS = 100
 PICKS, ALL = "picks", "all"

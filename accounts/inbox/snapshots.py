@@ -19,10 +19,11 @@ from accounts.inbox.entries import MUTED, Entry, choose_picks, collect_day, coll
 from accounts.models import InboxSnapshot, Kind, Tag, User, Visit
 from accounts.watching.month import current_month
 from accounts.watching.watchlists import load_watchlist
-from papers.display.paging import listing_versions
 from papers.lib.responses import digest
 from papers.lib.writes import optional_write
+from papers.models import CacheVersion, Category, Term
 
+VERSIONS = (CacheVersion.CONTENT, Term.VERSION_NAME, Category.VERSION_NAME)
 KEPT_EACH = 6
 KEPT_FOR = timedelta(days=2)
 
@@ -114,7 +115,8 @@ class ReaderInbox:
         tags = Tag.objects.filter(saved__user=self.user, name__in=names) if names else ()
         judged = sorted(self.saved), sorted(self.dismissed), sorted(tag.pk for tag in tags)
         watched = self.watchlist.fingerprint
-        return digest((listing_versions(), watched, judged, self.inbox.emptied_on))
+        versions = list(map(CacheVersion.objects.recall, VERSIONS))
+        return digest((versions, watched, judged, self.inbox.emptied_on))
 
     def _find_ranked(self, fingerprint: str) -> Snapshot | None:
         row = self.user.inbox_snapshots.filter(fingerprint=fingerprint).order_by("pk").last()

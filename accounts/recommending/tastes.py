@@ -29,8 +29,10 @@ class Taste:
         scores = Scores(np.zeros(size, np.float32), np.full(size, -1), np.full(size, -1))
         if self.liked or self.disliked:
             for pool, places, positions in pools.locate(paper_ids):
-                for ours, its in zip(scores, self.score(pool), strict=True):
-                    ours[places] = its[positions]
+                found = self.score(pool)
+                scores.totals[places] = found.totals[positions]
+                scores.sources[places] = found.sources[positions]
+                scores.interests[places] = found.interests[positions]
         return scores
 
 

@@ -4,6 +4,8 @@ from datetime import date, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
+from django.db.models import QuerySet
+
 from papers.models import CacheVersion, Paper
 
 LENGTH = timedelta(days=31)
@@ -22,10 +24,13 @@ def current_month() -> Month | None:
 
 @lru_cache(maxsize=1)
 def _find_month(version: str) -> Month | None:
-    newest = Paper.objects.order_by("-listed_on").values_list("listed_on", flat=True)
     # A site that was filled from a snapshot has only estimated days.
-    last = newest.in_listings().first() or newest.first()
+    last = _find_last_day(Paper.objects.in_listings()) or _find_last_day(Paper.objects.all())
     if last is None:
         return None
     papers = Paper.objects.filter(listed_on__gte=last - LENGTH)
     return Month(last - LENGTH, last, min(papers.values_list("pk", flat=True)))
+
+
+def _find_last_day(papers: QuerySet[Paper]) -> date | None:
+    return papers.order_by("-listed_on").values_list("listed_on", flat=True).first()

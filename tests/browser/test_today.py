@@ -37,7 +37,7 @@ def test_passing_and_unfolding_mark_papers_read(page, sign_in, user, papers):
 
 def test_back_returns_to_the_same_list_with_its_opened_rows(page, sign_in, user, papers):
     sign_in(page, user)
-    page.get_by_role("link", name="3 more from Distributed Computing").click()
+    page.get_by_role("link", name="13 more from Distributed Computing").click()
     expect(page.locator(".paper")).to_have_count(53)
     page.locator(".paper-title a").last.click()
     page.wait_for_url("**/abs/**")

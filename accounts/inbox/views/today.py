@@ -19,7 +19,7 @@ from accounts.inbox.rows import render_rows
 from accounts.inbox.snapshots import ReaderInbox, Snapshot
 from papers.arxiv.calendar import DAY, previous_listing_day
 from papers.display.view_choice import VIEWS, wants_titles
-from papers.models import CacheVersion
+from papers.models import CacheVersion, PaperChange
 from papers.views.listings import MAX_SKIP, next_listing_at
 from papers.views.queries import DayField, read_query
 
@@ -75,7 +75,9 @@ def today(request: HttpRequest, reader: ReaderInbox) -> HttpResponse:
     if query["watch"] is None and snapshot.day:
         context |= _find_neighbours(reader, snapshot.day)
     elif query["watch"] is None and reader.saved:
-        context["changes"] = list_unseen_changes(reader.user, reader.inbox.seen_change)
+        changes = list_unseen_changes(reader.user, reader.inbox.seen_change)
+        context["latest_change"] = changes[0].pk if changes else None
+        context["changes"] = sorted(changes, key=lambda c: c.kind != PaperChange.Kind.WITHDRAWN)
     return render(request, "accounts/inbox/today.html", context)
 
 

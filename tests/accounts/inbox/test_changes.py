@@ -60,6 +60,14 @@ def test_a_withdrawal_that_a_feed_showed_as_a_version_is_told_as_a_withdrawal(re
     assert kinds(reader, user) == ["withdrawn"]
 
 
+def test_today_puts_a_withdrawal_above_later_changes_and_done_clears_both(reader, user, paper):
+    change(version=2, withdrawn=True)
+    change(version=2, withdrawn=True, journal_ref="J. Toys")
+    page = reader.get("/")
+    assert texts(page, ".update b") == ["Withdrawn", "Published: J. Toys"]
+    assert not select(press_done(reader, page, "changes"), ".update")
+
+
 def test_other_edits_and_what_came_before_saving_are_no_news(reader, user, paper):
     change(comments="9 pages", categories=("cs.DC", "cs.OS"))
     retypeset([paper.pk])
