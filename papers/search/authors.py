@@ -14,7 +14,7 @@ from papers.text.names import Name, parse_name
 MAX_OFFERED = 5
 
 
-def find_named_authors(query: Query, paper_ids: Sequence[int]) -> list[Author]:
+def find_named_authors(query: Query, paper_ids: Sequence[int]) -> Sequence[Author]:
     """Return the authors of some papers whose name is the whole search, most papers first."""
     terms = [term for term in query.terms if term.field != "cat"]
     if any(term.field in ("title", "abs") for term in terms):

@@ -1,8 +1,10 @@
 """Index papers in PostgreSQL: a tsvector of our own tokens for each, under a GIN index."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
-from itertools import combinations
+from itertools import accumulate, combinations
+from math import prod
 
 from django.db import connection
 from django.db.models.expressions import RawSQL
@@ -13,8 +15,11 @@ from papers.search.expressions import AllOf, AnyOf, Expression, Phrase
 from papers.search.lexicon import Lexicon, Word
 
 # GIN finds papers quickly, but each must be read to be weighed. So many are aimed at, and at most.
-WEIGHED = 1_500
+WEIGHED = 1_000
 MOST_WEIGHED = 20_000
+# GIN tests the whole condition at each use of each word, so a long one needs few uses.
+FEW_USES = 75_000
+IN_LARGER_SETS = 8
 
 
 class PostgreSQLBackend:
@@ -72,15 +77,16 @@ class PostgreSQLBackend:
         each = [_write(word.expression) for word in words]
         days = lookup.since.toordinal(), lookup.until.toordinal()
         found: dict[int, float] = {}
-        share = WEIGHED / max(Lexicon([]).size, 1)
+        papers = max(Lexicon([]).size, 1)
+        sets, share = _list_sets(words, papers), WEIGHED / papers
         with connection.cursor() as cursor:
             while True:
-                likeliest, is_complete = _choose_likeliest(words, share)
-                if likeliest.parts:
-                    match = _write(lookup.requiring(likeliest))
+                likeliest = [together for so_far, together in sets if so_far <= share]
+                if likeliest:
+                    match = _write(lookup.requiring(_match_any(likeliest)))
                     cursor.execute(sql, [*each, match, *days, *among_params, lookup.limit])
                     found = dict(cursor.fetchall())
-                if is_complete or len(found) == lookup.limit:
+                if len(likeliest) == len(sets) or len(found) == lookup.limit:
                     return found
                 share *= 8
 
@@ -105,25 +111,28 @@ class PostgreSQLBackend:
             cursor.execute("TRUNCATE papers_search")
 
 
-def _choose_likeliest(words: Sequence[Word], share: float) -> tuple[AnyOf, bool]:
-    """Match about a share of all papers, by the rarest words and pairs. Tell if that is all."""
+def _list_sets(words: Sequence[Word], papers: int) -> list[tuple[float, tuple[Word, ...]]]:
+    """List small sets of words, the rarest first, with the share of papers that match so far."""
     words = sorted(words, key=lambda word: word.share)
-    choices = [(word.share, word, word) for word in words]
-    choices += [(one.share * other.share, one, other) for one, other in combinations(words, 2)]
-    partners: dict[Word, list[Word]] = {}
-    for size, word, partner in sorted(choices):
-        if word not in partners.get(word, []):
-            share -= size
-            if share < 0:
-                break
-            partners.setdefault(word, []).append(partner)
-    parts = (
-        word.expression
-        if word in others
-        else AllOf((word.expression, AnyOf(tuple(other.expression for other in others))))
-        for word, others in partners.items()
+    sets = [each for size in (1, 2) for each in combinations(words, size)]
+    if sum(word.share for word in words) * papers <= FEW_USES:
+        sets += [each for size in (3, 4) for each in combinations(words[:IN_LARGER_SETS], size)]
+    shares = {each: prod(word.share for word in each) for each in sets}
+    sets.sort(key=shares.__getitem__)
+    return list(zip(accumulate(shares[each] for each in sets), sets, strict=True))
+
+
+def _match_any(sets: Sequence[tuple[Word, ...]]) -> AnyOf:
+    """Match all the words of any set. Sets that start alike share a branch, which saves work."""
+    rests = defaultdict(list)
+    for first, *rest in sets:
+        rests[first].append(tuple(rest))
+    return AnyOf(
+        tuple(
+            first.expression if () in others else AllOf((first.expression, _match_any(others)))
+            for first, others in rests.items()
+        )
     )
-    return AnyOf(tuple(parts)), share >= 0
 
 
 def _vector(document: Document) -> str:
