@@ -22,7 +22,7 @@ from accounts.models import User
 from accounts.watching.changes import add_watch
 from accounts.watching.month import current_month
 from accounts.watching.targets import find_target
-from benchmarks.pages import HEADERS, WATCHES
+from benchmarks.compare import WATCHES
 from benchmarks.similarity import get, report
 from papers.models import Paper
 
@@ -35,7 +35,7 @@ def time_reader(label: str, saved: list[int], first_day: date, each: int) -> Non
     for kind, text in WATCHES:
         add_watch(user, find_target(kind, text))
     user.watches.update(first_day=first_day)
-    client = Client(headers=HEADERS)
+    client = Client(headers={"Host": "localhost", "Accept-Encoding": "gzip"})
     client.force_login(user)
     page = partial(get, client, "/")
     page()
