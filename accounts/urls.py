@@ -9,6 +9,7 @@ urlpatterns = [
     path("", include("accounts.recommending.urls")),
     path("", include("accounts.related.urls")),
     path("", include("accounts.inbox.urls")),
+    path("", include("accounts.groups.urls")),
     path("", include("accounts.digests.urls")),
     path("", include("accounts.profile.urls")),
 ]

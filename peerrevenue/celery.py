@@ -30,6 +30,7 @@ app.conf.beat_schedule = {
     "rising": every(20, "peerrevenue.tasks.find_rising_words"),
     "retypeset": every(10, "peerrevenue.tasks.retypeset_papers"),
     "imports": every(10, "accounts.tasks.library.continue_imports"),
+    "chat": every(5, "accounts.groups.send_chat_posts"),
     "sessions": every(3600, "peerrevenue.workers.clear_sessions"),
 }
 

@@ -53,6 +53,7 @@ def _sections(request: HttpRequest, show_market: bool) -> list[Section]:
         ("Trends", ["/trends/"], True),
         ("Market", ["/market/", "/words/", "/portfolio/", "/leaderboard/"], show_market),
         ("Library", ["/library/"], signed_in),
+        ("Groups", ["/groups/"], bool(getattr(request.user, "reading_groups", None))),
     ]
     here = "/".join(request.path.split("/")[:2]).rstrip("/") + "/"
     return [Section(name, paths[0], here in paths) for name, paths, shown in sections if shown]

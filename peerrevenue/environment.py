@@ -83,6 +83,15 @@ def networks(text: str) -> list[IPv4Network | IPv6Network]:
         raise ValueError("it must be none, or addresses such as 127.0.0.1,10.0.0.0/8") from None
 
 
+def hosts(text: str) -> list[str]:
+    names = [] if text.lower() == "none" else text.lower().replace(",", " ").split()
+    if not all(
+        re.fullmatch(r"([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?", name) for name in names
+    ):
+        raise ValueError("it must be none, or hosts such as hooks.slack.com,chat.example.org:8065")
+    return names
+
+
 def _check_url(text: str, *schemes: str) -> None:
     try:
         url = urlsplit(text)

@@ -164,6 +164,7 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BEAT_SCHEDULER = "peerrevenue.ops.beat:Scheduler"
 CELERY_IMPORTS = [
     "accounts.digests.tasks",
+    "accounts.groups.tasks",
     "accounts.library.tasks",
     "accounts.mail.tasks",
     "peerrevenue.tasks",
@@ -250,6 +251,12 @@ ACCOUNT_FORMS = {
     "set_password": "accounts.identity.forms.credentials.FirstPasswordForm",
 }
 
+# Groups
+
+WEBHOOK_HOSTS = env.read(
+    "WEBHOOK_HOSTS", env.hosts, ["hooks.slack.com", "discord.com", "discordapp.com"]
+)
+
 # Security
 
 MAX_UPLOAD_BYTES = 20_000_000
@@ -332,6 +339,7 @@ LOGGING = {
         # Anyone can cause these, so they are not mailed.
         "django.security": {"handlers": ["console"], "propagate": False},
         "django.security.DisallowedHost": {"filters": ["unknown_host"]},
+        "httpx": {"level": "WARNING"},  # Below that it logs addresses, and a webhook's is a secret.
         "peerrevenue.requests": {"level": "INFO" if _log_requests else "WARNING"},
         "peerrevenue.progress": {"level": "INFO", "handlers": ["plain"], "propagate": False},
         "waitress.queue": {"level": "ERROR"},

@@ -5,11 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, Max, OuterRef
 
 from accounts.digests.contents import Contents, arrange
+from accounts.groups.news import list_new_suggestions
 from accounts.inbox.changes import list_changes_between
-from accounts.models import Digest, Dismissal, SavedPaper, Subscription, User
+from accounts.models import (
+    Digest,
+    Dismissal,
+    Membership,
+    SavedPaper,
+    Subscription,
+    Suggestion,
+    User,
+)
 from accounts.recommending.tastes import NO_TASTE, Taste, load_taste
 from accounts.watching.grouping import find_muted, group_papers
 from accounts.watching.paper_index import PaperIndex
@@ -24,6 +33,7 @@ LOOK_BACK = timedelta(days=7)
 COMMIT_LAG = timedelta(minutes=10)
 # Readers share the shortest of these spans that they fit. One further behind gets their own.
 SPANS = (timedelta(days=11), timedelta(days=16), timedelta(days=32))
+MOST_SUGGESTIONS = 10
 
 
 @dataclass(frozen=True)
@@ -32,9 +42,19 @@ class Reader:
     subscription: Subscription
     watchlist: Watchlist
     has_taste: bool  # They have saved or dismissed a paper.
+    has_groups: bool = False
 
     def load_taste(self) -> Taste:
         return load_taste(self.user) if self.has_taste else NO_TASTE
+
+    def load_suggestions(self) -> list[Suggestion]:
+        """List what their groups have suggested since their last digest, newest first."""
+        if not self.has_groups:
+            return []
+        last = Digest.objects.gone().filter(user=self.user).aggregate(at=Max("created_at"))["at"]
+        return list(
+            list_new_suggestions(self.user, last or self.user.date_joined)[:MOST_SUGGESTIONS]
+        )
 
     @property
     def fingerprint(self) -> str:
@@ -68,7 +88,11 @@ def load_readers(subscriptions: Sequence[Subscription]) -> list[Reader]:
         Exists(m.objects.filter(user=OuterRef("pk"))) for m in (SavedPaper, Dismissal)
     )
     tasteful = set(User.objects.filter(saved | dismissed, pk__in=ids).values_list("pk", flat=True))
-    return [Reader(s.user, s, watchlists[s.pk], s.pk in tasteful) for s in subscriptions]
+    members = set(Membership.objects.filter(user__in=ids).values_list("user", flat=True))
+    return [
+        Reader(s.user, s, watchlists[s.pk], s.pk in tasteful, s.pk in members)
+        for s in subscriptions
+    ]
 
 
 def load_sent(readers: Sequence[Reader]) -> dict[int, set[int]]:
@@ -112,7 +136,8 @@ class UnsentPapers:
             if reader.has_taste
             else []
         )
-        return replace(arrange(groups, taste, self._pools, outside), changes=changes)
+        contents = arrange(groups, taste, self._pools, outside)
+        return replace(contents, changes=changes, suggestions=reader.load_suggestions())
 
     def _index_for(self, reader: Reader, after: datetime) -> PaperIndex:
         span = next((span for span in self._spans if self.until - span <= after), None)

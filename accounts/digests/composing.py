@@ -16,9 +16,10 @@ from accounts.digests.fitting import Section, fit_picks, fit_sections
 from accounts.digests.moves import MarketPart
 from accounts.digests.subscriptions import unsubscribe_path
 from accounts.mail.message import Mail
-from accounts.models import Frequency
+from accounts.models import Frequency, Suggestion
 from papers.arxiv.calendar import spell_day
 from papers.models import PaperChange
+from papers.typesetting import typeset_line
 
 # In bytes, for the whole message. Gmail clips at about 102,000, and relays add headers.
 MAX_SIZE = 98_000
@@ -41,8 +42,9 @@ def compose_digest(
 ) -> Mail:
     """Write a digest. `key` is its record's. `preview` is a line to put above an unsent one."""
     changes = [_describe_change(change) for change in contents.changes[:MOST_CHANGES]]
+    suggestions = [_describe_suggestion(each) for each in contents.suggestions]
     room = MAX_SIZE - FRAME_SIZE - market.size
-    room -= sum(CHANGE_SIZE + 2 * len("".join(change.values())) for change in changes)
+    room -= sum(CHANGE_SIZE + 2 * len("".join(item.values())) for item in changes + suggestions)
     while True:
         picks = fit_picks(contents.picks, entries, room)
         left = room - sum(piece.size for piece in picks)
@@ -51,6 +53,7 @@ def compose_digest(
             "subject": _write_subject(contents, entries),
             "changes": changes,
             "more_changes": len(contents.changes[MOST_CHANGES:]),
+            "suggestions": suggestions,
             "picks": _join(picks),
             **_describe_sections(contents, sections, key),
         }
@@ -117,6 +120,17 @@ def _describe_change(change: PaperChange) -> dict[str, str]:
         "added": change.added,
     }
     url = settings.SITE_URL + change.paper.get_absolute_url()
+    return {"url": url} | {name: wrap(one_line(text), TEXT_WIDTH) for name, text in prose.items()}
+
+
+def _describe_suggestion(suggestion: Suggestion) -> dict[str, str]:
+    source = f"{suggestion.group} · from {suggestion.suggested_by or 'a former member'}"
+    prose = {
+        "title": suggestion.paper.title_text or "Untitled",
+        "source": source,
+        "reason": typeset_line(suggestion.reason).text,
+    }
+    url = settings.SITE_URL + suggestion.get_absolute_url()
     return {"url": url} | {name: wrap(one_line(text), TEXT_WIDTH) for name, text in prose.items()}
 
 

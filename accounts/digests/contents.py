@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
+from accounts.models import Suggestion
 from accounts.recommending.ranking import rank_watched
 from accounts.recommending.suggestions import load_titles, say_why
 from accounts.recommending.tastes import Taste
@@ -18,6 +19,7 @@ class Contents:
     groups: list[Group]
     days: set[date]
     changes: Sequence[PaperChange] = ()
+    suggestions: Sequence[Suggestion] = ()  # They ride along, and never cause a digest.
 
     def __bool__(self) -> bool:
         return bool(self.picks or self.changes)

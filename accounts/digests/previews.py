@@ -1,5 +1,7 @@
 """Build a preview of a reader's digest, without sending or recording it."""
 
+from dataclasses import replace
+
 from django.db.models import Max
 from django.utils import timezone
 
@@ -37,6 +39,7 @@ def choose_preview(reader: Reader) -> tuple[Contents, str]:
         if waiting := news.find_unsent(reader, load_sent([reader])[reader.user.pk]):
             return waiting, "A preview of your next digest, as it stands."
     sample = arrange(_find_sample(reader), reader.load_taste(), RecentPools())
+    sample = replace(sample, suggestions=reader.load_suggestions())
     return sample, "Nothing is waiting to be sent, so this is a sample from recent papers."
 
 

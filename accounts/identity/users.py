@@ -52,4 +52,8 @@ def update_profile(user: User, **changes: object) -> User:
 def delete_account(user: User) -> None:
     """Close the user's positions and delete all that is theirs. Ledger rows stay, with no name."""
     close_account(user)
-    user.delete()
+    with transaction.atomic():
+        for member in user.memberships.order_by("group"):
+            member.end()
+        user.suggestions.update(reason="")  # The papers stay with their groups, with no name.
+        user.delete()

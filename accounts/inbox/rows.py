@@ -40,6 +40,7 @@ class Row(NamedTuple):
     is_read: bool
     is_saved: bool
     is_dismissed: bool
+    group_names: str | None  # Of the reader's groups that have it, or None if they are in no group.
 
 
 def render_rows(
@@ -69,6 +70,7 @@ def render_rows(
             is_read=paper.pk in reader.read,
             is_saved=paper.pk in reader.saved,
             is_dismissed=paper.pk in reader.dismissed,
+            group_names=reader.user.name_groups_with(paper.pk),
         )
 
     for section in sections:

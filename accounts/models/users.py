@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from collections import defaultdict
 from typing import Any, ClassVar
 
 from allauth.account.models import EmailAddress
@@ -13,6 +14,7 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 from django.utils.functional import cached_property
 
+from accounts.models.groups import ReadingGroup, Suggestion
 from accounts.timezones import validate_time_zone
 
 HANDLE_IS_TAKEN = "Another reader has that handle."
@@ -110,6 +112,26 @@ class User(AbstractBaseUser, PermissionsMixin):
     def watched_subjects(self) -> list[str]:
         """List the codes of the categories and archives that the reader watches."""
         return list(self.watches.filter(kind="category").values_list("value", flat=True))
+
+    @cached_property
+    def reading_groups(self) -> list[ReadingGroup]:
+        """List the groups that the reader is in, in the order of joining."""
+        return [member.group for member in self.memberships.select_related("group").order_by("pk")]
+
+    @cached_property
+    def group_names_by_paper(self) -> dict[int, list[str]]:
+        """Name the reader's groups that have each paper, by its id."""
+        names = defaultdict(list)
+        suggestions = Suggestion.objects.filter(group__in=self.reading_groups)
+        for paper_id, name in suggestions.values_list("paper", "group__name"):
+            names[paper_id].append(name)
+        return dict(names)
+
+    def name_groups_with(self, paper_id: int) -> str | None:
+        """Name the reader's groups that have a paper. Return None if they are in no group."""
+        return (
+            ", ".join(self.group_names_by_paper.get(paper_id, ())) if self.reading_groups else None
+        )
 
     @property
     def accepts_unbound_links(self) -> bool:

@@ -8,6 +8,7 @@ from django.db.models import F, Prefetch
 from django.utils import timezone
 
 from accounts.digests.subscriptions import export_digests
+from accounts.groups.export import export_groups
 from accounts.identity.users import PROFILE_FIELDS
 from accounts.inbox.export import export_inbox
 from accounts.models import ImportUpload, User
@@ -36,6 +37,7 @@ def export_account(user: User) -> dict[str, Any]:
         "market": export_market_data(user),
         "library": _library(user),
         "not_interested": export_dismissals(user),
+        "reading_groups": export_groups(user),
         "imports": _imports(user),
         "proposed_words": list(
             user.nominations.order_by("pk").values("reason", "created_at", word=F("proposal__name"))

@@ -2,6 +2,7 @@
 
 import markets.api
 from accounts.digests import api as digests
+from accounts.groups import api as groups
 from accounts.identity.api_auth import TokenAuth
 from accounts.inbox import api as inbox
 from accounts.library import api as library
@@ -30,5 +31,6 @@ api.add_router("", reading.router)
 api.add_router("", library.router)
 api.add_router("", inbox.router)
 api.add_router("", for_you.router)
+api.add_router("", groups.router)
 api.add_router("", digests.router)
 api.add_router("", profile.router)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.conf import settings
-from django.core.exceptions import RequestDataTooBig
+from django.core.exceptions import PermissionDenied, RequestDataTooBig
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.urls import reverse
 from ninja.errors import AuthenticationError, HttpError, ValidationError
@@ -29,6 +29,8 @@ def answer_failure(request: HttpRequest, error: Exception) -> HttpResponse:
             return refuse(ApiError(422, "invalid", detail))
         case Http404():
             return refuse(ApiError(404, "not_found", str(error) or "There is no such thing."))
+        case PermissionDenied():
+            return refuse(ApiError(403, "forbidden", str(error)))
         case RequestDataTooBig():
             limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
             detail = f"A request may hold {limit / 1e6:g} MB at most."

@@ -15,7 +15,7 @@ Json = dict[str, Any]
 SHARED_ERRORS = {
     400: "The request cannot be read.",
     401: "The token is missing, wrong or revoked.",
-    403: "The token is read-only.",
+    403: "The token is read-only, or only a group's owner may do that.",
     404: "There is no such thing, or it is not yours.",
     413: "The body is too large.",
     422: "A value is invalid, and `detail` names it.",

@@ -17,6 +17,7 @@ SECRETS = [
     re.compile(pattern)
     for pattern in (
         r"(/watchlist/feed/|/accounts/(?:unsubscribe|confirm-email|password/reset/key)/)[^\s/'\"]+",
+        r"(/groups/join/)\w+",
         r"(\bpr_)[\w-]{20,}",
         r"(://[^\s/:@]*:)[^\s/]+(?=@)",
         r"(DETAIL:  ).*",  # PostgreSQL quotes the row that it refused.

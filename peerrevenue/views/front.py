@@ -14,6 +14,6 @@ def front_page(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated:
         return listing(request)
     reader = ReaderInbox(request.user)
-    if not reader.watchlist.watches and not reader.saved:
+    if not (reader.watchlist.watches or reader.saved or request.user.reading_groups):
         return offer_fields(request, reader.watchlist)
     return today(request, reader)

@@ -18,7 +18,7 @@ PUBLIC_PAGES = {
     "account_reset_password_done", "account_reset_password_from_key",
     "account_reset_password_from_key_done",
     # The address itself is the secret.
-    "private-feed", "unsubscribe",
+    "private-feed", "unsubscribe", "group-invite",
 }  # fmt: skip
 
 # Only GET can be public in the API, and a POST that changes nothing.

@@ -11,6 +11,7 @@ RUNS = {
     "kills": runs.kill_everything_in_turn,
     "sqlite": runs.trade_during_a_back_fill,
     "history": runs.kill_while_filling_history,
+    "chat": runs.kill_during_a_chat_post,
     "orders": runs.measure_orders,
     "opening": openings.kill_during_an_opening,
 }

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from datetime import timedelta
 from threading import Event
 
+from papers.arxiv import calendar
+from tests.chat_server import SECRET, ChatServer
 from tests.faults.load import Load, count_failures
 from tests.services.deployment import Deployment
 from tests.services.servers import PostgreSQL, Redis, wait_until
@@ -91,6 +93,35 @@ def kill_while_filling_history(folder):
         if site.mail.envelopes:
             yield "The older listings were mailed."
         yield from _check_books(site, load)
+
+
+def kill_during_a_chat_post(folder):
+    """On SQLite, under `up`, which dies once the chat has a post and has not yet said so."""
+    with Deployment(folder) as site, ChatServer() as chat:
+        site.environment["WEBHOOK_HOSTS"] = chat.host
+        site.prepare(readers=1, earlier_days=0)
+        code = f"from tests.services.small_site import *; add_group({chat.url!r})"
+        site.run("shell", "-v0", "-c", code)
+        chat.may_answer.clear()
+        web = site.start_all_in_one()
+        wait_until(lambda: chat.texts, "the first post")
+
+        web.kill()
+        chat.may_answer.set()
+        web.start()
+
+        days = [calendar.spell_day(site.day)]
+        time.sleep(OUTAGE)  # Long enough for a sweep to repeat the post, if it would.
+        site.next_listing()
+        days.append(calendar.spell_day(site.day))
+        wait_until(lambda: days[1] in chat.texts[-1], "the next listing's post")
+        time.sleep(OUTAGE)
+        counts = [sum(day in text for text in chat.texts) for day in days]
+        print(f"Killed and restarted. Posts of that listing and of the next: {counts}.")
+        if counts != [1, 1]:
+            yield "A listing was not posted exactly once."
+        if SECRET in web.output:
+            yield "The webhook's address is in the log."
 
 
 def _traded_prices(site, load):

@@ -11,9 +11,12 @@ from django.core.management import call_command
 from django.db import connection
 from django.test import Client
 
+from accounts.groups import watches
+from accounts.groups.chat.webhooks import set_webhook
+from accounts.groups.membership import create_group
 from accounts.identity.tokens import issue_token
 from accounts.identity.users import trust_address
-from accounts.models import User
+from accounts.models import ReadingGroup, User
 from accounts.watching.changes import add_watch
 from accounts.watching.targets import find_target
 from markets.lifecycle.settlement import settle_due
@@ -27,12 +30,17 @@ from tests.markets.helpers import order
 def fill():
     make_listing(MONDAY, history=True, agent=3)
     settle_due()
-    make_paper(title="Schrödinger’s $\\mathbb{Z}$ 𝔽", abstract='A "zebra"\tand a\\backslash.')
+    paper = make_paper(
+        title="Schrödinger’s $\\mathbb{Z}$ 𝔽", abstract='A "zebra"\tand a\\backslash.'
+    )
     for user in [make_user(is_staff=True), make_user()]:
         order(user, "buy", "1.2345")
         watch = {"kind": "category", "value": "cs.DC"}
         api = Client(headers=bearer(user) | {"Host": "localhost"})
         assert api.post("/api/v1/watches", watch, "application/json").status_code == 201
+        group = api.post("/api/v1/groups", {"name": "Toy Lab"}, "application/json").json()
+        assert api.put(f"/api/v1/groups/{group['id']}/papers/{paper.arxiv_id}").status_code == 201
+    ReadingGroup.objects.update(meeting_weekday=1, meeting_time="15:30")
     make_listing(calendar.next_listing_day(MONDAY), agent=5)
     settle_due()
     SessionStore().create()
@@ -85,3 +93,9 @@ def add_readers(count):
         trust_address(user)
         add_watch(user, find_target("category", "cs.DC"))
     print(json.dumps([issue_token(user, "tests") for user in users]))  # noqa: T201
+
+
+def add_group(webhook):
+    group = create_group(User.objects.first(), "Toy Lab").group
+    watches.add_watch(group, "category", "cs.DC")
+    set_webhook(group, webhook)

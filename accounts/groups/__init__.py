@@ -1,0 +1,1 @@
+"""Read together: groups, their agendas and archives, and posts to their chat."""

@@ -1,0 +1,58 @@
+"""Provide the tags that show a reader's groups on other pages, and typeset what members write."""
+
+from datetime import timedelta
+
+from django import template
+from django.template import Context
+from django.utils import timezone
+from django.utils.safestring import SafeString, mark_safe
+
+from accounts.groups.news import list_new_suggestions
+from accounts.models import User
+from papers.models import Paper
+from papers.text.names import parse_authors
+from papers.typesetting import typeset, typeset_line
+
+register = template.Library()
+
+NEW_FOR = timedelta(days=7)
+MOST_ON_TODAY = 20
+AUTHORS_SHOWN = 4
+
+
+@register.filter
+def tex_line(text: str) -> SafeString:
+    return mark_safe(typeset_line(text).html)
+
+
+@register.filter
+def tex_paragraphs(text: str) -> SafeString:
+    return mark_safe(typeset(text).html)
+
+
+@register.filter
+def first_authors(paper: Paper) -> str:
+    names = [name.display for name in parse_authors(paper.authors)]
+    return ", ".join(names[:AUTHORS_SHOWN]) + (" et al." if names[AUTHORS_SHOWN:] else "")
+
+
+@register.filter
+def groups_with(user: User, paper: Paper) -> str | None:
+    return user.name_groups_with(paper.pk)
+
+
+@register.inclusion_tag("accounts/groups/_on_paper.html", takes_context=True)
+def paper_groups(context: Context, paper: Paper) -> dict[str, object]:
+    """Say which of the reader's groups have a paper, and offer to suggest it to the others."""
+    groups = context["request"].user.reading_groups
+    found = paper.suggestions.with_counts().filter(group__in=groups).prefetch_related("group")
+    having = {suggestion.group_id for suggestion in found}
+    others = [group for group in groups if group.pk not in having]
+    return {"paper": paper, "suggestions": found, "others": others}
+
+
+@register.inclusion_tag("accounts/groups/_on_today.html", takes_context=True)
+def new_in_groups(context: Context) -> dict[str, object]:
+    user = context["request"].user
+    new = list_new_suggestions(user, timezone.now() - NEW_FOR)
+    return {"suggestions": list(new[:MOST_ON_TODAY]) if user.reading_groups else []}
