@@ -60,13 +60,13 @@ def preview(request: HttpRequest, user: User) -> HttpResponse:
 
 @require_safe
 @private
-def digest_papers(request: HttpRequest, user: User, key: str) -> HttpResponse:
+def digest_papers(request: HttpRequest, user: User, name: str) -> HttpResponse:
     """List the papers that a digest had no room for, in its order."""
     query = read_query(RangeForm(request.GET))
-    if key == PREVIEW_KEY:
+    if name == PREVIEW_KEY:
         [reader] = load_readers([subscriptions.find_subscription(user)])
         paper_ids = choose_preview(reader)[0].paper_ids
-    elif digest := user.digests.filter(key=key).first():
+    elif digest := user.digests.filter(key=name).first():
         paper_ids = digest.paper_ids
     else:
         raise Http404("That digest is over a month old, or went to another account.")

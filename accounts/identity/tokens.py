@@ -11,6 +11,7 @@ from django.utils.crypto import salted_hmac
 
 from accounts.models import ApiToken, User
 from papers.lib.locks import lock
+from papers.lib.writes import optional_write
 
 MAX_TOKENS = 20
 
@@ -44,7 +45,8 @@ def find_token(text: str) -> ApiToken | None:
     if not token.user.is_active:
         return None
     if token.active_on < (today := timezone.localdate()):
-        ApiToken.objects.filter(pk=token.pk).update(active_on=today)
+        with optional_write():
+            ApiToken.objects.filter(pk=token.pk).update(active_on=today)
     return token
 
 

@@ -3,9 +3,11 @@
 from typing import Any
 
 from allauth.account import views as allauth
+from allauth.account.adapter import get_adapter
 from allauth.account.models import EmailConfirmationHMAC
 from django.conf import settings
 from django.db import IntegrityError
+from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -14,13 +16,14 @@ from accounts.identity.links import find_address_to_confirm
 
 
 class SignUpView(allauth.SignupView):  # type: ignore[misc]
-    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+    def form_valid(self, form: BaseForm) -> Any:
         try:
-            return super().post(request, *args, **kwargs)
+            return super().form_valid(form)
         except IntegrityError:  # Another request has just taken the address, and mails its link.
             if settings.SENDS_MAIL:
                 return redirect("account_email_verification_sent")
-            return super().post(request, *args, **kwargs)
+            form.add_error("email", get_adapter().validation_error("email_taken"))
+            return self.form_invalid(form)
 
 
 class ConfirmAddressView(allauth.ConfirmEmailView):  # type: ignore[misc]

@@ -25,7 +25,8 @@ def act(client, row, action, **extra):
     return client.post(f"{ADMIN}{row._meta.model_name}/", data, follow=True)
 
 
-def test_every_model_can_be_read_and_none_added_to_or_deleted(boss):
+def test_every_model_can_be_read_and_none_added_to_or_deleted(boss, user):
+    user.openings.create(term=Stock.objects.get().term)
     for model in apps.get_app_config("markets").get_models():
         url, row = f"{ADMIN}{model._meta.model_name}/", model.objects.first()
         for page in ("", "?q=agent", "?o=3", f"{row.pk}/change/"):

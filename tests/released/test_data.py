@@ -15,6 +15,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.test import Client
 
+from accounts.identity.links import make_confirmation_key
 from accounts.models import Digest, Frequency, User
 from markets.lifecycle.settlement import settle_due
 from markets.models import Order
@@ -192,9 +193,11 @@ def test_the_link_in_a_sent_digest_still_unsubscribes(ada, client):
     assert ada.subscription.frequency == Frequency.OFF
 
 
-def test_a_mailed_link_still_confirms_an_address(ada, client):
-    client.post(HANDED_OUT["confirm_address"])
-    assert EmailAddress.objects.get(email="ben@example.net").verified
+def test_a_change_of_address_stays_pending_and_needs_a_link_that_is_bound_to_it(ada, client):
+    pending = EmailAddress.objects.filter(email="ben@example.net", verified=False)
+    assert client.post(HANDED_OUT["confirm_address"]).status_code == 404  # It names only an id.
+    client.post(f"/accounts/confirm-email/{make_confirmation_key(pending.get())}/")
+    assert User.objects.get(handle="ben").email == "ben@example.net"
 
 
 def test_a_mailed_link_still_resets_a_password(ada, client):

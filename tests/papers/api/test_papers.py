@@ -116,7 +116,7 @@ def test_more_papers_take_no_more_queries(client, django_assert_num_queries):
 def test_a_search_is_ranked_and_takes_the_other_filters(client):
     best = make_paper(title="Red", authors="Cy Toy").arxiv_id
     b = make_paper(abstract="Red agents.", categories=("cs.OS",)).arxiv_id
-    c = make_paper(abstract="Red, among many other words.", listed_on=TUESDAY).arxiv_id
+    c = make_paper(abstract="Red foxes cross frozen rivers at night.", listed_on=TUESDAY).arxiv_id
     make_paper(abstract="Agents.")
     assert ids(client, q="red") == [best, b, c]
     assert ids(client, q="red", sort="date") == [c, b, best]

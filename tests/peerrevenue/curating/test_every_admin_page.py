@@ -64,9 +64,13 @@ def pages(db):
     return found
 
 
-def test_every_model_of_ours_is_registered():
+def test_every_model_of_ours_is_registered_unless_it_is_private_or_bookkeeping():
+    secrets = {"QueuedMail", "Webhook"}
+    bookkeeping = {"Inbox", "InboxSnapshot", "ImportUpload", "PaperChange"}
+    groups_own = {"Membership", "Suggestion", "Vote", "Comment", "GroupWatch"}
     ours = [model for app in OUR_APPS for model in apps.get_app_config(app).get_models()]
-    assert [model for model in ours if not admin.site.is_registered(model)] == []
+    left_out = {model.__name__ for model in ours if not admin.site.is_registered(model)}
+    assert left_out == secrets | bookkeeping | groups_own
 
 
 def test_a_superuser_can_open_every_page(client, pages):
