@@ -62,8 +62,8 @@ def set_vote(member: Membership, suggestion: Suggestion, *, wanted: bool) -> Non
 
 
 def set_presenting(member: Membership, suggestion: Suggestion, *, wanted: bool) -> None:
-    """Volunteer to present a paper, or step down."""
-    if suggestion.presenter_id in (None, member.user_id):
+    """Volunteer to present a paper, or step down. The owner may also clear another's offer."""
+    if suggestion.presenter_id in (None, member.user_id) or (member.is_owner and not wanted):
         suggestion.presenter = member.user if wanted else None
         suggestion.save(update_fields=["presenter"])
     elif wanted:

@@ -48,7 +48,8 @@ def paper_groups(context: Context, paper: Paper) -> dict[str, object]:
     found = paper.suggestions.with_counts().filter(group__in=groups).prefetch_related("group")
     having = {suggestion.group_id for suggestion in found}
     others = [group for group in groups if group.pk not in having]
-    return {"paper": paper, "suggestions": found, "others": others}
+    reason = context["request"].GET.get("reason", "")  # Typed before the paper was fetched.
+    return {"reason": reason, "paper": paper, "suggestions": found, "others": others}
 
 
 @register.inclusion_tag("accounts/groups/_on_today.html", takes_context=True)

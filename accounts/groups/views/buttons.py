@@ -10,6 +10,7 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from accounts.groups import agenda
 from accounts.groups.access import editing, find_suggestion
@@ -17,6 +18,7 @@ from accounts.groups.views.reading import render_paper
 from accounts.identity.pending_actions import go_back, survives_sign_in
 from accounts.library.finding import find_paper
 from accounts.models import Membership, Suggestion, User
+from accounts.models.groups import MAX_REASON_LENGTH
 from papers.arxiv.ids import find_ids
 from papers.views.queries import read_query
 
@@ -48,14 +50,17 @@ def button(press: Press) -> Callable[..., HttpResponseBase]:
 
 @button
 def suggest(request: HttpRequest, member: Membership, data: Data) -> HttpResponse | None:
-    ids = find_ids(data.get("paper", ""))
+    typed, reason = data.get("paper", ""), data.get("reason", "")
+    ids, draft = find_ids(typed), {"reason": reason[:MAX_REASON_LENGTH]}
     if len(ids) != 1:
-        raise ValidationError("Give one paper’s arXiv id or link, such as 1706.03762.")
+        messages.error(request, "Give one paper’s arXiv id or link, such as 1706.03762.")
+        draft["paper"] = typed[:MAX_REASON_LENGTH]
+        return redirect(reverse("group", args=[member.group_id], query=draft))
     paper = find_paper(ids[0])
     if paper is None:  # Its page fetches it.
         messages.info(request, "This site does not hold that paper yet. Suggest it once it does.")
-        return redirect("paper", ids[0])
-    if agenda.suggest(member, paper, data.get("reason", "")):
+        return redirect(reverse("paper", args=ids, query=draft))
+    if agenda.suggest(member, paper, reason):
         messages.success(request, f"Suggested to {member.group}.")
     elif member.group.suggestions.archive().filter(paper=paper).exists():
         messages.info(request, f"{member.group} has already discussed that paper.")

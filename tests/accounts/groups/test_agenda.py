@@ -65,6 +65,23 @@ def test_the_first_volunteer_presents_until_they_step_down(ann, bob):
     assert "ann presents" in text_of(bob.get(f"papers/{paper.arxiv_id}/"))
 
 
+def test_only_the_owner_clears_another_presenter(ann, bob, group):
+    ann.suggest(hers := make_paper())
+    bob.suggest(his := make_paper())
+    ann.post("present", paper=hers.arxiv_id)
+    bob.post("present", paper=his.arxiv_id)
+    bob.post("present", paper=hers.arxiv_id, undo="on")
+    press(ann.client, ann.get(f"papers/{his.arxiv_id}/"), "Clear the presenter")
+    assert [each.presenter for each in group.suggestions.agenda()] == [ann.user, None]
+
+
+def test_a_mistyped_id_keeps_its_reason(ann, group):
+    typed = {"group_id": group.pk, "paper": "2603.1", "reason": "Kept"}
+    page = ann.client.post("/groups/suggest/", typed, follow=True)
+    assert "Give one paper’s arXiv id" in text_of(page)
+    assert attributes(page, ".suggest .one-line input", "value") == ["2603.1", "Kept"]
+
+
 def test_a_comment_is_typeset_stays_text_and_is_added_once(ann, bob):
     ann.suggest(paper := make_paper(), "<i>$x^2$</i>")
     for _ in range(2):
@@ -159,7 +176,7 @@ def test_a_meeting_keeps_its_hour_when_the_clocks_change(ann, group, monkeypatch
     form = {"name": "Toy Lab", "time_zone": "Europe/Oslo", "meeting_weekday": 1}
     assert "Say at what time" in text_of(ann.post("settings", **form))
     page = ann.post("settings", **form, meeting_time="15:30")
-    assert "Meets Tuesday 31 March, 15:30 CEST." in text_of(page)
+    assert "Meets Tue 31 Mar, 15:30 CEST." in text_of(page)
 
 
 def test_the_groups_watches_bring_papers_ranked_by_what_it_has_suggested(ann, bob, monkeypatch):
