@@ -73,7 +73,7 @@ class Entries:
             self._papers.clear()
             self._pieces.clear()
         if missing := [pk for pk in paper_ids if pk not in self._papers]:
-            columns = ("arxiv_id", "withdrawn", "title_text", "comments_text", "abstract_text")
+            columns = ("arxiv_id", "withdrawn", "title_text", "comments_text", "abstracts")
             names = defaultdict(list)
             authorships = Authorship.objects.filter(paper__in=missing).order_by("position")
             for pk, name in authorships.values_list("paper", "name"):

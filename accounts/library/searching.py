@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from papers.arxiv.ids import find_ids
 from papers.models import Paper
@@ -34,18 +34,19 @@ def search_papers(
             return found
         raise ValidationError(f"Search for at most {MAX_WORDS} words, or put them in quotes.")
     folded = [(paper_id, _fold(note)) for paper_id, note in notes]
-    matches = [_match_term(term, papers, folded) for term in terms] or [set()]
+    rows = papers.values_list("pk", "arxiv_id", "title_text", "abstract_text")
+    texts = {pk: "\n".join(parts).lower() for pk, *parts in rows.iterator()}
+    matches = [_match_term(term, papers, texts, folded) for term in terms] or [set()]
     return found | set.intersection(*matches) | set(matching_ids(text, among=papers))
 
 
-def _match_term(term: str, papers: QuerySet[Paper], notes: list[tuple[int, str]]) -> set[int]:
+def _match_term(
+    term: str, papers: QuerySet[Paper], texts: dict[int, str], notes: list[tuple[int, str]]
+) -> set[int]:
     is_phrase, words = '"' in term, " ".join(term.replace('"', "").split())
     found = set(matching_ids(f"{term}*" if term.isalpha() else term, among=papers))
     if not is_phrase:
-        inside = Q(title_text__icontains=words) | Q(abstract_text__icontains=words)
-        found |= set(
-            papers.filter(inside | Q(arxiv_id__contains=words)).values_list("pk", flat=True)
-        )
+        found |= {pk for pk, text in texts.items() if words.lower() in text}
     spellings = _fold(words).split("\n")
     return found | {pk for pk, note in notes if any(s.strip() and s in note for s in spellings)}
 

@@ -32,7 +32,7 @@ def replace_feed(user: User) -> None:
 
 def load_entries(user: User) -> Iterator[Entry]:
     reasons = _choose_papers(user)
-    columns = ("arxiv_id", "listed_on", "arrived_at", "categories", "title_text", "abstract_text")
+    columns = ("arxiv_id", "listed_on", "arrived_at", "categories", "title_text", "abstracts")
     papers = Paper.objects.only(*columns, "comments_text").in_bulk(reasons)
     names = first_authors(list(reasons), MAX_AUTHORS + 1)
     template = get_template("accounts/watching/feed_entry.html")

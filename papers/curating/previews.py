@@ -19,7 +19,7 @@ MAX_PAPERS_READ = 2000
 EXCERPTS = 15
 CONTEXT = 70  # Characters on each side of a match.
 
-_TEXT = ("arxiv_id", "listed_on", "title_html", "abstract_html")
+_TEXT = ("arxiv_id", "listed_on", "title_html", "abstracts")
 
 
 class Rate(NamedTuple):

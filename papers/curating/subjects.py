@@ -80,7 +80,7 @@ def draft_term(phrase: str) -> Term | None:
     papers = Paper.objects.filter(pk__in=list(latest[:PAPERS_READ]))
     votes: Counter[str] = Counter()
     groups: Counter[str] = Counter()
-    for paper in papers.only("primary_category", "title_html", "abstract_html"):
+    for paper in papers.only("primary_category", "title_html", "abstracts"):
         for spelling in _find_spellings(paper.prose, tokens):
             # Titles and first words give a common noun capitals, while a name seldom lacks them.
             votes[spelling] += 1 if spelling.istitle() else 3

@@ -25,8 +25,7 @@ RENDERED_FIELDS = (
     "categories",
     "withdrawn",
     "title_html",
-    "abstract_html",
-    "abstract_text",
+    "abstracts",
 )
 AUTHORS_IN_CARD = 50  # The paper's own page has all of a large collaboration.
 CLAMPED_FROM = 420  # Characters. Less fits in about the space that clamping would leave.

@@ -8,6 +8,7 @@ from django.db import models
 from django.urls import reverse
 
 from papers.models.categories import Filing
+from papers.models.fields import CompressedTextsField, StoredInField
 from papers.text.matching import prose
 
 
@@ -81,9 +82,11 @@ class Paper(models.Model):
     title_text = models.TextField()
     comments_html = models.TextField(blank=True)
     comments_text = models.TextField(blank=True)
-    abstract_html = models.TextField()
-    abstract_text = models.TextField()
-    abstract = models.TextField()
+    # The three are so alike that, compressed together, they take less room than one would alone.
+    abstracts = CompressedTextsField(default=dict, editable=False)
+    abstract = StoredInField("abstracts")
+    abstract_html = StoredInField("abstracts")
+    abstract_text = StoredInField("abstracts")
     counted_prose = models.TextField(
         blank=True, help_text="The text that it was counted on, if that has since changed."
     )

@@ -20,7 +20,7 @@ SOURCE_FIELDS = (
     "doi",
     "authors",
     "title_text",
-    "abstract_text",
+    "abstracts",
     "comments_text",
 )
 

@@ -1,5 +1,6 @@
 """Keep the search index in step with the papers."""
 
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -57,6 +58,8 @@ def refresh_index(**kwargs: Any) -> None:
     """Rebuild an index that is unfinished, or was made by other rules or for another database."""
     has_tables = lexicon.TABLE in connection.introspection.table_names()
     if has_tables and CacheVersion.objects.read(VERSION_NAME) != _index_version():
+        if papers := Paper.objects.count():
+            sys.stderr.write(f"Indexing {papers:,} papers for search, which may take minutes.\n")
         rebuild_index()
 
 

@@ -41,7 +41,7 @@ def refresh_vectors(**kwargs: Any) -> None:
     has_table = Vector._meta.db_table in connection.introspection.table_names()
     if not has_table or CacheVersion.objects.read(VERSION_NAME) == str(VERSION):
         return
-    fields = ("listed_on", "categories", "title_text", "abstract_text")
+    fields = ("listed_on", "categories", "title_text", "abstracts")
     papers = locked(Paper.objects.only(*fields))
     last = 0
     while True:

@@ -90,7 +90,8 @@ def test_a_word_that_the_new_typesetter_uncovers_changes_no_count():
     graph = word("graph")
     paper = make_paper(abstract="Let $G be a graph with $n$ vertices.")
     Mention.objects.all().delete()
-    Paper.objects.filter(pk=paper.pk).update(abstract_html="<p>Let G…</p>", counted=True)
+    paper.abstract_html, paper.counted = "<p>Let G…</p>", True
+    paper.save()
     upgrade()
     tasks.retypeset_papers()
     mention = Mention.objects.get(paper=paper, term=graph)

@@ -120,7 +120,7 @@ def test_every_table_keeps_its_name_and_every_row_its_values(ada):
         meta = models[table]._meta
         if table in RENEWED_TABLES:
             continue
-        fields = {field.column: field for field in meta.concrete_fields}
+        fields = {field.column or field.name: field for field in meta.fields}
         kept = {name: fields[name] for name in columns if (table, name) not in CHANGED_COLUMNS}
         stored = {row.pk: row for row in models[table]._base_manager.all()}
         for values in rows:

@@ -3,7 +3,6 @@ import pytest
 from django.test import Client
 
 from accounts.watching.feeds import find_feed
-from papers.models import Paper
 from tests.accounts.watching.helpers import mute, watch
 from tests.factories import make_paper, make_user
 
@@ -33,7 +32,9 @@ def test_it_holds_the_readers_papers_and_needs_no_sign_in(user):
 
 
 def test_characters_that_xml_forbids_do_not_break_it(user):
-    Paper.objects.filter(pk=make_paper().pk).update(title_text="A\x0bB", abstract_text="\uffff")
+    paper = make_paper()
+    paper.title_text, paper.abstract_text = "A\x0bB", "\uffff"
+    paper.save()
     watch(user, "category", "cs.DC")
     feed = feedparser.parse(fetch(user).content)
     assert (feed.bozo, feed.entries[0].title) == (False, "AB")
