@@ -5,6 +5,7 @@ Each `page` below is a response, a string of HTML, or an element that `one` or `
 
 import csv
 import io
+from functools import lru_cache
 
 from bs4 import BeautifulSoup, NavigableString, Tag
 
@@ -20,7 +21,12 @@ BLOCKS = {
 def parse(page):
     if isinstance(page, Tag):
         return page
-    return BeautifulSoup(page if isinstance(page, str) else page.text, "html.parser")
+    return _parse_html(page if isinstance(page, str) else page.text)
+
+
+@lru_cache(maxsize=8)  # A test asks many things of one page.
+def _parse_html(html):
+    return BeautifulSoup(html, "html.parser")
 
 
 def select(page, selector):
