@@ -1,4 +1,4 @@
-"""The `peerrevenue` command, which is also `manage.py`."""
+"""Run the `peerrevenue` command, which is also `manage.py`."""
 
 import os
 import sys
@@ -41,7 +41,7 @@ def main() -> None:
 
 
 def list_commands() -> str:
-    """Our own, which Django would list among some forty others."""
+    """List our own commands, which Django's help would bury among some forty others."""
     lines = [
         f"  {name:20}{load_command_class(app, name).help.split('. ')[0].rstrip('.')}\n"
         for name, app in sorted(get_commands().items())
@@ -61,7 +61,7 @@ def set_up() -> None:
 
 
 def load_settings() -> None:
-    """By hand, since Django's commands and Celery's bury the reason why settings fail to load."""
+    """Import the settings directly, since Django and Celery hide why they fail to load."""
     import_module(os.environ.setdefault("DJANGO_SETTINGS_MODULE", "peerrevenue.settings"))
 
 

@@ -33,3 +33,17 @@ def test_the_headings_that_a_page_links_to_exist(page):
 def test_the_readme_leads_to_every_page():
     linked = re.findall(r"\((docs/\w+/[\w-]+\.md)", PAGES[0].read_text())
     assert {ROOT / path for path in linked} == set(PAGES[1:])
+
+
+def test_the_architecture_page_has_a_row_for_each_package_and_no_other():
+    text = (ROOT / "docs/developers/architecture.md").read_text()
+    usual = {"management", "migrations", "templatetags", "static", "data"}
+    named = set(re.findall(rf"`({'|'.join(APPS)})/(\w+)/`", text))
+    found = {(app, f.parent.name) for app in APPS for f in (ROOT / app).glob("*/__init__.py")}
+    assert {package for _, package in named ^ found} <= usual
+
+
+def test_every_module_starts_by_saying_what_it_does():
+    files = (file for app in APPS for file in (ROOT / app).rglob("*.py"))
+    ours = (file for file in files if "migrations" not in file.parts)
+    assert [file for file in ours if not file.read_text().startswith(('"""', 'r"""'))] == []

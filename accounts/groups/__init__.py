@@ -1,1 +1,1 @@
-"""Read together: groups, their agendas and archives, and posts to their chat."""
+"""Run reading groups: their members, agendas and archives, and posts to their chat."""

@@ -1,4 +1,4 @@
-"""Let members in. Pages and API routes reach a group only through here.
+"""Check a reader's membership. Pages and API routes reach a group only through here.
 
 A group that does not exist and one that is someone else's raise the same `Http404`.
 """

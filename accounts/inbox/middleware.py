@@ -1,4 +1,4 @@
-"""Mark a paper read when a signed-in reader opens its page, which itself knows no readers."""
+"""Mark a paper read when a signed-in reader opens its page."""
 
 from collections.abc import Callable
 from http import HTTPStatus

@@ -32,7 +32,7 @@ class Post(NamedTuple):
 
 
 def send_due_posts(should_stop: Callable[[], bool] = lambda: False) -> None:
-    """Call this outside any transaction."""
+    """Send the chat posts that are due. Call it outside any transaction."""
     has_watches = Exists(GroupWatch.objects.filter(group=OuterRef("pk")))
     everyone = Webhook.objects.select_related("group").annotate(has_watches=has_watches)
     day = find_latest_day()

@@ -1,3 +1,5 @@
+"""Serve an assistant over MCP, from the command line."""
+
 from importlib.util import find_spec
 from typing import Any
 
