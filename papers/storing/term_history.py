@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from papers.catalogue.taxonomy import Taxonomy, current_taxonomy
 from papers.catalogue.vocabulary import Vocabulary
-from papers.lib.locks import locked
+from papers.lib.locks import lock, locked
 from papers.models import CacheVersion, Listing, Mention, Paper, Term, TermCount
 from papers.storing.counting import freeze_counts
 from papers.text.folding import fold
@@ -116,15 +116,17 @@ def count_new_terms(progress: Callable[[int], None] = lambda papers: None) -> in
         last_id, scanned = batch[-1].pk, scanned + len(batch)
         progress(scanned)
 
-    started = timezone.now()
     term_ids = [term.pk for term in terms]
-    for day in Listing.objects.with_counts().values_list("day", flat=True):
+    frozen = dict(Listing.objects.with_counts().values_list("day", "counted_at"))
+    for day in frozen:
         with transaction.atomic():
             freeze_counts(locked(Listing.objects.all()).get(day=day), term_ids)
         progress(scanned)
     with transaction.atomic():
-        for listing in Listing.objects.with_counts().filter(counted_at__gte=started):
-            freeze_counts(listing, term_ids)
+        lock("terms")  # A listing that is being counted is seen here, or it sees these terms.
+        for listing in Listing.objects.with_counts():
+            if frozen.get(listing.day) != listing.counted_at:
+                freeze_counts(listing, term_ids)
         # A term that was edited meanwhile stays uncounted, for the next run.
         words = {term.as_word() for term in terms}
         stored = locked(Term.objects.filter(pk__in=term_ids))

@@ -1,5 +1,8 @@
+from concurrent.futures import ThreadPoolExecutor, wait
 from threading import Event
 
+import pytest
+from django.db import connection, transaction
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -73,3 +76,21 @@ def test_a_listing_settles_while_a_new_word_is_being_counted(db, monkeypatch):
     monkeypatch.setattr(tasks.settle, "delay", tasks.settle)
     tasks.count_words()
     assert Term.objects.get(slug="widget").counts.get(listing=MONDAY).mentions == 1
+
+
+@pytest.mark.slow
+def test_a_new_word_gets_a_count_for_a_listing_that_is_committed_as_it_finishes(transactional_db):
+    word = Term.objects.create(slug="widget", name="widget")
+
+    def count_the_word():
+        try:
+            return count_new_terms()
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(1) as pool, transaction.atomic():
+        make_listing(MONDAY, papers=2)
+        counting = pool.submit(count_the_word)
+        wait([counting], timeout=1)
+    assert counting.result() == 1
+    assert word.counts.get().papers == 2
