@@ -3,8 +3,8 @@
 import re
 import zlib
 from collections.abc import Iterator
-from functools import lru_cache
 
+from papers.lib.memo import remember_words
 from papers.search.tokens import tokenise
 
 # How a paper uses a phrase, as bits.
@@ -60,7 +60,7 @@ def hash_key(key: str) -> int:
     return zlib.crc32(key.encode())
 
 
-@lru_cache(maxsize=50_000)
+@remember_words
 def _key_of_word(word: str) -> str:
     """Return a word's search tokens, or "" if it cannot be part of a phrase."""
     is_word = 1 < len(word) <= MAX_WORD_LENGTH and any(map(str.isalpha, word))

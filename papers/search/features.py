@@ -5,13 +5,13 @@ A vector depends on no other paper, so it is made once. How rare each feature is
 
 from collections.abc import Sequence
 from enum import IntEnum
-from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
+from papers.lib.memo import remember_words
 from papers.search.tokens import STOP_WORDS, tokenise
 
 Integers = NDArray[np.int64]
@@ -113,7 +113,7 @@ def _hash_prose(prose: str) -> list[int]:
     return [each for chunk in chunks for each in _hash_chunk(chunk)]
 
 
-@lru_cache(maxsize=50_000)
+@remember_words
 def _hash_chunk(chunk: bytes) -> tuple[int, ...]:
     """Hash the words between two spaces. Punctuation alone gives a `BREAK`."""
     return tuple(map(_hash_word, tokenise(chunk.decode()))) or (BREAK,)

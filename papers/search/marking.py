@@ -4,12 +4,12 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from html import unescape
 from itertools import accumulate, chain, compress, count
 
 from django.utils.safestring import SafeString, mark_safe
 
+from papers.lib.memo import remember_words
 from papers.search.expressions import cited_name, main_terms, spellings
 from papers.search.lexicon import Word
 from papers.search.query import Query
@@ -111,7 +111,7 @@ class Marker:
         return Marked(pieces, words, hits)
 
 
-@lru_cache(maxsize=50_000)
+@remember_words
 def _read(atom: str) -> list[str]:
     return tokenise(unescape(_TAG.sub("", atom)) if atom[0] in "<&" else atom)
 

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 from itertools import chain
 
+from papers.lib.memo import remember_words
 from papers.text.folding import fold
 
 MAX_TOKEN_LENGTH = 40
@@ -66,7 +66,7 @@ def respell(text: str) -> str | None:
     return text.translate(_PLAIN_KEYBOARD) if _HARD_TO_TYPE.search(text) else None
 
 
-@lru_cache(maxsize=50_000)
+@remember_words
 def _tokenise_chunk(chunk: str) -> tuple[str, ...]:
     text = _POSSESSIVE.sub("", fold(chunk).translate(_SPELLINGS))
     return tuple(map(drop_plural, _TOKEN.findall(text)))
