@@ -172,7 +172,7 @@ CELERY_IMPORTS = [
 ]
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "threads"
-CELERY_WORKER_CONCURRENCY = 8  # More than there are slow tasks, so none holds up a settlement.
+CELERY_WORKER_CONCURRENCY = 12  # More than there are sweeps, so none holds up a settlement.
 CELERY_WORKER_REDIRECT_STDOUTS = False
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True  # Celery 6's default.
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
