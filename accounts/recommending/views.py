@@ -25,7 +25,9 @@ PAGE_SIZE = 15
 @require_safe
 @private
 def for_you(request: HttpRequest, user: User) -> HttpResponse:
-    """Lead from the address that For you was released at to Today, which took its place."""
+    """Lead from For you's address to what took its place: Today, or a tag's related work."""
+    if tag := request.GET.get("tag"):
+        return redirect(reverse("related", query={"tag": tag}))
     return redirect("front")
 
 

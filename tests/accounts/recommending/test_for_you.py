@@ -13,6 +13,10 @@ def test_the_released_page_leads_to_today(reader):
     assert reader.get("/for-you/?days=1&page=2").url == "/"
 
 
+def test_the_released_page_of_one_tag_leads_to_that_tags_related_work(reader):
+    assert reader.get("/for-you/?tag=my+bees&days=1").url == "/related/?tag=my+bees"
+
+
 def test_one_saved_paper_is_enough_and_is_given_as_the_reason(reader, user):
     saved = save(user, "bees", title="Honeybee <b>colonies</b>")
     bees, _ = paper_on("bees"), paper_on("knots")
