@@ -16,6 +16,8 @@ MAX_TOPICS = 5
 MAX_NAMED_SUBJECTS = 3
 
 _UP_TO_A_COMMA = re.compile(r'(?:["“„][^"“”]*["“”]?|\$[^$]*\$|[^,])+')
+_PLAIN_WORDS = re.compile(r"[A-Za-z]+(?:[ -][A-Za-z]+){0,2}")
+_INNER_CAPITAL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _OPERATOR = re.compile(r"\b(?:AND|OR|NOT)\b")
 
 
@@ -58,6 +60,15 @@ class Topic:
     @property
     def as_search(self) -> str:
         return f'"{self.text}"' if self.is_phrase else self.text
+
+    @property
+    def other_spelling(self) -> str:
+        """Return a phrase run together or, for "FlashAttention", apart. Empty if there is none."""
+        if not (self.is_phrase and _PLAIN_WORDS.fullmatch(self.text)):
+            return ""
+        joined = re.sub("[ -]", "", self.text)
+        other = joined if joined != self.text else _INNER_CAPITAL.sub(" ", joined)
+        return other.lower() if other != self.text else ""
 
     def papers_in(self, field: Field) -> PaperQuerySet:
         papers = select_matches(self.expression, field.subjects).visible().in_listings()

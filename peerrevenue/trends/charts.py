@@ -12,11 +12,13 @@ from markets.display.charts import Chart, Series, draw_chart
 from papers.search import MAX_LENGTH
 from papers.trends.counts import History, Point, Step, gather
 from papers.trends.summary import Summary, summarise
-from papers.trends.topics import Field, Topic, read_field, read_topics
+from papers.trends.topics import Field, Topic, read_field, read_topic, read_topics
 from papers.views.queries import DayField
 
 # Fewer listings than this make too few weeks for a line.
 WEEKLY_FROM = 30
+# Another spelling is offered if it has this share of a phrase's papers.
+NOTABLE_SPELLING = 0.05
 
 
 class TrendForm(forms.Form):
@@ -54,6 +56,12 @@ class Row(NamedTuple):
     cells: list[Cell]
 
 
+class Spelling(NamedTuple):
+    text: str
+    papers: int
+    query: str  # Of the same chart, with both spellings counted as one line.
+
+
 class Trend:
     """Up to five topics in one field. It has no lines if that field has no papers."""
 
@@ -79,8 +87,7 @@ class Trend:
     @property
     def query(self) -> str:
         """Return the query string that gives this same chart to anyone."""
-        asked = {"q": self.title, "category": self.field.code, "by": self.step.value}
-        return urlencode({name: value for name, value in asked.items() if value})
+        return self._write_query(self.title)
 
     @property
     def date_format(self) -> str:
@@ -103,6 +110,21 @@ class Trend:
             lines.append(Series(f"word-{number}", [point.percent for point in line.points]))
         days = [point.start for point in self.lines[0].points]
         return draw_chart(days, bands + lines, as_share=True)
+
+    def find_other_spelling(self, line: Line) -> Spelling | None:
+        """Find the "flashattention" that a line for "flash attention" leaves out, if it matters."""
+        if not (text := line.topic.other_spelling):
+            return None
+        papers = Point.total(self.history.count(read_topic(text), self.field)).mentions
+        if papers <= NOTABLE_SPELLING * Point.total(line.points).mentions:
+            return None
+        both = f'{line.topic.as_search} OR "{text}"'
+        topics = [both if topic == line.topic else topic.text for topic in self.topics]
+        return Spelling(text, papers, self._write_query(", ".join(topics)))
+
+    def _write_query(self, text: str) -> str:
+        asked = {"q": text, "category": self.field.code, "by": self.step.value}
+        return urlencode({name: value for name, value in asked.items() if value})
 
     def _list_cells(self, line: Line) -> list[Cell]:
         url = f"?{self.query}"

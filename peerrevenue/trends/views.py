@@ -44,7 +44,8 @@ def _describe(trend: Trend, day: date | None, request: HttpRequest) -> dict[str,
         ("survey", line.topic, trend.field.code),
         lambda: survey_topic(line.topic, trend.field),
     )
-    context: dict[str, object] = {"line": line, "survey": survey}
+    spellings = list(filter(None, map(trend.find_other_spelling, trend.lines)))
+    context: dict[str, object] = {"line": line, "survey": survey, "spellings": spellings}
     if line.topic.is_phrase and not getattr(request.user, "just_the_papers", False):
         offer = make_offer(request, line.topic.text, trend.history)
         context |= {"offer": offer, "max_reason": MAX_REASON_LENGTH}

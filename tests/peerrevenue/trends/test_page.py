@@ -55,6 +55,27 @@ def test_a_faulty_address_is_told_why(client, path, query, cause):
     assert cause in text_of(response)
 
 
+@pytest.mark.parametrize(
+    ("typed", "offer"),
+    [
+        ("flash attention", "Another spelling, “flashattention”, is in 5 papers. Count both"),
+        ("FlashAttention", "Another spelling, “flash attention”, is in 15 papers. Count both"),
+    ],
+)
+def test_words_that_papers_also_run_together_can_be_counted_both_ways(client, typed, offer):
+    publish(DAYS[10:15], {"abstract": "We use FlashAttention-2."})
+    page = client.get("/trends/", {"q": f"kv cache, {typed}", "by": "month"})
+    assert texts(page, ".other-spelling") == [offer]
+    both = client.get(f"/trends/{links(page, 'Count both')[0]}")
+    assert texts(both, ".figures tbody tr") == ["March 2026 5 of 35 (14.29%) 20 of 35 (57.14%)"]
+    assert not select(both, ".other-spelling")
+
+
+@pytest.mark.parametrize("typed", ["a n d", "an d", "o r", "no t", "AnD", "t-o"])
+def test_words_that_run_together_into_an_operator_are_no_fault(client, typed):
+    assert client.get("/trends/", {"q": typed}).status_code == 200
+
+
 def test_a_field_without_papers_says_so(client):
     assert "No papers in Economics yet" in text_of(client.get("/trends/?q=kv&category=econ"))
     assert client.get("/trends/chart.svg?q=kv&category=econ").status_code == 404
