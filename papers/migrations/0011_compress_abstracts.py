@@ -1,4 +1,4 @@
-"""Move an abstract's three columns into one. It is one transaction, so a kill loses nothing."""
+"""Move an abstract's typeset forms into one column, in one transaction: a kill loses nothing."""
 
 import sys
 
@@ -8,12 +8,11 @@ from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 from papers.models.fields import CompressedTextsField
 
-COLUMNS = ["abstract", "abstract_html", "abstract_text"]
+COLUMNS = ["abstract_html", "abstract_text"]
 BATCH = 5000
 # Emptying the old columns spares SQLite from copying them as it drops each.
 COMPRESS = """
-    UPDATE papers_paper SET abstracts = %s, abstract = '', abstract_html = '', abstract_text = ''
-    WHERE id = %s
+    UPDATE papers_paper SET abstracts = %s, abstract_html = '', abstract_text = '' WHERE id = %s
 """
 
 

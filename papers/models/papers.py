@@ -82,9 +82,9 @@ class Paper(models.Model):
     title_text = models.TextField()
     comments_html = models.TextField(blank=True)
     comments_text = models.TextField(blank=True)
-    # The three are so alike that, compressed together, they take less room than one would alone.
+    abstract = models.TextField()
+    # Its two typeset forms are so alike that, compressed together, they take less room than one.
     abstracts = CompressedTextsField(default=dict, editable=False)
-    abstract = StoredInField("abstracts")
     abstract_html = StoredInField("abstracts")
     abstract_text = StoredInField("abstracts")
     counted_prose = models.TextField(

@@ -122,7 +122,7 @@ def _choose_entries(papers: QuerySet[Paper]) -> dict[int, int]:
 
 def _load_entries(ids: Sequence[int]) -> Iterator[Entry]:
     authors = first_authors(ids, MAX_AUTHORS)
-    papers = Paper.objects.defer("authors", "counted_prose").in_bulk(ids)
+    papers = Paper.objects.defer("abstract", "authors", "counted_prose").in_bulk(ids)
     return (_make_entry(papers[pk], authors[pk]) for pk in ids if pk in papers)
 
 

@@ -58,7 +58,7 @@ def test_it_survives_a_kill_gives_the_space_back_and_loses_nothing(tmp_path):
     assert query(path, ABSTRACTS) == abstracts
 
     assert run_command(tmp_path, *forwards).returncode == 0
-    assert path.stat().st_size < size / 4
+    assert path.stat().st_size < size * 0.6
 
     assert run_command(tmp_path, *migrate("0010_view_paper_requests")).returncode == 0
     assert query(path, ABSTRACTS) == abstracts

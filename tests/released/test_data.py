@@ -19,7 +19,7 @@ from accounts.identity.links import make_confirmation_key
 from accounts.models import Digest, Frequency, User
 from markets.lifecycle.settlement import settle_due
 from markets.models import Order
-from papers.models import FetchState
+from papers.models import FetchState, Paper
 from papers.storing.counting import count_listing
 from tests.commands import run_command
 from tests.factories import PASSWORD, make_paper, make_user
@@ -131,6 +131,18 @@ def test_every_table_keeps_its_name_and_every_row_its_values(ada):
             compared += 1
         assert table in GROWING_TABLES or not stored, table
     assert compared == 2155
+
+
+def test_a_program_can_still_filter_load_and_update_an_abstract(ada):
+    before = Paper.objects.get(arxiv_id="2603.90001")
+    assert before in Paper.objects.filter(abstract__icontains=before.abstract[:12].upper())
+    assert Paper.objects.only("abstract").get(pk=before.pk).abstract == before.abstract
+    Paper.objects.filter(pk=before.pk).update(abstract="Rewritten.")
+    after = Paper.objects.get(abstract="Rewritten.")
+    assert (after.abstract_html, after.abstract_text) == (
+        before.abstract_html,
+        before.abstract_text,
+    )
 
 
 def test_the_books_agree(ada):

@@ -34,7 +34,9 @@ def test_a_range_leaves_out_older_listings(client, agent):
 def test_a_day_lists_the_papers_that_were_counted(client):
     make_listing(MONDAY, history=True, agent=3)
     settle_due()
-    counted = {paper.arxiv_id for paper in Paper.objects.all() if "agent" in paper.abstract}
+    counted = set(
+        Paper.objects.filter(abstract__contains="agent").values_list("arxiv_id", flat=True)
+    )
     replaced = make_paper(arxiv_id=min(counted), version=2, abstract="Nothing of the kind.")
     late = make_paper(abstract="A late agent.")
 
