@@ -121,6 +121,7 @@ def choose_pages(site: Site) -> list[Page]:
         Page("A paper", [f"/abs/{each}/" for each in ids]),
         Page("A paper, again", [f"/abs/{each}/" for each in ids]),
         Page("A search for a word", ask("/search/", "q", words)),
+        Page("A search for a word, again", ask("/search/", "q", words)),
         Page("A search in one's own words", ask("/search/", "q", memories)),
         Page("Related work", ask("/related/", "papers", ids[::-1])),
         Page("A trend", ask("/trends/", "q", words)),

@@ -73,7 +73,7 @@ MIDDLEWARE = [
     "peerrevenue.middleware.view_choice.remember_view",
     "peerrevenue.middleware.caching.cache_listing_pages",
     "peerrevenue.middleware.caching.set_cache_control",
-    "django.middleware.gzip.GZipMiddleware",
+    "peerrevenue.middleware.compression.QuickGZipMiddleware",
     "django.middleware.http.ConditionalGetMiddleware",
     "accounts.identity.middleware.replay_double_clicks",
     "django.contrib.sessions.middleware.SessionMiddleware",

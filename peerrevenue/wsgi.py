@@ -1,5 +1,7 @@
 """Provide the WSGI application, after checking the settings and the database."""
 
+import gc
+
 from django.core.wsgi import get_wsgi_application
 from django.db import connections
 from django.urls import get_resolver
@@ -14,3 +16,4 @@ with plain_errors():
 
 application = get_wsgi_application()
 get_resolver().check()  # Imports every view now, so that no process keeps its first reader waiting.
+gc.freeze()  # Or a request now and then pauses while the collector walks all the loaded code.

@@ -1,8 +1,10 @@
 """Provide the tags that show a reader's groups on other pages, and typeset what members write."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 
 from django import template
+from django.contrib.auth.models import AnonymousUser
 from django.template import Context
 from django.utils import timezone
 from django.utils.safestring import SafeString, mark_safe
@@ -39,6 +41,14 @@ def first_authors(paper: Paper) -> str:
 @register.filter
 def groups_with(user: User, paper: Paper) -> str | None:
     return user.name_groups_with(paper.pk)
+
+
+@register.filter
+def groups_with_each(user: User | AnonymousUser, papers: Iterable[Paper]) -> list[str | None]:
+    """List what each paper's card says of the reader's groups, for the key of a cached list."""
+    if not (isinstance(user, User) and user.reading_groups):
+        return []
+    return [user.name_groups_with(paper.pk) for paper in papers]
 
 
 @register.inclusion_tag("accounts/groups/_on_paper.html", takes_context=True)

@@ -19,6 +19,8 @@ from papers.models import Paper
 
 register = template.Library()
 
+SAVE_SLOT = mark_safe("<!-- Save -->")  # Text from arXiv is escaped, so it cannot spell this.
+
 
 class SaveForms:
     """Render the Save forms of one page, with one query.
@@ -53,6 +55,19 @@ def save_button(context: Context, paper: Paper) -> SafeString:
         request.save_forms = SaveForms(request)
     forms: SaveForms = request.save_forms
     return forms.render(paper)
+
+
+@register.simple_tag
+def save_slot() -> SafeString:
+    return SAVE_SLOT
+
+
+@register.simple_block_tag(takes_context=True)
+def fill_save_slots(context: Context, content: str, papers: Iterable[Paper]) -> SafeString:
+    """Put the reader's Save buttons into a list that was rendered with a slot for each paper."""
+    start, *rest = content.split(SAVE_SLOT)
+    cards = (save_button(context, paper) + html for paper, html in zip(papers, rest, strict=True))
+    return mark_safe("".join([start, *cards]))
 
 
 @register.inclusion_tag("accounts/library/_selection.html", takes_context=True)

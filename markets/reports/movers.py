@@ -3,19 +3,22 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from django.core.cache import cache
 from django.db.models import Case, Count, F, Q, When
 from django.db.models.functions import Abs
 
 from markets.models import Stock
 from markets.models.stocks import StockQuerySet
 from papers.catalogue.taxonomy import Subject
-from papers.models import Filing, Mention
+from papers.lib.responses import digest
+from papers.models import CacheVersion, Filing, Mention
 
 SHOWN = 5
 # One paper can move a rarer word by a fifth. That is noise, and would lead every list of movers.
 MIN_INDEX = 1
 # A word belongs to a category if this many of the category's latest papers use it.
 MIN_USES, LATEST_PAPERS = 5, 300
+USED_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,11 @@ def _open_stocks() -> StockQuerySet:
 def _find_used_terms(subjects: Sequence[Subject]) -> list[int]:
     """Return the ids of the words that these categories use. An archive has all its field's."""
     categories = [subject.code for subject in subjects if not subject.is_archive]
+    key = f"used-words:{CacheVersion.objects.recall(CacheVersion.CONTENT)}:{digest(categories)}"
+    return cache.get_or_set(key, lambda: _count_used_terms(categories), USED_SECONDS) or []
+
+
+def _count_used_terms(categories: list[str]) -> list[int]:
     latest = Filing.objects.filter(category__in=categories).order_by("-listed_on", "-paper_id")
     mentions = Mention.objects.filter(paper__in=latest.values("paper")[:LATEST_PAPERS])
     uses = mentions.values("term").annotate(papers=Count("paper")).filter(papers__gte=MIN_USES)

@@ -49,11 +49,13 @@ def load_authors(paper_ids: Collection[int], first: int | None = None) -> dict[i
     """Load each paper's authors, or only its `first` ones: a collaboration can have thousands."""
     found: dict[int, Authors] = defaultdict(Authors)
     authorships = Authorship.objects.filter(paper__in=paper_ids)
-    for paper_id, count in authorships.order_by().values_list("paper").annotate(Count("position")):
-        found[paper_id].count = count
-    if first is not None:
-        authorships = authorships.filter(position__lt=first)
+    leading = authorships if first is None else authorships.filter(position__lt=first)
     before, after = reverse("author", args=["SLUG"]).split("SLUG")  # Once: it is slow.
-    for paper_id, slug, name in authorships.values_list("paper", "author__slug", "name"):
+    for paper_id, slug, name in leading.values_list("paper", "author__slug", "name"):
         found[paper_id].links.append(AuthorLink(f"{before}{quote(slug)}{after}", name))
+        found[paper_id].count += 1
+    if cut_short := [pk for pk, authors in found.items() if authors.count == first]:
+        rows = authorships.filter(paper__in=cut_short).order_by().values_list("paper")
+        for paper_id, count in rows.annotate(Count("position")):
+            found[paper_id].count = count
     return found

@@ -47,6 +47,11 @@ class Day:
     def last(self) -> int:
         return self.skipped + len(self.papers)
 
+    @property
+    def revisions(self) -> list[tuple[str, int]]:
+        """List each paper's id and revision, which is all that its card takes from it."""
+        return [(paper.arxiv_id, paper.revision) for paper in self.papers]
+
 
 @dataclass(frozen=True)
 class Page:

@@ -31,11 +31,11 @@ class CacheVersionManager(models.Manager["CacheVersion"]):
 
     def recall(self, name: str) -> str:
         """Return a version as last read within `remembering_versions()`, or else read it now."""
-        return _remembered.get({}).get(name) or self.read(name)
+        return (_remembered.get({}) or self.read_all()).get(name, "")
 
     @transaction.atomic
     def renew(self, name: str) -> None:
-        _remembered.get({}).pop(name, None)
+        _remembered.get({}).clear()
         version = self.model(name=name, value=secrets.token_hex(6))
         self.bulk_create(
             [version], update_conflicts=True, unique_fields=["name"], update_fields=["value"]

@@ -26,8 +26,12 @@ def paper_cards(
     brief: bool = False,
     loader: CardLoader | None = None,
     selectable: bool = False,
+    save_later: bool = False,
 ) -> dict[str, object]:
-    """Show papers, best loaded with `for_cards()`. `notes` says, by paper id, why one is there."""
+    """Show papers, best loaded with `for_cards()`. `notes` says, by paper id, why one is there.
+
+    With `save_later` the list can be cached, and `{% fill_save_slots %}` adds the Save buttons.
+    """
     highlights = bool(context.get("show_market"))
     cards = build_cards(
         list(papers), within=within, notes=notes, highlights=highlights, brief=brief, loader=loader
@@ -36,6 +40,7 @@ def paper_cards(
         "cards": cards,
         "brief": brief,
         "selectable": selectable,
+        "save_later": save_later,
         "demo": settings.DEMO,
         "request": context.get("request"),
     }

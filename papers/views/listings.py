@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 
 from papers.arxiv import calendar
 from papers.catalogue.taxonomy import current_taxonomy
+from papers.catalogue.vocabulary import current_vocabulary
 from papers.display.cards import CardLoader
 from papers.display.paging import PAGE, ListingPager, Position
 from papers.display.view_choice import VIEWS, wants_titles
@@ -63,6 +64,7 @@ def listing(request: HttpRequest, code: str = "") -> HttpResponse:
         "page": page,
         "loader": CardLoader(paper for day in page.days for paper in day.papers),
         "taxonomy_version": taxonomy.version,
+        "cards_version": (canonical, titles_only, taxonomy.version, current_vocabulary().version),
         "content_version": CacheVersion.objects.recall(CacheVersion.CONTENT),
         "feed_url": _feed_url(code, query["cross"]),
         "awaits_papers": not page.days and not Paper.objects.exists(),

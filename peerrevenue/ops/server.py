@@ -1,6 +1,7 @@
 """Run a web server, a Celery worker and beat in one process."""
 
 import errno
+import gc
 import signal
 import socket
 from collections.abc import Iterator
@@ -53,6 +54,7 @@ def serve(listener: socket.socket) -> None:
         clear_untrusted_proxy_headers=False,  # The site reads them itself, by TRUSTED_PROXIES.
         ident=None,
     )
+    gc.freeze()  # As in `wsgi.py`.
     try:
         server.run()
     finally:

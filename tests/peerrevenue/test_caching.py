@@ -2,14 +2,19 @@ import gzip
 
 import pytest
 from django.core.cache import cache
+from django.test import Client
 
+from accounts.groups.membership import create_group
+from accounts.library.saving import save_paper
+from accounts.models import Suggestion
 from accounts.watching.changes import add_watch
 from accounts.watching.feeds import find_feed
 from accounts.watching.targets import find_target
 from markets.lifecycle.settlement import settle_due
+from peerrevenue.middleware.compression import LARGE
 from peerrevenue.ops.cache import BoundedMemoryCache
-from tests.factories import MONDAY, bearer, make_listing, make_paper
-from tests.pages import papers_on, text_of
+from tests.factories import MONDAY, bearer, make_listing, make_paper, make_user
+from tests.pages import attributes, papers_on, select, text_of, texts
 
 pytestmark = pytest.mark.django_db
 PUBLIC = ["/", "/papers/cs.DC/", "/market/", "/words/agent/", "/search/?q=toy", "/leaderboard/"]
@@ -62,6 +67,62 @@ def test_a_compressed_copy_goes_only_to_those_who_accept_one(client):
     make_paper()
     assert client.get("/", headers={"Accept-Encoding": "gzip"})["Content-Encoding"] == "gzip"
     assert "Content-Encoding" not in client.get("/")
+
+
+def test_a_large_page_is_compressed_whole_and_to_a_size_that_varies(client):
+    make_listing(MONDAY, papers=40)
+    path, accepts = "/papers/cs.DC/?uncached", {"Accept-Encoding": "gzip"}
+    plain = client.get(path)
+    packed = [client.get(path, headers=accepts) for _ in range(8)]
+    assert len(plain.content) > LARGE
+    assert {gzip.decompress(each.content) for each in packed} == {plain.content}
+    assert all(int(each["Content-Length"]) == len(each.content) for each in packed)
+    assert len({len(each.content) for each in packed}) > 1
+    assert "Accept-Encoding" in plain["Vary"]
+    assert client.get(path, headers={"If-None-Match": packed[0]["ETag"]}).status_code == 304
+
+
+def test_readers_share_a_listings_cards_but_not_its_save_buttons():
+    first, second = make_paper(), make_paper()
+    ann, bob = Client(enforce_csrf_checks=True), Client(enforce_csrf_checks=True)
+    save_paper(saver := make_user(), second)
+    ann.force_login(saver)
+    bob.force_login(make_user())
+    assert texts(ann.get("/papers/cs.DC/"), ".save button") == ["Save", "Saved"]
+    page = bob.get("/papers/cs.DC/")
+    assert texts(page, ".save button") == ["Save", "Save"]
+    assert attributes(page, ".save button", "value") == [first.arxiv_id, second.arxiv_id]
+    token = attributes(page, ".save [name=csrfmiddlewaretoken]", "value")[0]
+    fields = {"save": first.arxiv_id, "csrfmiddlewaretoken": token}
+    assert bob.post("/library/save/", fields).status_code == 302
+    assert not select(Client().get("/papers/cs.DC/"), "[name=csrfmiddlewaretoken]")
+
+
+def test_a_listings_cards_name_only_the_readers_own_groups(client):
+    paper, member = make_paper(), make_user()
+    group = create_group(member, "Toy Lab").group
+    for expected in ("Suggest", "In Toy Lab"):
+        client.force_login(member)
+        assert texts(client.get("/papers/cs.DC/"), ".in-group") == [expected]
+        client.force_login(make_user())
+        assert texts(client.get("/papers/cs.DC/"), ".in-group") == []
+        Suggestion.objects.get_or_create(group=group, paper=paper)
+
+
+def test_a_repeated_search_shows_its_own_marks_and_the_papers_latest_title(client):
+    paper = make_paper(title="Quick Brown Foxes")
+    for word in ("Quick", "Brown"):
+        assert texts(client.get("/search/", {"q": word}), ".paper-title mark") == [word]
+    make_paper(arxiv_id=paper.arxiv_id, title="Quick Brown Dogs", version=2)
+    assert texts(client.get("/search/?q=Brown"), ".paper-title") == ["Quick Brown Dogs"]
+
+
+def test_similar_papers_take_in_a_new_paper(client):
+    about = {"title": "Sparse Tensor Compilers", "abstract": "We fuse sparse tensor kernels."}
+    paper = make_paper(**about)
+    assert papers_on(client.get(paper.get_absolute_url())) == []
+    twin = make_paper(**about)
+    assert papers_on(client.get(paper.get_absolute_url())) == [twin.arxiv_id]
 
 
 def test_ignored_parameters_and_encodings_add_nothing_to_the_cache(client):
