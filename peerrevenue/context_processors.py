@@ -8,7 +8,7 @@ from django.core.cache import cache
 from django.http import HttpRequest
 
 from papers.fetching.state import Activity, current_activity
-from peerrevenue.demo.listings import due_days, next_day
+from peerrevenue.demo.listings import due_days, is_furnished, next_day
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ def site(request: HttpRequest) -> dict[str, object]:
         "activity": _recent_activity,  # Called only by a template that shows it.
         "demo": settings.DEMO,
         "demo_days_due": due_days,
+        "demo_is_furnished": is_furnished,
         "demo_next_day": next_day,
         "sends_mail": settings.SENDS_MAIL,
         "signup_is_open": settings.SIGNUP != "closed",

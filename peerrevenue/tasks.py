@@ -70,3 +70,7 @@ def _invent_listings() -> None:
         listings.publish(day)
         if done % 10 == 0 or done == len(days):
             progress.info("Invented %d of %d listings", done, len(days))
+    if not listings.is_furnished():
+        find_rising_words()
+        listings.furnish()
+        progress.info("The demo is ready")

@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path
-from django.views.generic import RedirectView
+from django.views.generic import RedirectView, TemplateView
 
 from peerrevenue.api import api
 from peerrevenue.views import activity, demo, errors, front
@@ -12,6 +12,7 @@ to_cache_versions = RedirectView.as_view(pattern_name="admin:papers_cacheversion
 
 urlpatterns = [
     path("", front.front_page, name="front"),
+    path("how-it-works/", TemplateView.as_view(template_name="site/guide.html"), name="guide"),
     path("status/banner/", activity.banner, name="banner"),
     path("demo/publish/", demo.publish_next, name="demo-publish"),
     path("", include("peerrevenue.trends.urls")),

@@ -1,5 +1,6 @@
-"""Invent a day's papers for the demo. The same day and number always give the same papers."""
+"""Invent a day's papers for the demo. The same arguments always give the same papers."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from random import Random
@@ -12,6 +13,7 @@ from peerrevenue.demo.topics import Topic, load_topics
 TYPICAL_SIZES = (122, 142, 132, 128, 124, 120, 120)
 SIZE_SPREAD = 8
 CROSS_LIST_CHANCE = 0.25
+TITLE_TRIES = 50  # After years of listings, a topic may have no new title left.
 COMMENTS = "Invented for the demo. «8..42» pages, «2..12» figures"
 
 
@@ -24,18 +26,20 @@ class InventedPaper:
     comments: str
 
 
-def invent_listing(day: date, number: int) -> list[InventedPaper]:
-    """Return the papers of the demo's listing `number`, counted from 0, which falls on `day`."""
+def invent_listing(day: date, number: int, used_titles: Iterable[str] = ()) -> list[InventedPaper]:
+    """Return the papers of listing `number`, counted from 0, each with a title of its own."""
     random = Random(f"listing {number}")
     size = TYPICAL_SIZES[day.weekday()] + random.randint(-SIZE_SPREAD, SIZE_SPREAD)
     dealer = Dealer(random)
-    papers: dict[str, InventedPaper] = {}
+    used, papers = set(used_titles), []
     for topic in _pick_topics(size, number, random):
-        paper = _invent_paper(topic, number, dealer)
-        while paper.title in papers:
+        for _ in range(TITLE_TRIES):
             paper = _invent_paper(topic, number, dealer)
-        papers[paper.title] = paper
-    return list(papers.values())
+            if paper.title not in used:
+                break
+        used.add(paper.title)
+        papers.append(paper)
+    return papers
 
 
 def _pick_topics(size: int, number: int, random: Random) -> list[Topic]:
@@ -54,7 +58,7 @@ def _pick_topics(size: int, number: int, random: Random) -> list[Topic]:
 
 def _invent_paper(topic: Topic, number: int, dealer: Dealer) -> InventedPaper:
     random = dealer.random
-    writer = Writer({**topic.slots, "tool": [topic.pick_tool(number, random)]}, dealer)
+    writer = Writer(topic.choose_slots(number, random), dealer)
     primary, *others = topic.categories
     return InventedPaper(
         title=capitalise(writer.write("@title"), every_word=topic.title_case),

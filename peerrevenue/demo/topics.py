@@ -12,8 +12,8 @@ from peerrevenue.demo.grammar import Slots
 
 BANKS = ("learning", "systems", "mathematics", "astronomy", "physics", "quantitative")
 
-CRAZE_WIDTH = 3.0  # Listings from a craze's peak to where it has fallen to about a third.
-CRAZE_HEIGHT = 0.45  # At its peak, the share of its bank's papers that take it up.
+CRAZE_WIDTH = 18  # Listings from a craze's peak to where it has fallen to about a third.
+CRAZE_HEIGHT = 0.2  # At its peak, the share of its bank's papers that take it up.
 CRAZE_FLOOR = 0.004
 
 
@@ -37,9 +37,10 @@ class Trend:
 
 @dataclass(frozen=True)
 class Craze:
-    """A phrase outside the shipped vocabulary that is everywhere for a week, now and then."""
+    """A method that comes into fashion and goes out again. It is not a shipped word."""
 
     phrase: str
+    text: str  # The sentence that explains it.
     peak: int
     period: int
 
@@ -59,16 +60,16 @@ class Topic:
     tools: dict[str, Trend]
     crazes: tuple[Craze, ...]
 
-    def pick_tool(self, number: int, random: Random) -> str:
-        """Choose the technique that a paper mentions in passing.
-
-        Crazes take this place in ordinary sentences, so no other phrase surges with them.
-        """
+    def choose_slots(self, number: int, random: Random) -> Slots:
+        """Return one paper's phrases: a tool to mention in passing, and perhaps a craze."""
+        levels = [trend.level(number) for trend in self.tools.values()]
+        slots = {**self.slots, "tool": random.choices(list(self.tools), levels)}
         for craze in self.crazes:
             if random.random() < craze.chance(number):
-                return craze.phrase
-        levels = [trend.level(number) for trend in self.tools.values()]
-        return random.choices(list(self.tools), levels)[0]
+                # Trends takes a phrase for a subject only if titles have it too.
+                titles = [title for title in slots["title"] if "@method" in title]
+                return slots | {"method": {craze.phrase: craze.text}, "title": titles}
+        return slots
 
 
 @cache
@@ -79,7 +80,7 @@ def load_topics() -> tuple[Topic, ...]:
 def _read_bank(name: str) -> Iterator[Topic]:
     bank = tomllib.loads((files("peerrevenue.demo") / f"phrases/{name}.toml").read_text("utf-8"))
     tools = {tool: Trend.invent(tool, swing=0.8) for tool in bank["tools"]["usual"]}
-    crazes = tuple(Craze(**craze) for craze in bank["tools"]["crazes"])
+    crazes = tuple(Craze(**craze) for craze in bank["crazes"])
     for topic in bank["topics"]:
         gentle = Trend.invent(" ".join(topic["categories"]), swing=0.25)
         yield Topic(

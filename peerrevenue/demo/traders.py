@@ -1,22 +1,20 @@
-"""Create the demo's invented traders and the visitor's account, and make the traders trade."""
+"""Create the demo's invented traders, and make them trade."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import date
 from random import Random
 
-from django.utils.crypto import salted_hmac
-
 from accounts.identity.users import trust_address
 from accounts.models import User
-from accounts.watching.changes import add_watch
-from accounts.watching.targets import find_target
+from markets.lifecycle.subjects import open_subject
 from markets.models import Side, Stock
+from markets.pricing.errors import MarketError
 from markets.reports.portfolio import value_portfolio
 from markets.status.prices import live_stocks
 from markets.trading.orders import place_order
 
-VISITOR = "demo-visitor"
-VISITOR_WATCHES = [("category", "cs.DC"), ("category", "math.AG"), ("word", "qubit")]
+RISING_PHRASE = "model merging"
 POSITIONS = 5
 STAKE = 1200
 COMMON = 15  # The index above which a word is worth a trader's notice.
@@ -35,7 +33,7 @@ def let_traders_trade(day: date, turn: int) -> None:
     """Let the trader whose turn it is close their worst position and open the best."""
     handle = list(STRATEGIES)[turn % len(STRATEGIES)]
     side, score = STRATEGIES[handle]
-    user, _ = _find_or_invent(handle)
+    user, _ = find_or_invent(handle)
     held = value_portfolio(user).positions
     if len(held) >= POSITIONS:
         worst = min(held, key=lambda line: line.profit)
@@ -51,20 +49,16 @@ def let_traders_trade(day: date, turn: int) -> None:
         place_order(user, stock.term, side, credits=str(stake), key=f"{day} open {stock.term.slug}")
 
 
-def prepare_visitor() -> tuple[str, str]:
-    """Make sure of the account that the demo prints. Return its address and password."""
-    user, is_new = _find_or_invent(VISITOR)
-    password = salted_hmac("demo password", VISITOR, algorithm="sha256").hexdigest()[:12]
-    if not user.check_password(password):
-        user.set_password(password)
-    user.is_staff = user.is_superuser = True
-    user.save()
-    for kind, value in VISITOR_WATCHES if is_new else ():
-        add_watch(user, find_target(kind, value))
-    return user.email, password
+def let_a_trader_open_a_phrase() -> None:
+    """Open a rising phrase and buy it, as any reader can from its trend."""
+    user, _ = find_or_invent("demo-momentum")
+    with suppress(MarketError):  # The visitor may have rejected or retired it already.
+        term, _ = open_subject(user, RISING_PHRASE)
+        place_order(user, term, Side.BUY, credits=str(STAKE), key=f"open {term.slug}")
 
 
-def _find_or_invent(handle: str) -> tuple[User, bool]:
+def find_or_invent(handle: str) -> tuple[User, bool]:
+    """Return an invented account, and whether it is new."""
     email = f"{handle.removeprefix('demo-')}@demo.example"
     if user := User.objects.filter(email=email).first():
         return user, False

@@ -11,6 +11,7 @@ PUBLIC_PAGES = {
     # Trends
     "trends", "trend-svg", "trend-png", "trend-csv",
     # The site
+    "guide",
     "status", "banner", "robots", "sitemap", "sitemap-pages", "sitemap-papers", "favicon.ico",
     # The way in
     "accounts/", "account_login", "account_logout", "logout", "account_signup", "account_inactive",

@@ -7,7 +7,7 @@ from markets.models import Order, Stock
 from papers.models import Listing, Paper
 from peerrevenue import tasks
 from peerrevenue.demo import listings
-from peerrevenue.demo.traders import prepare_visitor
+from peerrevenue.demo.visitor import prepare_visitor
 from tests.commands import run_command
 from tests.pages import papers_on, text_of
 
@@ -28,7 +28,7 @@ def days():
 
 def test_the_demo_has_a_past_and_traders_and_goes_on_as_days_pass(demo, client, time_machine):
     assert days() == [3, 4, 5, 6]
-    assert Order.objects.filter(status="filled").count() == 10
+    assert Order.objects.filter(status="filled").count() == 13
     assert "Every paper, author and trader here is invented" in text_of(client.get("/"))
 
     papers = Paper.objects.count()

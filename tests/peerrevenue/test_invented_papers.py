@@ -51,6 +51,13 @@ def test_every_listing_is_full_and_varied(number):
     assert any(len(paper.categories) > 1 for paper in papers)
 
 
+def test_a_listing_avoids_the_titles_that_were_used_before():
+    titles = [paper.title for paper in listing(0)]
+    for _ in range(5):  # The same number again is the worst case.
+        titles += [paper.title for paper in invent_listing(MONDAY, 0, titles)]
+    assert len(set(titles)) == len(titles) == 6 * len(listing(0))
+
+
 def test_papers_are_finished_prose_and_marked_as_invented():
     for paper in papers_of(range(10)):
         words = FORMULA.sub("x", f"{paper.title}. {paper.abstract}")
@@ -99,8 +106,8 @@ def test_crazes_are_not_shipped_words():
 
 def test_a_craze_surges_at_the_end_of_the_first_sixty_listings():
     matcher = Matcher([Word("craze", ("model merging",))])
-    assert rates(range(10), matcher)["craze"] < 5
-    assert rates(range(57, 60), matcher)["craze"] > 50
+    assert rates(range(10), matcher)["craze"] < 10
+    assert rates(range(57, 60), matcher)["craze"] > 30
 
 
 def test_a_paper_keeps_its_choices_and_their_paired_sentences():

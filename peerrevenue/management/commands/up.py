@@ -15,7 +15,7 @@ from django.core.management import BaseCommand
 from accounts.models import User
 from peerrevenue import environment
 from peerrevenue.demo import listings
-from peerrevenue.demo.traders import prepare_visitor
+from peerrevenue.demo.visitor import prepare_visitor
 from peerrevenue.ops import server
 
 
