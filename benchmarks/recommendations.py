@@ -4,7 +4,7 @@
 
 An author's earlier papers stand for a library, and the listing that holds their latest is ranked.
 No method sees a name. It takes any file that `import_papers` takes, needs no database, and needs
-the `benchmarks` dependency group. docs/readers/recommendations.md has the results.
+the `benchmarks` dependency group. docs/developers/ranking.md has the results.
 """
 
 import argparse
