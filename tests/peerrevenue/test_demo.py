@@ -7,9 +7,10 @@ from markets.models import Order, Stock
 from papers.models import Listing, Paper
 from peerrevenue import tasks
 from peerrevenue.demo import listings
-from peerrevenue.demo.visitor import prepare_visitor
+from peerrevenue.demo.generator import invent_listing
+from peerrevenue.demo.visitor import find_visitor, prepare_visitor
 from tests.commands import run_command
-from tests.pages import papers_on, text_of
+from tests.pages import papers_on, select, text_of, texts
 
 
 @pytest.fixture
@@ -54,6 +55,49 @@ def test_the_printed_login_can_publish_the_next_listing(demo, client, user):
     after = Stock.objects.get(term__slug="agent")
     assert after.day == date(2026, 3, 9)
     assert after.price != before.price
+
+
+def test_the_visitor_has_changed_papers_and_an_agenda_and_gets_them_once(demo, client):
+    visitor = find_visitor()
+    client.force_login(visitor)
+    today = text_of(client.get("/"))
+    assert "Version 2, with a changed abstract" in today
+    assert "Published: Journal of Invented Results" in today
+    assert visitor.memberships.get().group.suggestions.agenda()
+
+    visitor.saved_papers.all().delete()
+    visitor.memberships.get().end()
+    tasks.fetch()
+    assert not visitor.saved_papers.exists()
+    assert not visitor.memberships.exists()
+
+
+@pytest.mark.slow
+def test_the_banner_leads_to_all_that_it_promises(db, settings, client, monkeypatch):
+    settings.DEMO = True
+    # Ten listings, from both ends of the sixty, are enough for methods to rise and fade.
+    monkeypatch.setattr(listings, "FIRST_LISTINGS", 10)
+    monkeypatch.setattr(listings, "HISTORY", 8)
+    monkeypatch.setattr(listings, "PHRASE_OPENS", 9)
+    monkeypatch.setattr(
+        listings,
+        "invent_listing",
+        lambda day, number, used: invent_listing(day, number if number < 5 else 50 + number, used),
+    )
+    tasks.fetch()
+    client.force_login(find_visitor())
+    tour = select(client.get("/"), ".tour a")
+    pages = {text_of(link): client.get(link["href"], follow=True) for link in tour}
+
+    assert "Top picks" in text_of(pages["Today"])
+    assert "close match" in text_of(pages["a search"]).lower()
+    assert {"model merging", "hypernetworks"} <= set(texts(pages["what is rising"], "main a"))
+    assert "optical switching" in text_of(pages["a phrase to buy"])
+    assert "diffusion" in texts(pages["a portfolio"], "main a")
+    assert "Follow the risers" in text_of(pages["the leaders"])
+    assert "The invented systems lab" in text_of(pages["a group"])
+    assert Stock.objects.filter(term__name="model merging").exists()
+    assert Paper.objects.values("title").distinct().count() == Paper.objects.count()
 
 
 def test_the_newest_papers_can_be_read_while_the_past_is_invented(
