@@ -1,6 +1,8 @@
 """Invent the demo's journal club, with an agenda, votes, comments and a paper that it discussed."""
 
-from datetime import date, time
+from datetime import date, time, timedelta
+
+from django.utils import timezone
 
 from accounts.groups import agenda
 from accounts.groups.membership import create_group, join_group
@@ -15,11 +17,12 @@ OWNER = "demo-postdoc"
 MEMBERS = ("demo-momentum", "demo-contrarian", "demo-bear")
 # Words of a title in cs.DC, why it is suggested, and how many vote for it. The last was discussed.
 SUGGESTIONS = (
-    ("optical switching", "This keeps coming up. Should we be using it?", 3),
+    ("agent", "This is the problem that we had last month.", 3),
     ("consensus", "A short paper, and the proof looks readable.", 2),
     ("federated", "Close to what we tried last spring.", 1),
     ("storage", "The baseline that reviewers keep asking for.", 4),
 )
+AGE = timedelta(days=10)  # Of the club, and of all but the first suggestion, which Today shows.
 COMMENT = r"Does the gain survive when $n \gg 10^3$? They stop just short of it."
 
 
@@ -37,9 +40,12 @@ def start_club(today: date) -> None:
     join_group(find_visitor(), group.invite_code)
     joined = [join_group(find_or_invent(handle)[0], group.invite_code) for handle in MEMBERS]
     members = [owner, *filter(None, joined)]
+    group.members.update(joined_at=timezone.now() - AGE)
     for member, (words, reason, votes) in zip(members, SUGGESTIONS, strict=True):
-        for paper in find_papers("cs.DC", words, before=today)[:1]:
+        age = timedelta() if member == owner else AGE
+        for paper in find_papers("cs.DC", words, before=today - age)[:1]:
             agenda.suggest(member, paper, reason)
+            group.suggestions.filter(paper=paper).update(created_at=timezone.now() - age)
             suggestion = group.suggestions.get(paper=paper)
             for voter in members[:votes]:
                 agenda.set_vote(voter, suggestion, wanted=True)

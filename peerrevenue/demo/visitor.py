@@ -19,7 +19,7 @@ from peerrevenue.demo.traders import find_or_invent
 
 HANDLE = "demo-visitor"
 CATEGORIES = ("cs.DC", "cs.LG", "math.AG")
-ORDERS = (("agent", Side.BUY, 2000), ("robot", Side.BUY, 1000), ("diffusion", Side.SHORT, 500))
+ORDERS = (("agent", Side.BUY, 1500), ("federated", Side.BUY, 1000), ("diffusion", Side.SHORT, 500))
 # Each tag, and the category and words of the papers that are saved under it.
 LIBRARY = (
     ("agents", "cs.DC", "agent"),
@@ -27,7 +27,7 @@ LIBRARY = (
     ("moduli", "math.AG", "moduli"),
 )
 PAPERS_A_TAG = 3
-NEW_SENTENCE = "This version corrects an error in the evaluation, which had overstated the gain."
+NEW_SENTENCE = "This version corrects an error that had overstated the gain."
 JOURNAL = "Journal of Invented Results 12, 345"
 
 
@@ -76,8 +76,8 @@ def find_papers(category: str, words: str, *, before: date) -> list[Paper]:
 
 
 def _revise(paper: Paper) -> Record:
-    """Return a second version, whose abstract has another last sentence."""
-    abstract = f"{paper.abstract.rpartition('. ')[0]}. {NEW_SENTENCE}"
+    """Return a second version, whose abstract has a new last sentence."""
+    abstract = f"{paper.abstract} {NEW_SENTENCE}"
     return replace(_as_record(paper), version=2, abstract=abstract, revised_at=timezone.now())
 
 
