@@ -57,6 +57,7 @@ def test_the_printed_login_can_publish_the_next_listing(demo, client, user):
     assert after.price != before.price
 
 
+@pytest.mark.slow
 def test_the_visitor_has_changed_papers_and_an_agenda_and_gets_them_once(demo, client):
     visitor = find_visitor()
     client.force_login(visitor)
@@ -91,13 +92,15 @@ def test_the_banner_leads_to_all_that_it_promises(db, settings, client, monkeypa
 
     assert "Top picks" in text_of(pages["Today"])
     assert "close match" in text_of(pages["a search"]).lower()
-    assert {"model merging", "hypernetworks"} <= set(texts(pages["what is rising"], "main a"))
+    assert "model merging" in texts(pages["what is rising"], "main a")
     assert "optical switching" in text_of(pages["a phrase to buy"])
     assert "diffusion" in texts(pages["a portfolio"], "main a")
     assert "Follow the risers" in text_of(pages["the leaders"])
     assert "The invented systems lab" in text_of(pages["a group"])
     assert Stock.objects.filter(term__name="model merging").exists()
     assert Paper.objects.values("title").distinct().count() == Paper.objects.count()
+    client.logout()
+    assert "hypernetworks" in texts(client.get("/trends/"), "main a")  # It fades, in all fields.
 
 
 def test_the_newest_papers_can_be_read_while_the_past_is_invented(
