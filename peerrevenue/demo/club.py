@@ -9,7 +9,7 @@ from accounts.groups.membership import create_group, join_group
 
 from accounts.models import User
 from accounts.models.digests import Weekday
-from peerrevenue.demo.traders import find_or_invent
+from peerrevenue.demo.traders import address_of, find_or_invent
 from peerrevenue.demo.visitor import find_papers, find_visitor
 
 NAME = "The invented systems lab"
@@ -28,7 +28,7 @@ COMMENT = r"Does the gain survive when $n \gg 10^3$? They stop just short of it.
 
 def club_exists() -> bool:
     """Tell whether the club has been invented, whatever the visitor has since done with it."""
-    return User.objects.filter(handle=OWNER).exists()
+    return User.objects.filter(email=address_of(OWNER)).exists()
 
 
 def start_club(today: date) -> None:

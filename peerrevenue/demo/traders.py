@@ -57,9 +57,13 @@ def let_a_trader_open_a_phrase() -> None:
         place_order(user, term, Side.BUY, credits=str(STAKE), key=f"open {term.slug}")
 
 
+def address_of(handle: str) -> str:
+    return f"{handle.removeprefix('demo-')}@demo.example"
+
+
 def find_or_invent(handle: str) -> tuple[User, bool]:
     """Return an invented account, and whether it is new."""
-    email = f"{handle.removeprefix('demo-')}@demo.example"
+    email = address_of(handle)
     if user := User.objects.filter(email=email).first():
         return user, False
     user = User.objects.create_user(email, handle=handle)
