@@ -6,7 +6,6 @@ from django.utils import timezone
 
 from accounts.groups import agenda
 from accounts.groups.membership import create_group, join_group
-
 from accounts.models import User
 from accounts.models.digests import Weekday
 from peerrevenue.demo.traders import address_of, find_or_invent
