@@ -9,7 +9,7 @@ from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 from papers.models.fields import CompressedTextsField
 
 COLUMNS = ["abstract_html", "abstract_text"]
-BATCH = 5000
+BATCH = 2000
 # Emptying the old columns spares SQLite from copying them as it drops each.
 COMPRESS = """
     UPDATE papers_paper SET abstracts = %s, abstract_html = '', abstract_text = '' WHERE id = %s

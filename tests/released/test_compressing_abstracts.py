@@ -10,7 +10,7 @@ import pytest
 from tests.commands import PROGRAM, environment, run_command
 from tests.released.test_data import unpack_database
 
-PAPERS = 12_000
+PAPERS = 3_000
 ABSTRACTS = "SELECT id, abstract, abstract_html, abstract_text FROM papers_paper ORDER BY id"
 
 
@@ -52,7 +52,7 @@ def test_it_survives_a_kill_gives_the_space_back_and_loses_nothing(tmp_path):
     with subprocess.Popen(
         [*PROGRAM, *forwards], env=environment(tmp_path), stderr=subprocess.PIPE, text=True
     ) as process:
-        assert process.stderr.readline().startswith("Compressing abstracts: 5,000 of 12,0")
+        assert process.stderr.readline().startswith("Compressing abstracts: 2,000 of 3,0")
         process.kill()
     assert process.returncode == -signal.SIGKILL
     assert query(path, ABSTRACTS) == abstracts
