@@ -1,6 +1,6 @@
 """Backtest trading strategies on every phrase that a reader could open, with and without the floor.
 
-    python -m benchmarks.backtest PAPERS.jsonl.gz [MORE.jsonl.gz] [--archive cs]
+    python -m benchmarks.backtest PAPERS.jsonl.gz [MORE.jsonl.gz] [--archive cs] [--shipped]
 
 Each paper needs "announced" and "categories". Every 21 listings, each strategy spreads a new
 account over its 20 best phrases, and sells 21 listings later. It trades alone, through the
@@ -18,9 +18,19 @@ from pathlib import Path
 from django.conf import settings
 
 from benchmarks.corpus import read_corpus
-from markets.pricing.arithmetic import GRANT, Count, Curve, pooled_rate, pull, replay
+from markets.pricing.arithmetic import (
+    GRANT,
+    MIN_TRADED_INDEX,
+    Count,
+    Curve,
+    pooled_rate,
+    pull,
+    replay,
+)
 from markets.pricing.holdings import Holding, trade
 from papers.search.tokens import tokenise
+from papers.storing.initial_data import read_shipped_terms
+from papers.text.matching import Matcher
 
 MONTH = 21
 WARM_UP = 3 * MONTH
@@ -52,6 +62,7 @@ STRATEGIES: dict[str, Callable[[Candidate], Decimal]] = {
     "Buy where last week is above the index": lambda c: c.lead(c.past[-5:]),
     "Buy where last month is above the index": lambda c: c.lead(c.past[-MONTH:]),
     "Buy where the whole past is above the index": lambda c: c.lead(c.past),
+    "Buy the cheapest": lambda c: -c.indexes[-1],
     "Know next month's papers": lambda c: c.lead(c.future),
 }
 
@@ -93,6 +104,17 @@ def count_phrases(listings: Sequence[Listing]) -> Iterator[Phrase]:
                 break
 
 
+def count_shipped_words(listings: Sequence[Listing]) -> Iterator[Phrase]:
+    """Yield the same for each word that comes with the site, which opens once a paper uses it."""
+    terms = read_shipped_terms()
+    matcher = Matcher(term.as_word() for term in terms)
+    used = [Counter(w for paper in day for w in matcher.find("\n".join(paper))) for day in listings]
+    for term in terms:
+        mentions = [day[term.slug] for day in used]
+        if first := next((n for n, uses in enumerate(mentions, 1) if uses), None):
+            yield max(first, WINDOW), list(map(Count, map(len, listings), mentions))
+
+
 def hold_for_a_month(candidate: Candidate, opening: Decimal, *, floored: bool) -> Decimal:
     """Return the profit from buying a phrase, and selling it after the month's listings."""
     index = candidate.indexes[-1]
@@ -105,8 +127,8 @@ def hold_for_a_month(candidate: Candidate, opening: Decimal, *, floored: bool) -
     return deal.holding.worth(replace(curve, price=price)) + deal.cash
 
 
-def backtest(phrases: Sequence[Phrase], *, floored: bool) -> dict[str, list[float]]:
-    """Return each strategy's return in each month."""
+def backtest(phrases: Sequence[Phrase], least: Decimal, *, floored: bool) -> dict[str, list[float]]:
+    """Return each strategy's return in each month, among the phrases priced `least` or more."""
     months: dict[int, list[tuple[Candidate, Decimal]]] = defaultdict(list)
     for opened, counts in phrases:
         # The opening sees only the listings before it.
@@ -114,7 +136,7 @@ def backtest(phrases: Sequence[Phrase], *, floored: bool) -> dict[str, list[floa
         for count in counts[opened:]:
             indexes.append(pull(indexes[-1], indexes[-1], count, floored=floored)[0])
         for day in range(WARM_UP, len(counts) - MONTH + 1, MONTH):
-            if day >= opened:
+            if day >= opened and indexes[day - 1] >= least:
                 candidate = Candidate(counts[:day], indexes[:day], counts[day : day + MONTH])
                 months[day].append((candidate, indexes[opened - 1]))
     returns = defaultdict(list)
@@ -130,14 +152,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("papers", type=Path, nargs="+")
     parser.add_argument("--archive", default="cs", help="keep the papers of this archive")
+    parser.add_argument("--shipped", action="store_true", help="trade the shipped words instead")
+    parser.add_argument("--least", type=Decimal, default=MIN_TRADED_INDEX, help="index to buy at")
     options = parser.parse_args()
     listings = read_listings(options.papers, options.archive)
     if len(listings) < WARM_UP + MONTH:
         raise SystemExit(f"It takes {WARM_UP + MONTH} listings, and there are {len(listings)}.")
-    phrases = list(count_phrases(listings))
+    phrases = list((count_shipped_words if options.shipped else count_phrases)(listings))
     papers = sum(map(len, listings))
     print(f"{papers:,} papers, {len(listings)} listings, {len(phrases):,} phrases")
-    before, after = (backtest(phrases, floored=floored) for floored in (False, True))
+    before, after = (backtest(phrases, options.least, floored=floored) for floored in (False, True))
     print(f"{'Mean return a month':45}{'No floor':>10}{'Floor':>10}  Worst and best month")
     for name, months in after.items():
         means = f"{statistics.mean(before[name]):+10.1%}{statistics.mean(months):+10.1%}"

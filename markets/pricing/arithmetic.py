@@ -17,6 +17,9 @@ LIMIT_STEP = Decimal("0.000001")
 GRANT = Decimal("10000.00")
 MIN_PULL = Decimal(1) / 40
 MAX_PULL = Decimal(1) / 15
+# An unused word's index sinks without end, until one paper would multiply it. Below this, nobody
+# may buy or short it.
+MIN_TRADED_INDEX = Decimal("0.1")
 BAND = Decimal("1.5")
 LOCK_MULTIPLE = 3
 SEED_LISTINGS = 10

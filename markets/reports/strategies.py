@@ -15,7 +15,7 @@ from django.db.models import Max
 from django.utils import timezone
 
 from markets.models import Settlement, Stock, Tick
-from markets.pricing.arithmetic import GRANT, LOCK_MULTIPLE, ZERO, round_down
+from markets.pricing.arithmetic import GRANT, LOCK_MULTIPLE, MIN_TRADED_INDEX, ZERO, round_down
 from markets.reports.movers import MIN_INDEX
 from markets.status.prices import MONTH
 from papers.models import Listing
@@ -92,7 +92,8 @@ def _measure_returns(month: _Month) -> list[Decimal]:
         return dict(Tick.objects.filter(stock__in=stocks, day=day).values_list("stock", column))
 
     earlier = read_prices(_first_listing_after(month.first - MONTH), "price_before")
-    start = read_prices(month.first, "price_before")
+    prices = read_prices(month.first, "price_before")
+    start = {pk: price for pk, price in prices.items() if price >= MIN_TRADED_INDEX}
     # A word with no last tick was retired on the way, and its holders were paid its index.
     end = dict(stocks.values_list("pk", "index")) | read_prices(month.last, "price")
     change = {pk: end[pk] / price - 1 for pk, price in start.items()}

@@ -11,6 +11,7 @@ from markets.pricing.amounts import parse_amount
 from markets.pricing.arithmetic import (
     GRANT,
     LIMIT_STEP,
+    MIN_TRADED_INDEX,
     SHARE_STEP,
     ZERO,
     Curve,
@@ -27,6 +28,10 @@ Amount = str | int | Decimal | None
 DEFAULT_SLIPPAGE = Decimal("0.05")
 # An order of this many times the depth would move the price 500-million-fold. It is not priced.
 MAX_DEPTHS = 20
+TOO_RARE = (
+    f"Fewer than 1 paper in {1000 / MIN_TRADED_INDEX:,.0f} has used this word lately. "
+    "Until more do, it can only be sold or covered."
+)
 
 
 @dataclass(frozen=True)
@@ -108,6 +113,8 @@ def refuse_word(ticket: Ticket, term: Term) -> Quote:
 
 def quote_ticket(ticket: Ticket, curve: Curve, holding: Holding, cash: Decimal) -> Quote:
     side = ticket.side
+    if side in (Side.BUY, Side.SHORT) and curve.index < MIN_TRADED_INDEX:
+        return Quote(side, code="not_trading", reason=TOO_RARE)
     shares = _count_shares(ticket, curve)
     sellable = max(holding.shares, ZERO) if side == Side.SELL else ZERO
     if shares is None or shares > max(MAX_DEPTHS * curve.depth, sellable):

@@ -9,7 +9,7 @@ from markets.lifecycle.curation import retire_word
 from markets.lifecycle.settlement import settle_due
 from markets.models import Order, Trader
 from markets.reports.strategies import list_benchmarks
-from tests.markets.helpers import count, open_agent, settle, word
+from tests.markets.helpers import FRIDAY_BEFORE, count, open_agent, settle, word
 from tests.pages import texts
 
 pytestmark = pytest.mark.django_db
@@ -63,3 +63,10 @@ def test_before_any_settlement_they_show_the_replayed_past(client):
     settle_due()
     rows = texts(client.get("/leaderboard/"), ".is-benchmark")
     assert rows[0] == "– Hold everything Benchmark +2,000.00 12,000.00"
+
+
+def test_holding_everything_leaves_out_a_word_that_was_too_rare_to_buy():
+    count(FRIDAY_BEFORE, papers=100_000, history=True, agent=5000, relic=1)
+    settle_due()
+    settle(date(2026, 3, 16), agent=200, relic=5)
+    assert gains(MARCH)[0] == 2000

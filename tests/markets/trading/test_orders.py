@@ -3,13 +3,23 @@ from decimal import Decimal
 import pytest
 from django.contrib.auth.models import AnonymousUser
 
+from markets.lifecycle.settlement import settle_due
 from markets.models import Entry, Order, Trader, Transfer
 from markets.pricing.errors import InvalidOrderError, KeyReusedError
 from markets.reports.portfolio import value_portfolio, value_position
 from markets.trading.orders import place_order
 from markets.trading.quotes import quote_order
 from tests.factories import make_user
-from tests.markets.helpers import assert_books_agree, open_agent, order, settle, stock, word
+from tests.markets.helpers import (
+    FRIDAY_BEFORE,
+    assert_books_agree,
+    count,
+    open_agent,
+    order,
+    settle,
+    stock,
+    word,
+)
 
 
 @pytest.fixture
@@ -168,3 +178,22 @@ def test_an_order_takes_a_dozen_statements(agent, user, django_assert_max_num_qu
     order(user, "buy", 1)
     with django_assert_max_num_queries(12 + 2):  # And the test's savepoint.
         assert place_order(user, agent, "buy", shares=1, key="second").status == "filled"
+
+
+def test_a_word_that_has_sunk_out_of_use_can_only_be_closed_until_papers_use_it(user):
+    count(FRIDAY_BEFORE, papers=9500, history=True, relic=1)
+    settle_due()
+    bear = make_user()
+    assert order(user, "buy", 10, "relic").status == "filled"
+    assert order(bear, "short", 10, "relic").status == "filled"
+    while stock("relic").index >= Decimal("0.1"):
+        settle()
+    for trader, side in [(user, "buy"), (bear, "short")]:
+        refused = order(trader, side, 1, "relic")
+        assert (refused.status, refused.code) == ("refused", "not_trading")
+        assert "Fewer than 1 paper in 10,000" in refused.reason
+    assert order(user, "sell", 10, "relic").status == "filled"
+    assert order(bear, "cover", 10, "relic").status == "filled"
+    settle(relic=1)
+    assert order(user, "buy", 1, "relic").status == "filled"
+    assert_books_agree()

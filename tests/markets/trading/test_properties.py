@@ -80,7 +80,7 @@ def test_moving_a_price_adds_nothing_to_ones_own_worth(side, sizes):
         assert table.cash[0] + table.holdings[0].worth(table.curve) <= GRANT
 
 
-@given(st.decimals("0.01", 2000, places=2), st.decimals("0.004", 900, places=6))
+@given(st.decimals("0.01", 2000, places=2), st.decimals("0.1", 900, places=6))
 def test_an_order_by_credits_never_rounds_against_the_house(amount, price):
     curve = Curve(price, price, 250_000 / price)
     bought = quote_ticket(Ticket(Side.BUY, credits=amount), curve, Holding(), GRANT)
