@@ -15,8 +15,18 @@ from django.utils import timezone
 from accounts.digests.records import BACK_OFF
 from accounts.digests.schedule import next_slot
 from accounts.library.uploads import RETRY_AFTER
-from accounts.models import Digest, ImportItem, ImportUpload, LibraryImport, Subscription, Watch
-from markets.models import Opening
+from accounts.models import (
+    Digest,
+    ImportItem,
+    ImportUpload,
+    LibraryImport,
+    Membership,
+    SavedPaper,
+    Subscription,
+    Suggestion,
+    Watch,
+)
+from markets.models import Opening, Stock
 from papers.arxiv import calendar
 from papers.fetching.backfill import undo_plan
 from papers.fetching.completeness import NO_PAPERS
@@ -37,6 +47,9 @@ PAST_TIMES: list[tuple[type[Model], str]] = [
     (Outage, "since"),
     (Watch, "created_at"),
     (Opening, "created_at"),
+    (Stock, "opened_at"),
+    (Membership, "joined_at"),
+    (Suggestion, "created_at"),
     (LibraryImport, "created_at"),
     (Digest, "created_at"),
     (Subscription, "edition"),
@@ -54,6 +67,8 @@ def correct_future_times() -> None:
         changed += _reopen_listings(now) + _reschedule_readers(now)
         for model, field in PAST_TIMES:
             changed += _bring_back(model._default_manager.all(), field, now)
+        if changed:  # There are too many to read at every turn.
+            changed += _bring_back(SavedPaper.objects.all(), "saved_at", now)
     if changed:
         logger.warning("Corrected %d stored times that lay in the future.", changed)
         CacheVersion.objects.renew(CacheVersion.CONTENT)
