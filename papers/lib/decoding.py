@@ -4,8 +4,12 @@ charset-normalizer is not used, since it took 13 of 200 real records in UTF-8 fo
 """
 
 import codecs
+import html
+import re
 from collections.abc import Iterable, Iterator
 from json import detect_encoding
+
+_ENTITY = re.compile(r"&#?\w{1,32};")
 
 
 def decode(data: bytes) -> str:
@@ -15,6 +19,11 @@ def decode(data: bytes) -> str:
 def decode_chunks(chunks: Iterable[bytes], encoding: str) -> Iterator[str]:
     errors = "windows-1252" if encoding.startswith("utf-8") else "replace"
     return codecs.iterdecode(chunks, encoding, errors)
+
+
+def decode_entities(text: str) -> str:
+    """Decode "&amp;" and its kind. `html.unescape` alone fails on a very long number."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
 def _read_as_windows(error: UnicodeError) -> tuple[str, int]:

@@ -1,10 +1,10 @@
 """Recognise what people paste into a search: a link or a citation, a cited name, a tagged title."""
 
 import re
-from html import unescape
 from urllib.parse import unquote
 
 from papers.arxiv.ids import find_ids
+from papers.lib.decoding import decode_entities
 from papers.text.names import PARTICLES
 
 MAX_CITATION_LENGTH = 2_000
@@ -18,7 +18,6 @@ _TAG = re.compile(
 )
 _SCRIPT = re.compile(r"<(sub|inf|sup)>([^<>$]*)</\1>", re.IGNORECASE)
 _SCRIPT_TAG = re.compile(r"</?(?:sub|inf|sup)>", re.IGNORECASE)
-_ENTITY = re.compile(r"&#?\w+;")
 
 _LETTER = r"[^\W\d_]"
 _INITIALS = rf"{_LETTER}\.(?:[ -]?{_LETTER}\.)*"
@@ -64,6 +63,6 @@ def drop_tags(text: str) -> str:
     def to_tex(script: re.Match[str]) -> str:
         return f"${'^' if script[1].lower() == 'sup' else '_'}{{{script[2]}}}$"
 
-    text = _ENTITY.sub(lambda entity: unescape(entity[0]), text)
+    text = decode_entities(text)
     text = _SCRIPT_TAG.sub("", _SCRIPT.sub(to_tex, _TAG.sub("", text)))
     return text.replace("}$$_{", "}_{").replace("}$$^{", "}^{")

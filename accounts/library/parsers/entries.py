@@ -1,6 +1,5 @@
 """Build a reference from an entry's fields, by rules that all formats share."""
 
-import html
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from urllib.parse import unquote
 
 from accounts.library.saving import clean_text, split_tags
 from papers.arxiv.ids import find_ids
+from papers.lib.decoding import decode_entities
 
 MAX_LABEL_LENGTH = 200
 MAX_FIELD_LENGTH = 2_000  # Of a title, a name, or a field that is searched for an id.
@@ -82,7 +82,7 @@ def build_reference(
     ]
     arxiv_id = next((found for text in candidates for found in find_ids(text)), "")
     is_mistyped = not arxiv_id and any(re.match(r"(?i)arxiv:|\d{4}\.\d", text) for text in ids)
-    title = _HTML_TAG.sub("", html.unescape(title[:MAX_FIELD_LENGTH]))
+    title = _HTML_TAG.sub("", decode_entities(title[:MAX_FIELD_LENGTH]))
     return Reference(
         label=make_label(line, title or fallback_label),
         arxiv_id=arxiv_id,
@@ -128,4 +128,4 @@ def note_to_text(note: str) -> str:
     if not _HTML_NOTE.match(note):
         return note
     text = _HTML_BREAK.sub(lambda match: "\n" if match[1] else "\n\n", note)
-    return html.unescape(_HTML_TAG.sub("", text)).strip()
+    return decode_entities(_HTML_TAG.sub("", text)).strip()

@@ -108,3 +108,9 @@ def test_an_unclosed_quotation_mark_is_reported_with_the_lines_that_it_costs():
     first, second = read_references('id,note\n2603.00001,\n2603.00002,"Open\n2603.00003,')
     assert first.arxiv_id == "2603.00001"
     assert "lines 3 to 4 are not read" in second.problem
+
+
+def test_an_entity_with_thousands_of_digits_in_a_note_stays_as_text():
+    entity = f"&#{'9' * 4400};"
+    [reference] = read_references(f"id,note\n2603.00001,<p>a &lt; {entity}</p>")
+    assert reference.note == f"a < {entity}"

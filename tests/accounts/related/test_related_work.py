@@ -118,3 +118,8 @@ def test_the_api_names_what_is_wrong(client, body, status, cause):
     response = post(client, **body)
     assert response.status_code == status
     assert cause in response.json()["detail"]
+
+
+def test_an_entity_with_thousands_of_digits_is_just_text(client):
+    bees = paper_on("bees")
+    assert related(client, text=f"{TEXT} &#{'9' * 4400};") == ids(bees)
