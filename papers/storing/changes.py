@@ -31,7 +31,10 @@ def find_changes(old: Paper, new: Paper) -> list[PaperChange]:
             )
         )
     if not old.journal_ref and (new.journal_ref or (new.doi and not old.doi)):
-        changes.append(change(Kind.PUBLISHED, new.journal_ref or f"doi:{new.doi}"))
+        place = new.journal_ref or f"doi:{new.doi}"
+        # OAI-PMH may lag behind a feed, and so take a journal away and then give it back.
+        if not PaperChange.objects.filter(paper=old, kind=Kind.PUBLISHED, detail=place).exists():
+            changes.append(change(Kind.PUBLISHED, place))
     return changes
 
 

@@ -60,6 +60,13 @@ def test_a_withdrawal_that_a_feed_showed_as_a_version_is_told_as_a_withdrawal(re
     assert kinds(reader, user) == ["withdrawn"]
 
 
+def test_a_publication_is_told_once_though_a_stale_record_lacked_it_meanwhile(reader, user, paper):
+    change(journal_ref="J. Toys", second_hand=True)
+    change(journal_ref="")
+    change(journal_ref="J. Toys")
+    assert kinds(reader, user) == ["published"]
+
+
 def test_today_puts_a_withdrawal_above_later_changes_and_done_clears_both(reader, user, paper):
     change(version=2, withdrawn=True)
     change(version=2, withdrawn=True, journal_ref="J. Toys")
