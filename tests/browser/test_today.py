@@ -55,3 +55,31 @@ def test_a_double_click_on_done_marks_one_section(open_page, sign_in, user, pape
     expect(page.locator(".standfirst")).to_contain_text("53 new papers")
     page.get_by_role("button", name="Done with all of these").press("Enter")
     expect(page.get_by_role("heading", name="You are up to date")).to_be_visible()
+
+
+def test_the_keys_alone_reach_every_paper_and_finish_the_morning(page, sign_in, user, papers):
+    sign_in(page, user)
+    more = page.get_by_role("link", name="13 more from Distributed Computing")
+    page.locator(".paper-title a").last.focus()
+    page.keyboard.press("k")
+    page.keyboard.type("jj")
+    expect(more).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator(".paper")).to_have_count(53)
+    page.keyboard.press("j")
+    expect(page.locator(".paper").nth(40)).to_be_focused()
+    page.keyboard.type("j" * 13)
+    expect(page.get_by_role("button", name="Done with all of these")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", name="You are up to date")).to_be_visible()
+
+
+def test_x_pressed_the_moment_that_undo_appears_keeps_the_page(page, sign_in, user, papers):
+    sign_in(page, user)
+    page.evaluate("""() => addEventListener("htmx:afterSwap", () => setTimeout(() => {
+        const press = new KeyboardEvent("keydown", { key: "x", bubbles: true });
+        document.activeElement.dispatchEvent(press);
+    }), { once: true })""")
+    with page.expect_request(lambda request: "undo=" in (request.post_data or "")) as undo:
+        page.keyboard.type("jx")
+    assert not undo.value.is_navigation_request()

@@ -1,11 +1,13 @@
 // Keys for reading: see templates/accounts/_keyboard.html. The focus marks the current paper.
 // A paper that is left with `j` is sent the bubbling event `paper:passed`.
+// `j` also stops at a link or button that has `data-stop`.
 
 const help = document.getElementById("keys");
 const toggle = help.querySelector("[type=checkbox]");
 const opener = document.getElementById("keys-opener");
 
-const papers = () => [...document.querySelectorAll("main .paper")].filter((paper) => paper.checkVisibility());
+const visible = (selector) => [...document.querySelectorAll(selector)].filter((element) => element.checkVisibility());
+const papers = () => visible("main .paper");
 const follows = (element, other) => other.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING;
 
 function isInView(element) {
@@ -36,10 +38,10 @@ function start() {
 function forward() {
   const from = cursor();
   if (!from) return start();
-  const next = papers().find((paper) => follows(paper, from));
+  const next = visible("main .paper, [data-stop]").find((stop) => follows(stop, from));
   if (from.matches(".paper")) from.dispatchEvent(new Event("paper:passed", { bubbles: true }));
-  if (next) select(next);
-  else document.querySelector(".pager [rel=next]")?.focus();
+  if (next?.matches(".paper")) select(next);
+  else (next ?? document.querySelector(".pager [rel=next]"))?.focus();
 }
 
 function back() {

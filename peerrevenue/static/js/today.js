@@ -39,8 +39,14 @@ function holdList() {
   history.replaceState(history.state, "", address);
 }
 
+// The link is about to be replaced by its papers, so the keys carry on from the one above it.
+function openRest(line) {
+  line.closest("section").dataset.opened = "";
+  line.previousElementSibling.focus({ preventScroll: true });
+}
+
 document.addEventListener("click", ({ target }) => {
-  if (target.closest(".group-rest a")) target.closest("section").dataset.opened = "";
+  if (target.closest(".group-rest a")) openRest(target.closest(".group-rest"));
   else if (target.closest("a[href]:not([href^='#'])")) holdList();
 });
 document.addEventListener("submit", ({ defaultPrevented }) => defaultPrevented || holdList());
