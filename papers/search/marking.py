@@ -56,7 +56,7 @@ class Marked:
         opened = [tag[0] for tag in _open_tags(self.pieces[:start])]
         closed = [f"</{tag[2]}>" for tag in reversed(_open_tags(self.pieces[:end]))]
         html = "".join(["… " * bool(first), *opened, *self.pieces[start:end], *closed])
-        return _join([_BLOCK_TAG.sub(" ", html).strip(), " …" * is_cut])
+        return _join([_BLOCK_TAG.sub(" ", html).strip(), "\N{NO-BREAK SPACE}…" * is_cut])
 
     def _variety(self, first: int) -> int:
         reach = range(first, first + EXCERPT_WORDS - WORDS_BEFORE)

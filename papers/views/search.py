@@ -1,5 +1,6 @@
 """Show the search page."""
 
+import re
 from contextlib import suppress
 
 from django import forms
@@ -70,11 +71,11 @@ def search(request: HttpRequest) -> HttpResponse:
             query.narrow(options["since"], options["until"])
             query.keep_to(subject.code for subject in options["category"])
         results = Results(query, by_date=options["sort"] == "date", bounded=True, with_close=True)
-        context |= _show(results, options["page"] or 1, options["category"])
+        context |= _show(results, text, options["page"] or 1, options["category"])
     return render(request, "papers/search.html", context)
 
 
-def _show(results: Results, page: int, chosen: list[Subject]) -> dict[str, object]:
+def _show(results: Results, text: str, page: int, chosen: list[Subject]) -> dict[str, object]:
     query, start = results.query, (page - 1) * PAGE
     papers = results.papers(start, start + PAGE + 1, papers_for_results())
     papers, has_more = papers[:PAGE], len(papers) > PAGE
@@ -92,6 +93,7 @@ def _show(results: Results, page: int, chosen: list[Subject]) -> dict[str, objec
         "exact_cards": cards[:exact],
         "close_cards": cards[exact:],
         "repairs": close.repairs,
+        "respelt": re.sub(r"[^\W_]+", lambda word: close.repairs.get(word[0], word[0]), text),
         "authors": find_named_authors(query, results.sample) if page == 1 else [],
         "categories": dict.fromkeys(
             [*(chosen if len(chosen) == 1 else []), *list_categories(sample)]

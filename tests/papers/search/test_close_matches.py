@@ -9,7 +9,7 @@ from papers.models import Paper
 from papers.search import close, matching_ids, spelling
 from papers.search.backends import postgresql
 from tests.factories import MONDAY, make_listing, make_paper
-from tests.pages import link, papers_on, parse, select, text_of, texts
+from tests.pages import link, links, papers_on, parse, select, text_of, texts
 
 pytestmark = pytest.mark.django_db
 
@@ -66,6 +66,13 @@ def test_a_misspelt_word_is_repaired_and_the_page_says_so(client, typed):
     assert f"“{typed}” may be misspelt" in text_of(html)
     assert texts(html, ".repairs em") == ["diagnosis"]
     assert from_api(client, q=typed) == []
+
+
+def test_the_repaired_search_is_one_click_away_to_watch_or_chart(client):
+    make_paper(title="Medical diagnosis")
+    html = search(client, "Médicl diagnois -cat:math")
+    assert "“Médicl” and “diagnois” may be misspelt" in text_of(html)
+    assert links(html, "medical diagnosis") == ["?q=medical+diagnosis+-cat%3Amath"]
 
 
 def test_a_slip_that_a_paper_shares_is_repaired_if_the_word_is_far_commoner(client, monkeypatch):

@@ -30,7 +30,7 @@ def test_matches_are_marked_and_maths_stays_typeset(client):
     assert texts(html, ".paper-title mark")[0].startswith("Schrödinger")
     excerpt = one(html, ".excerpt").decode_contents().strip()
     assert excerpt.startswith("… Here <em>a ")
-    assert excerpt.endswith(" …")
+    assert excerpt.endswith("\N{NO-BREAK SPACE}…")
     assert "<mark>dark matter cat</mark></em>" in excerpt
     assert "<msup><mi>x</mi><mn>2</mn></msup>" in excerpt
     assert "<mark><math><mi>α</mi></math></mark>" in excerpt
