@@ -9,6 +9,7 @@ from django import forms
 from django.utils.dateformat import format as format_date
 
 from markets.display.charts import Chart, Series, draw_chart
+from papers.arxiv.calendar import next_listing_day
 from papers.search import MAX_LENGTH
 from papers.trends.counts import History, Point, Step, gather
 from papers.trends.summary import Summary, summarise
@@ -83,6 +84,12 @@ class Trend:
     def sentence(self) -> str:
         first = self.lines[0]
         return first.summary.sentence(first.topic, self.field, by_name=len(self.lines) > 1)
+
+    @property
+    def is_unfinished(self) -> bool:
+        """Say whether the last point's week or month has more listings to come."""
+        last = self.lines[0].points[-1]
+        return self.step.start_of(next_listing_day(last.end)) == last.start
 
     @property
     def query(self) -> str:

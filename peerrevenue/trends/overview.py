@@ -13,6 +13,7 @@ from accounts.identity.pending_actions import go_back, survives_sign_in
 from accounts.models import User
 from accounts.watching.watchlists import load_watchlist
 from markets.display.charts import draw_sparkline
+from markets.reports.movers import top_movers
 from papers.catalogue.taxonomy import current_taxonomy
 from papers.models import FieldTrend, Proposal
 from papers.rising.detection import MIN_LISTINGS
@@ -22,6 +23,7 @@ from papers.trends.topics import Field
 from peerrevenue.proposals.nominations import nominations_of, propose_word
 
 OWN_SHOWN = 10
+EXAMPLES = 5
 
 
 class Story(NamedTuple):
@@ -57,6 +59,8 @@ def show_overview(
         "listings": stories[0].trend.listings if stories else None,
         "min_listings": MIN_LISTINGS,
     }
+    if not stories:
+        context["examples"] = top_movers(EXAMPLES, cast(Field, context["field"]).subjects)
     if request.user.is_authenticated:
         context["proposed"] = nominations_of(request.user)[:OWN_SHOWN]
     return render(request, "trends/overview.html", context, status=status)

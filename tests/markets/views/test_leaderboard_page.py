@@ -62,7 +62,7 @@ def test_a_table_can_rank_a_set_of_users_alone(user):
 
 
 def test_before_any_settlement_it_says_how_to_get_on_it(client):
-    assert "you will be ranked after the next listing" in text_of(client.get("/leaderboard/"))
+    assert "is ranked after the next listing" in text_of(client.get("/leaderboard/"))
 
 
 @pytest.mark.parametrize(("season", "status"), [("1999-01", 404), ("spring", 400)])

@@ -8,7 +8,7 @@ from markets.lifecycle.curation import halt_word
 from markets.reports.movers import MIN_USES, top_movers
 from tests.factories import make_paper
 from tests.markets.helpers import FRIDAY_BEFORE, count, open_agent, order, settle, word
-from tests.pages import attributes, one, text_of, texts
+from tests.pages import attributes, links, one, text_of, texts
 
 pytestmark = pytest.mark.django_db
 
@@ -45,7 +45,9 @@ def test_words_are_sorted_searched_and_filtered(client):
     assert rows(client, "q=KAHL") == ["kahler"]
     assert rows(client, "q=tori") == ["torus"]
     assert rows(client, "field=math&sort=price") == ["torus", "kahler"]
-    assert "No trading word matches" in text_of(client.get("/market/?q=zzz"))
+    page = client.get("/market/?q=zzz")
+    assert "No trading word matches" in text_of(page)
+    assert links(page, "chart “zzz”") == ["/trends/?q=zzz"]
 
 
 @pytest.mark.usefixtures("_three_words")

@@ -79,3 +79,9 @@ def test_words_that_run_together_into_an_operator_are_no_fault(client, typed):
 def test_a_field_without_papers_says_so(client):
     assert "No papers in Economics yet" in text_of(client.get("/trends/?q=kv&category=econ"))
     assert client.get("/trends/chart.svg?q=kv&category=econ").status_code == 404
+
+
+@pytest.mark.parametrize("path", ["/trends/", "/trends/chart.svg"])
+@pytest.mark.parametrize(("by", "is_said"), [("listing", False), ("week", False), ("month", True)])
+def test_a_last_point_that_is_still_filling_is_said_to_be(client, path, by, is_said):
+    assert (f"The last {by} is incomplete" in client.get(f"{path}?q=kv&by={by}").text) == is_said
