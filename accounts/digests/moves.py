@@ -154,9 +154,11 @@ class Market:
             self._causes[tick_id] = tick, _name_papers(tick)
         tick, papers = self._causes[tick_id]
         term = tick.stock.term
+        priced_in = tick.price_before * tick.papers / 1000
         text = (
             f"{tick.mentions:,} of {tick.papers:,} papers used “{term}”, "
-            f"which you {'held' if shares > 0 else 'had shorted'}: {show_signed(gain)}"
+            f"which you {'held' if shares > 0 else 'had shorted'}: {show_signed(gain)}. "
+            f"Its price expected {priced_in:,.1f} papers."
         )
         return Cause(text, f"{term.get_absolute_url()}?day={tick.day}#papers", papers)
 

@@ -42,7 +42,9 @@ def test_it_says_what_the_listing_did_and_which_papers_did_it(user, agent):
         assert f"changed your worth by +{result:,}, to {worth:,} credits." in text
         assert "Your rank for March is 1 of 2, up 1." in text
         cause = text.partition(f"2 of 2 papers used “agent”, which you held: +{result:,}")[2]
-        assert cause.lstrip(" -").startswith("An Agent & <Its> Tools")
+        expected, _, titles = cause.partition(" papers.")
+        assert expected == ". Its price expected 0.1"
+        assert titles.lstrip(" -").startswith("An Agent & <Its> Tools")
     assert any(link.endswith("/words/agent/?day=2026-03-03#papers") for link in links(html))
 
 
