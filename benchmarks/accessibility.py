@@ -41,6 +41,8 @@ FOR_VISITORS = [
     "/",
     "/search/?q=model",
     "/related/?text=language+models+that+reason",
+    "/search/?q=langauge+modles",
+    "/trends/?q=language+model,neural+network&category=cs",
     "/search/?q=con*+zzzzzz&sort=date",
     "/abs/1001.99999/",
     "/no-such-page/",
@@ -56,6 +58,9 @@ FOR_VISITORS = [
 FOR_READERS = [
     "/",
     "/search/?q=model",
+    "/related/?text=language+models+that+reason",
+    "/trends/?q=language+model",
+    "/today/welcome/",
     "/watchlist/fields/",
     "/accounts/logout/",
     "/accounts/reauthenticate/",
@@ -74,6 +79,11 @@ def open_keyboard_help(page: Page) -> None:
 
 def open_menu(page: Page) -> None:
     page.locator("main summary").first.click()
+
+
+def select_papers(page: Page) -> None:
+    for box in page.locator(".select-all input").all():  # A visitor has none.
+        box.check()
 
 
 def submit_empty_form(page: Page) -> None:
@@ -99,6 +109,7 @@ def ask_to_retire(page: Page) -> None:
 SCENES: dict[str, list[Callable[[Page], None]]] = {
     "/papers/": [open_word_card, open_keyboard_help, open_menu],
     "/watchlist/fields/": [open_menu],
+    "/related/": [select_papers],
     "/accounts/signup/": [submit_empty_form],
     "/library/import/": [submit_empty_form],
     "/admin/papers/term/add/": [submit_empty_form, preview_word],
