@@ -34,6 +34,7 @@ class Row(NamedTuple):
     pdf_url: str
     shared: SharedParts
     reasons: tuple[str, ...]
+    category_reason: str  # Said of a pick that has no better reason.
     like_id: str  # The saved paper that it is like, if that is to be said.
     like_title: str
     is_brief: bool
@@ -64,6 +65,7 @@ def render_rows(
             pdf_url="" if settings.DEMO else paper.pdf_url,
             shared=parts[paper.pk],
             reasons=_choose_reasons(entry, section),
+            category_reason=next(iter(entry.reasons), "") if section.key == PICKS else "",
             like_id=like.arxiv_id if like else "",
             like_title=like.title_html if like else "",
             is_brief=titles_only or section.key != PICKS,
@@ -88,9 +90,6 @@ def _render(row: Row) -> str:
 
 
 def _choose_reasons(entry: Entry, section: Section) -> tuple[str, ...]:
-    """Leave out what the section's heading, or a better reason, makes needless."""
-    if section.key == PICKS:
-        telling = tuple(reason for reason in entry.reasons if not reason.startswith("In "))
-        return telling if telling or entry.like_id else tuple(entry.reasons)
+    """Leave out what the card's category or the section's heading says already."""
     obvious = ("In ", f"Mentions {section.title}")
     return tuple(reason for reason in entry.reasons if not reason.startswith(obvious))
