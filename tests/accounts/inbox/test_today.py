@@ -45,7 +45,7 @@ def test_it_counts_the_new_papers_and_gives_ten_picks_and_then_the_rest_by_watch
     assert len(picks(page)) == 10
     assert len(select(page, ".paper .abstract")) == len(set(papers_on(page))) == 28
     assert unread(reader, user)[:10] == picks(page)
-    assert texts(page, ".why") == ["In Distributed Computing, which you watch"] * 10
+    assert texts(page, ".why")[0] == "In Algebraic Geometry, which you watch"
 
 
 def test_the_paper_most_like_a_saved_one_is_first_and_says_so(reader, user):

@@ -72,7 +72,7 @@ def test_the_repaired_search_is_one_click_away_to_watch_or_chart(client):
     make_paper(title="Medical diagnosis")
     html = search(client, "Médicl diagnois -cat:math")
     assert "“Médicl” and “diagnois” may be misspelt" in text_of(html)
-    assert links(html, "medical diagnosis") == ["?q=medical+diagnosis+-cat%3Amath"]
+    assert links(html, "Medical diagnosis -cat") == ["?q=Medical+diagnosis+-cat%3Amath"]
 
 
 def test_a_slip_that_a_paper_shares_is_repaired_if_the_word_is_far_commoner(client, monkeypatch):
