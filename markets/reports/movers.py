@@ -67,6 +67,8 @@ def _open_stocks() -> StockQuerySet:
 def _find_used_terms(subjects: Sequence[Subject]) -> list[int]:
     """Return the ids of the words that these categories use. An archive has all its field's."""
     categories = [subject.code for subject in subjects if not subject.is_archive]
+    if not categories:
+        return []
     key = f"used-words:{CacheVersion.objects.recall(CacheVersion.CONTENT)}:{digest(categories)}"
     return cache.get_or_set(key, lambda: _count_used_terms(categories), USED_SECONDS) or []
 
