@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from markets.models import Opening, Order
 from tests.factories import make_user
-from tests.trends.helpers import DAYS, publish
+from tests.papers.trends.helpers import DAYS, publish
 
 
 @pytest.fixture(autouse=True)
