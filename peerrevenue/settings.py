@@ -131,7 +131,10 @@ if _database["ENGINE"].endswith("sqlite3"):
         # A transaction takes the write lock as it begins, and so waits for it instead of failing.
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
-        "init_command": "PRAGMA journal_mode = WAL; PRAGMA cache_size = -32000",
+        # A paper's row is over half of a default page, whose other half would stay empty.
+        "init_command": (
+            "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA cache_size = -32000"
+        ),
     }
 else:
     _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}

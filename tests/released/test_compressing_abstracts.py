@@ -59,6 +59,7 @@ def test_it_survives_a_kill_gives_the_space_back_and_loses_nothing(tmp_path):
 
     assert run_command(tmp_path, *forwards).returncode == 0
     assert path.stat().st_size < size * 0.6
+    assert query(path, "SELECT * FROM pragma_page_size, pragma_journal_mode") == [(16384, "wal")]
 
     assert run_command(tmp_path, *migrate("0010_view_paper_requests")).returncode == 0
     assert query(path, ABSTRACTS) == abstracts
