@@ -1,0 +1,78 @@
+"""Follow one process's memory through a month of listings, and then time it while it idles.
+
+    python -m benchmarks.month CORPUS [--listings 22] [--readers 100] [--idle 60]
+
+The process runs the worker and the schedule, as `up` does. After each listing, digests are made,
+readers load pages, and every scheduled sweep is queued many times over: far fewer than in a real
+day, but enough to show a leak. It works in a throwaway database, and reads Linux's /proc.
+"""
+
+import argparse
+import time
+from pathlib import Path
+
+from django.test import Client, override_settings
+
+from accounts.digests.sending import send_due_digests
+from accounts.models import User
+from benchmarks.digests import add_readers, chance, publish, read_records, resident_megabytes
+from benchmarks.throwaway import throwaway_database
+from papers.arxiv.records import Record
+from peerrevenue.celery import app
+from peerrevenue.ops.server import background_jobs
+
+VISITS = 10
+SWEEPS = 30
+
+
+def read_pages(papers: list[Record]) -> None:
+    for user in User.objects.order_by("?")[:VISITS]:
+        client, paper = Client(headers={"Host": "localhost"}), chance.choice(papers)
+        client.force_login(user)
+        for path in [
+            "/",
+            "/market/",
+            f"/papers/{paper.categories[0]}/",
+            f"/abs/{paper.arxiv_id}/",
+            f"/search/?q={max(paper.title.split(), key=len)}",
+        ]:
+            assert client.get(path, follow=True).status_code == 200
+
+
+def live_a_month(corpus: Path, listings: int, readers: int) -> None:
+    days = sorted({record.listed_on for record in read_records(corpus)})[-listings - 1 :]
+    records = [record for record in read_records(corpus) if record.listed_on in days]
+    publish(records, days[0], history=True)
+    add_readers(readers)
+    for number, day in enumerate(days[1:], 1):
+        publish(records, day)
+        send_due_digests()
+        read_pages([record for record in records if record.listed_on == day])
+        for entry in [*app.conf.beat_schedule.values()] * SWEEPS:
+            app.tasks[entry["task"]].delay()
+        print(f"Listing {number:>2}: {resident_megabytes():.0f} MB", flush=True)
+
+
+def measure_share_of_core(seconds: float) -> float:
+    started = time.process_time()
+    time.sleep(seconds)
+    return (time.process_time() - started) / seconds
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--listings", type=int, default=22)
+    parser.add_argument("--readers", type=int, default=100)
+    parser.add_argument("--idle", type=int, default=60, help="seconds")
+    options = parser.parse_args()
+    no_mail = override_settings(EMAIL_BACKEND="django.core.mail.backends.dummy.EmailBackend")
+    with no_mail, throwaway_database(), background_jobs():
+        live_a_month(options.corpus, options.listings, options.readers)
+        while measure_share_of_core(20) > 0.05:
+            print("Waiting for the last listing's background work.", flush=True)
+        print(f"Idle: {measure_share_of_core(options.idle):.2%} of a core")
+
+
+if __name__ == "__main__":
+    main()
