@@ -55,6 +55,8 @@ def groups_with_each(user: User | AnonymousUser, papers: Iterable[Paper]) -> lis
 def paper_groups(context: Context, paper: Paper) -> dict[str, object]:
     """Say which of the reader's groups have a paper, and offer to suggest it to the others."""
     groups = context["request"].user.reading_groups
+    if not groups:
+        return {"paper": paper}
     found = paper.suggestions.with_counts().filter(group__in=groups).prefetch_related("group")
     having = {suggestion.group_id for suggestion in found}
     others = [group for group in groups if group.pk not in having]
@@ -65,5 +67,7 @@ def paper_groups(context: Context, paper: Paper) -> dict[str, object]:
 @register.inclusion_tag("accounts/groups/_on_today.html", takes_context=True)
 def new_in_groups(context: Context) -> dict[str, object]:
     user = context["request"].user
+    if not user.reading_groups:
+        return {}
     new = list_new_suggestions(user, timezone.now() - NEW_FOR)
-    return {"suggestions": list(new[:MOST_ON_TODAY]) if user.reading_groups else []}
+    return {"suggestions": list(new[:MOST_ON_TODAY])}
