@@ -1,4 +1,4 @@
-"""Time the search page on the papers that the site holds. No result is ever cached.
+"""Time the search page on the papers that the site holds. Each query is new, so no cache helps.
 
     peerrevenue import_papers PAPERS.jsonl.gz
     python -m benchmarks.search [--each 20]
