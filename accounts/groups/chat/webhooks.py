@@ -52,7 +52,7 @@ def check_address(address: str) -> httpx.URL:
 def set_webhook(group: ReadingGroup, address: str) -> None:
     """Add or replace a group's webhook. What was posted to the old one is not posted again."""
     url = check_address(address.strip())
-    path = url.path.rstrip("/")
+    path = url.raw_path.decode().partition("?")[0].rstrip("/")  # With its percent codes.
     if url.host in DISCORD_HOSTS and not path.endswith("/slack"):
         url = url.copy_with(path=f"{path}/slack")  # Where Discord takes Slack's format.
     address = str(url)

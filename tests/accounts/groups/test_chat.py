@@ -170,6 +170,12 @@ def test_discords_address_is_stored_with_its_slack_ending(group, ending):
     assert Webhook.objects.get().address.endswith("/webhooks/1/x/slack?thread_id=2")
 
 
+@pytest.mark.parametrize("code", ["%3F", "%23", "%0A", "%2F"])
+def test_discords_address_keeps_its_percent_codes(group, code):
+    webhooks.set_webhook(group, f"https://discord.com/api/webhooks/1/x{code}y")
+    assert Webhook.objects.get().address.endswith(f"/1/x{code}y/slack")
+
+
 MARKS = ["<!channel>", "@everyone", "@**all**", "<@1>", "](http://x)", "|", "\n", "&lt;", "`", "a"]
 
 
