@@ -4,12 +4,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.faults import openings, runs
+from tests.faults import morning, openings, runs
 from tests.services.servers import exit_on_sigterm
 
 RUNS = {
     "kills": runs.kill_everything_in_turn,
     "sqlite": runs.trade_during_a_back_fill,
+    "morning": morning.open_today_during_a_listing,
     "history": runs.kill_while_filling_history,
     "chat": runs.kill_during_a_chat_post,
     "orders": runs.measure_orders,

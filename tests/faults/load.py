@@ -70,7 +70,7 @@ class Load:
     def _read(self, seed):
         pick, connection = random.Random(seed).choice, self._connect()
         while self._goes_on():
-            _ask(connection, self.reads, "GET", pick(PAGES))
+            ask(connection, self.reads, "GET", pick(PAGES))
 
     def _trade(self, seed, token):
         """Buy and then sell, sending each order again under the same key until it is answered."""
@@ -83,7 +83,7 @@ class Load:
                 headers = {"Authorization": f"Bearer {token}", "Idempotency-Key": key}
                 deadline = time.monotonic() + LONGEST_RETRYING
                 while time.monotonic() < deadline:
-                    status, reply = _ask(
+                    status, reply = ask(
                         connection, self.attempts, "POST", "/api/v1/orders", body, headers
                     )
                     if status in {201, 422}:
@@ -101,7 +101,7 @@ def count_failures(results):
     return Counter(status for status, _ in results if status not in {200, 201, 422})
 
 
-def _ask(connection, results, method, path, body=None, headers=None):
+def ask(connection, results, method, path, body=None, headers=None):
     began = time.monotonic()
     try:
         connection.request(

@@ -1,15 +1,13 @@
 """Each run prints what it sees, and yields a sentence for each promise that was broken."""
 
-import re
-import statistics
 import time
-from collections import Counter
 from contextlib import contextmanager
 from datetime import timedelta
 from threading import Event
 
 from papers.arxiv import calendar
 from tests.chat_server import SECRET, ChatServer
+from tests.faults.checks import check_books, check_digests, sum_up
 from tests.faults.load import Load, count_failures
 from tests.services.deployment import Deployment
 from tests.services.servers import PostgreSQL, Redis, wait_until
@@ -41,11 +39,11 @@ def kill_everything_in_turn(folder):
                     reads, attempts = len(load.reads), len(load.attempts)
                     _suffer(site, load, moment, strike)
                     reads, attempts = load.reads[reads:], load.attempts[attempts:]
-                    print(f"Killed {name}. Pages: {_sum_up(reads)} Orders: {_sum_up(attempts)}")
+                    print(f"Killed {name}. Pages: {sum_up(reads)} Orders: {sum_up(attempts)}")
                     if reading_goes_on and count_failures(reads + attempts):
                         yield f"Requests failed without {name}."
-            yield from _check_books(site, load)
-            yield from _check_digests(site, expected=len(tokens) * len(faults))
+            yield from check_books(site, load)
+            yield from check_digests(site, expected=len(tokens) * len(faults))
             if (health := site.get("/healthz").json())["status"] != "ok":
                 yield f"The site has not recovered: {health}"
 
@@ -57,11 +55,11 @@ def trade_during_a_back_fill(folder):
         web = site.start_all_in_one()
         with Load(site, tokens, readers=2, pause=0.1) as load:
             print(site.run("fetch", "--days", "45").splitlines()[-1])
-        print(f"In {load.seconds:.0f} s. Pages: {_sum_up(load.reads)}")
-        print(f"Orders: {_sum_up(load.attempts)}")
+        print(f"In {load.seconds:.0f} s. Pages: {sum_up(load.reads)}")
+        print(f"Orders: {sum_up(load.attempts)}")
         if count_failures(load.reads + load.attempts) or "database is locked" in web.output:
             yield "Requests failed during the back-fill."
-        yield from _check_books(site, load)
+        yield from check_books(site, load)
 
 
 def kill_while_filling_history(folder):
@@ -75,7 +73,7 @@ def kill_while_filling_history(folder):
         web = site.start_all_in_one()
         with Load(site, tokens, pause=1) as load:
             wait_until(lambda: load.filled and len(site.arxiv.requests) > 3, "the fourth page")
-        yield from _check_books(site, load)
+        yield from check_books(site, load)
         prices = _traded_prices(site, load)
 
         web.kill()
@@ -92,7 +90,7 @@ def kill_while_filling_history(folder):
             yield "The older listings moved a traded price."
         if site.mail.envelopes:
             yield "The older listings were mailed."
-        yield from _check_books(site, load)
+        yield from check_books(site, load)
 
 
 def kill_during_a_chat_post(folder):
@@ -138,11 +136,11 @@ def measure_orders(folder):
             with Load(site, tokens) as load:
                 time.sleep(30)
             print(
-                f"{load.filled / load.seconds:.0f} orders filled a second. {_sum_up(load.attempts)}"
+                f"{load.filled / load.seconds:.0f} orders filled a second. {sum_up(load.attempts)}"
             )
             if count_failures(load.attempts):
                 yield "Orders failed."
-            yield from _check_books(site, load)
+            yield from check_books(site, load)
 
 
 def _suffer(site, load, moment, strike):
@@ -204,39 +202,3 @@ def _while_mailing(site):
         yield
     finally:
         may_answer.set()
-
-
-def _check_books(site, load):
-    def has_queue():
-        path = "/api/v1/orders?status=queued"
-        return any(site.get(path, token).json()["items"] for token in load.acknowledged)
-
-    wait_until(lambda: not has_queue(), "the queued orders")
-    outcomes = Counter(order["status"] for order in load.orders)
-    print(f"Acknowledged: {', '.join(f'{n:,} {status}' for status, n in outcomes.items())}.")
-    if not load.filled:
-        yield "No order was filled."
-    yield from load.find_differences()
-    print(site.run("audit").splitlines()[-1])
-
-
-def _check_digests(site, expected):
-    sent = Counter(
-        (mail["To"], arxiv_id)
-        for mail in site.mail.messages
-        for arxiv_id in set(re.findall(r"\d{4}\.\d{5}", mail.get_body("plain").get_content()))
-    )
-    print(f"Digests: {len(site.mail.messages)} of {expected}, with {len(sent):,} entries.")
-    if not sent:
-        yield "No digest named a paper."
-    yield from (f"{to} was sent {paper} {n} times." for (to, paper), n in sent.items() if n > 1)
-
-
-def _sum_up(results):
-    seconds = [seconds for _, seconds in results]
-    failures = count_failures(results)
-    causes = "".join(f", {n} with {status or 'no answer'}" for status, n in failures.items())
-    return (
-        f"{len(results):,}, of which {failures.total()} failed{causes}; "
-        f"median {statistics.median(seconds) * 1000:.0f} ms, slowest {max(seconds):.1f} s."
-    )

@@ -95,6 +95,15 @@ def add_readers(count):
     print(json.dumps([issue_token(user, "tests") for user in users]))  # noqa: T201
 
 
+def sign_readers_in():
+    sessions = []
+    for user in User.objects.order_by("pk"):
+        client = Client()
+        client.force_login(user)
+        sessions.append(client.session.session_key)
+    print(json.dumps(sessions))  # noqa: T201
+
+
 def add_group(webhook):
     group = create_group(User.objects.first(), "Toy Lab").group
     watches.add_watch(group, "category", "cs.DC")
