@@ -1,5 +1,4 @@
 import pytest
-from playwright.sync_api import expect
 
 from tests.factories import make_paper
 
@@ -24,14 +23,20 @@ def test_a_vector_s_arrow_stands_over_its_letter(show):
     assert letter["x"] < arrow["x"] + arrow["width"] / 2 < letter["x"] + letter["width"]
 
 
+def shows_shadow(formula):
+    drawn = formula.screenshot()
+    formula.evaluate("(formula) => (formula.style.background = 'none')")
+    return formula.screenshot() != drawn
+
+
 @pytest.mark.parametrize("dollars", ["$", "$$"])
 def test_a_formula_that_scrolls_has_a_shadow_at_its_edge(show, dollars):
     page = show(rf"We bound {dollars}\sqrt{{{LONG_SUM}}}{dollars} from above.")
-    expect(page.locator(".tex-wide, .tex-display")).not_to_have_css("box-shadow", "none")
+    assert shows_shadow(page.locator(".tex-wide, .tex-display"))
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
 def test_a_formula_that_fits_has_no_shadow(show):
     page = show(r"We take $\max_{v\in V(D)}\sqrt{d^+(v)\cdot d^-(v)}$ and $$x=y$$")
     for kind in (".tex-wide", ".tex-display"):
-        expect(page.locator(kind)).to_have_css("box-shadow", "none")
+        assert not shows_shadow(page.locator(kind))
