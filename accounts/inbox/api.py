@@ -29,7 +29,7 @@ router = Router(tags=["Today"])
 class ReadIn(Schema):
     """Give one of the two."""
 
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", json_schema_extra={"examples": [{"all": True}]})
 
     papers: list[Annotated[str, Field(max_length=200)]] | None = Field(
         None, max_length=MAX_PAPERS, description="arXiv ids."

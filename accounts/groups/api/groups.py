@@ -23,7 +23,7 @@ router = Router()
 class GroupIn(Schema):
     model_config = ConfigDict(extra="forbid")
 
-    name: str = Field(max_length=MAX_NAME_LENGTH)
+    name: str = Field(max_length=MAX_NAME_LENGTH, examples=["Journal club"])
 
 
 class InviteIn(Schema):
