@@ -53,10 +53,13 @@ def test_a_preview_of_a_common_word_leaves_out_days_that_it_read_in_part(past, m
 
 def test_a_new_word_is_counted_in_the_background_and_waits_to_be_opened(curator, past):
     term = add_widget(curator)
+    page = f"{WORDS}{term.pk}/change/"
+    assert "Open for trading" not in texts(curator.get(page), "button")
     assert "still being counted" in step(curator, term, "open")
     pipeline.settle()
+    assert "Open for trading" in texts(curator.get(page), "button")
     assert not term.stocks.exists()
-    assert "3 of 10 papers" in text_of(curator.get(f"{WORDS}{term.pk}/change/"))
+    assert "3 of 10 papers" in text_of(curator.get(page))
     assert "Opened widget" in told(act(curator, "term", "open_words", term))
     assert term.stocks.get().price == 300
 
