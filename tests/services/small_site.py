@@ -21,7 +21,7 @@ from accounts.watching.changes import add_watch
 from accounts.watching.targets import find_target
 from markets.lifecycle.settlement import settle_due
 from papers.arxiv import calendar
-from papers.models import CacheVersion
+from papers.models import CacheVersion, Proposal, Term
 from peerrevenue.ops.backups.archive import write_backup
 from tests.factories import MONDAY, bearer, make_listing, make_paper, make_user
 from tests.markets.helpers import order
@@ -40,6 +40,8 @@ def fill():
         assert api.post("/api/v1/watches", watch, "application/json").status_code == 201
         group = api.post("/api/v1/groups", {"name": "Toy Lab"}, "application/json").json()
         assert api.put(f"/api/v1/groups/{group['id']}/papers/{paper.arxiv_id}").status_code == 201
+    agent = Term.objects.get(slug="agent")  # Its table is filled after that of proposals.
+    Proposal.objects.create(key="agent", name="agent", status="approved", term=agent)
     ReadingGroup.objects.update(meeting_weekday=1, meeting_time="15:30")
     make_listing(calendar.next_listing_day(MONDAY), agent=5)
     settle_due()

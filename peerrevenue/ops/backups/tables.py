@@ -82,6 +82,10 @@ def replace_database(source: Source, progress: Progress) -> int:
     # SQLite can change its tables in a transaction only if it stopped checking keys before it.
     with connection.constraint_checks_disabled(), transaction.atomic():
         models = _models(_make_tables(source.migrations))
+        if connection.vendor == "postgresql":
+            # A key that a migration has just added is checked at once, perhaps before its target.
+            with connection.cursor() as cursor:
+                cursor.execute("SET CONSTRAINTS ALL DEFERRED")
         for model in models:
             for count in _fill(model, source.rows(model)):
                 copied += count
