@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Annotated, Literal
 
 from django.http import HttpRequest
+from django.urls import reverse
 from ninja import Field, Router, Schema
 from pydantic import ConfigDict
 
@@ -12,6 +13,7 @@ from accounts.digests.subscriptions import (
     change_subscription,
     describe_next_digest,
     find_subscription,
+    unsubscribe_path,
 )
 from accounts.lib.api import caller
 from accounts.models import Frequency, User
@@ -72,7 +74,11 @@ def preview_next_digest(request: HttpRequest) -> PreviewOut:
     mail = preview_digest(caller(request))
     if mail is None:
         raise ApiError(404, "not_found", "No recent paper matches your watchlist.")
-    return PreviewOut(subject=str(mail.subject), text=str(mail.body), html=mail.html)
+    text, html = str(mail.body), mail.html
+    if request.auth.read_only:  # type: ignore[attr-defined]  # The link would let it unsubscribe.
+        secret, harmless = unsubscribe_path(caller(request)), reverse("digest-settings")
+        text, html = text.replace(secret, harmless), html.replace(secret, harmless)
+    return PreviewOut(subject=str(mail.subject), text=text, html=html)
 
 
 def _describe(user: User) -> dict[str, object]:

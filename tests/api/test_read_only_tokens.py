@@ -8,7 +8,9 @@ from accounts.profile.export import export_account
 from peerrevenue.api import api as root
 from peerrevenue.api.schema import list_operations
 from tests.accounts.belongings import make_owner
+from tests.accounts.watching.helpers import watch
 from tests.api.conftest import Caller
+from tests.factories import bearer, make_paper
 
 
 @pytest.fixture
@@ -38,3 +40,10 @@ def test_it_reads_and_finds_related_work(script):
     assert [token["read_only"] for token in script.read_all("tokens")] == [True, False]
     assert script.call("HEAD", "library").status_code == 200
     assert script.call("POST", "related", {"text": "agents"}).status_code == 200
+
+
+def test_its_preview_of_a_digest_has_no_link_that_unsubscribes(script, owner):
+    watch(owner, "category", "math.CO"), make_paper(categories=("math.CO",))
+    for client, links in ((Caller(headers=bearer(owner)), 2), (script, 0)):
+        response = client.call("GET", "digest/preview")
+        assert (response.status_code, response.text.count("/unsubscribe/")) == (200, links)
