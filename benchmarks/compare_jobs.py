@@ -23,7 +23,7 @@ from benchmarks.corpus import read_corpus
 def time_bare_index(corpus: Path) -> float:
     """Return the processor seconds taken to read the corpus into one FTS5 table."""
     started = time.process_time()
-    rows = ((paper["title"], paper["abstract"], paper["authors"]) for paper in read_corpus(corpus))
+    rows = ((p["title"], p["abstract"], str(p["authors"])) for p in read_corpus(corpus))
     with tempfile.TemporaryDirectory() as folder, closing(sqlite3.connect(f"{folder}/db")) as db:
         db.execute("CREATE VIRTUAL TABLE papers USING fts5(title, abstract, authors)")
         db.executemany("INSERT INTO papers VALUES (?, ?, ?)", rows)
