@@ -63,6 +63,7 @@ def is_refusal(response):
     return response.status_code in (401, 403, 405)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("headers", [{}, {"HX-Request": "true"}], ids=["plain", "htmx"])
 def test_every_route_is_declared_public_or_refuses_a_visitor(settings, headers):
     settings.DEMO = True  # Or its routes would answer 404 before their guards are reached.
@@ -82,6 +83,7 @@ def test_every_route_that_is_declared_public_exists():
     assert {name for _, _, name in operations()} >= PUBLIC_API | PUBLIC_API_POSTS
 
 
+@pytest.mark.slow
 def test_no_route_lets_one_reader_see_or_change_anothers_things():
     owner, stranger = make_owner(), make_user()
     ids = {owner.imports.get().pk, Order.objects.get().pk}

@@ -33,6 +33,7 @@ def test_history_can_start_at_a_day(visitor):
     assert [row["day"] for row in history] == [str(MONDAY)]
 
 
+@pytest.mark.slow
 def test_the_portfolios_past_can_be_read_a_row_at_a_time(api, user):
     order(user, "buy", 20), order(user, "short", 5, "torus")
     settle(agent=50, torus=10), settle(agent=80, torus=10)

@@ -25,6 +25,7 @@ def act(client, row, action, **extra):
     return client.post(f"{ADMIN}{row._meta.model_name}/", data, follow=True)
 
 
+@pytest.mark.slow
 def test_every_model_can_be_read_and_none_added_to_or_deleted(boss, user):
     user.openings.create(term=Stock.objects.get().term)
     for model in apps.get_app_config("markets").get_models():
@@ -58,6 +59,7 @@ def test_halting_reopening_and_retiring_are_logged_and_retiring_asks_first(boss,
     assert list(logged) == ["Halted.", "Reopened.", "Retired."]
 
 
+@pytest.mark.slow
 def test_a_curator_sees_opposite_trades_and_excludes_a_trader(boss, user):
     other = make_user(handle="puppet")
     for _ in range(3):

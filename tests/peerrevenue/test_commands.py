@@ -12,6 +12,7 @@ from tests.commands import run_command
 from tests.smtp_server import smtp  # noqa: F401
 
 
+@pytest.mark.slow
 def test_without_a_command_it_lists_our_own(tmp_path):
     ours, everything = (run_command(tmp_path, *words).stdout for words in ([], ["help"]))
     assert re.search(r"^  fetch +Fetch, count and settle all that is due$", ours, re.M)
@@ -49,6 +50,7 @@ def test_a_test_mail_says_what_the_server_did(smtp):  # noqa: F811
         send_test_mail("you@example.org")
 
 
+@pytest.mark.slow
 def test_a_test_mail_is_not_said_to_be_sent_without_a_server_or_a_reader(tmp_path):
     assert "it was written to" in run_command(tmp_path, "sendtestemail", "you@example.org").stdout
     assert len(list(tmp_path.glob("mail/*.eml"))) == 1

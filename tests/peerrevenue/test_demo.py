@@ -27,6 +27,7 @@ def days():
     return [listing.day.day for listing in Listing.objects.with_counts().order_by("day")]
 
 
+@pytest.mark.slow
 def test_the_demo_has_a_past_and_traders_and_goes_on_as_days_pass(demo, client, time_machine):
     assert days() == [3, 4, 5, 6]
     assert Order.objects.filter(status="filled").count() == 13
@@ -42,6 +43,7 @@ def test_the_demo_has_a_past_and_traders_and_goes_on_as_days_pass(demo, client, 
     call_command("audit")
 
 
+@pytest.mark.slow
 def test_the_printed_login_can_publish_the_next_listing(demo, client, user):
     client.force_login(user)
     assert client.post("/demo/publish/").status_code == 403
@@ -103,6 +105,7 @@ def test_the_banner_leads_to_all_that_it_promises(db, settings, client, monkeypa
     assert "hypernetworks" in texts(client.get("/trends/"), "main a")  # It fades, in all fields.
 
 
+@pytest.mark.slow
 def test_the_newest_papers_can_be_read_while_the_past_is_invented(
     db, settings, client, monkeypatch
 ):
@@ -124,6 +127,7 @@ def test_a_real_site_cannot_invent_a_listing(admin_client):
     assert admin_client.post("/demo/publish/").status_code == 404
 
 
+@pytest.mark.slow
 def test_the_demo_keeps_away_from_real_data_and_services(tmp_path):
     real = {"DATABASE_URL": "postgres://127.0.0.1:1/real", "EMAIL_URL": "smtp://127.0.0.1:1"}
     shown = run_command(tmp_path, "diffsettings", PEERREVENUE_DEMO="on", **real).stdout

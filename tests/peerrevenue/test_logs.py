@@ -64,6 +64,7 @@ def test_an_error_is_mailed_once_and_without_secrets(db, client, settings, mailo
     assert "hunter2" not in mail.body
 
 
+@pytest.mark.slow
 def test_with_an_admin_address_errors_are_mailed(tmp_path):
     code = f"import logging; logging.getLogger('django.request').error('Bad pr_{SECRET}')"
     result = run_command(tmp_path, "shell", "-c", code, ADMIN_EMAIL="operator@example.org")

@@ -68,6 +68,7 @@ def test_probes_are_not_redirected(client):
     assert ask(client, "192.0.2.1", path="/healthz", host="192.0.2.2").status_code == 200
 
 
+@pytest.mark.slow
 def test_an_https_site_passes_the_deployment_checks(tmp_path):
     result = run_command(tmp_path, "check", "--deploy", SITE_URL=f"https://{HOST}")
     assert (result.stdout, result.stderr) == (

@@ -29,6 +29,7 @@ def test_a_wrong_setting_stops_start_up_with_its_name(tmp_path, name, value):
     assert "hunter2" not in result.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "server",
     [
@@ -44,6 +45,7 @@ def test_every_server_names_a_wrong_setting_in_one_line(tmp_path, server):
     assert line.startswith("Peer Revenue cannot start. SIGNUP is wrong")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("role", ["worker", "beat"])
 def test_celery_does_not_start_without_redis(tmp_path, role):
     result = run_program(tmp_path, [sys.executable, "-m", "celery", "-A", "peerrevenue", role])
@@ -51,11 +53,13 @@ def test_celery_does_not_start_without_redis(tmp_path, role):
     assert result.stderr.endswith("needs REDIS_URL. Without Redis, run `up`.\n")
 
 
+@pytest.mark.slow
 def test_a_public_site_refuses_a_weak_secret_key(tmp_path):
     result = run_command(tmp_path, "check", SITE_URL="https://example.org", SECRET_KEY="hunter2")
     assert "SECRET_KEY is wrong: it is too easy to guess" in result.stderr
 
 
+@pytest.mark.slow
 def test_a_database_that_was_never_migrated_gets_the_remedy(tmp_path):
     result = run_command(tmp_path, "audit", DATABASE_URL=f"sqlite:///{tmp_path}/other.sqlite3")
     assert result.stderr.endswith("is empty. Run this first: peerrevenue migrate\n")
@@ -72,6 +76,7 @@ def test_a_data_folder_that_cannot_be_made_is_named(tmp_path):
     assert "Set PEERREVENUE_DATA_DIR" in result.stderr
 
 
+@pytest.mark.slow
 def test_the_secret_key_is_made_once_and_kept_private(tmp_path):
     keys = {
         run_command(tmp_path, "diffsettings").stdout.split("\nSECRET_KEY = ")[1].split()[0]

@@ -60,6 +60,8 @@ def open_database(folder):
         return
     connection.ensure_connection()
     with closing(sqlite3.connect(path)) as released:
+        # A copy into a database in WAL mode needs pages of the same size.
+        released.executescript("PRAGMA journal_mode = DELETE; PRAGMA page_size = 16384; VACUUM")
         released.backup(connection.connection)
     call_command("migrate", verbosity=0)
 

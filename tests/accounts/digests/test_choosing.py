@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import pytest
 from allauth.account.models import EmailAddress
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -122,6 +123,7 @@ def test_missed_days_come_in_one_digest_however_many(user, smtp, clock):
     assert mailed(smtp) == [first, missed]
 
 
+@pytest.mark.slow
 def test_old_records_go_without_anything_being_repeated(user, smtp, clock):
     expected = []
     for week in range(8):

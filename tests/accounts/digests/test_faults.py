@@ -67,6 +67,7 @@ def test_a_passing_failure_holds_up_nobody_and_is_retried(readers, smtp, clock, 
     assert not Subscription.objects.exclude(trouble="").exists()
 
 
+@pytest.mark.slow
 def test_a_refused_address_is_not_hammered_and_loses_nothing(readers, smtp, clock):
     smtp.faults["RCPT", FIRST] = "550 No such user"
     for _ in range(14 * 4):
@@ -83,6 +84,7 @@ def test_a_refused_address_is_not_hammered_and_loses_nothing(readers, smtp, cloc
     assert mailed(smtp)[2] == mailed(smtp)[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "reply",
     [
@@ -171,6 +173,7 @@ def test_a_server_that_limits_each_connection_costs_no_mail(readers, smtp):
     assert smtp.connections == 2
 
 
+@pytest.mark.slow
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize("everyone", [False, True])
 def test_two_senders_at_once_send_each_digest_once(smtp, monkeypatch, everyone):

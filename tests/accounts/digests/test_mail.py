@@ -94,6 +94,7 @@ def test_ten_picks_come_in_full_and_then_contents_and_titles(user, smtp):
     assert "Distributed Computing: 50" in entries[9]
 
 
+@pytest.mark.slow
 def test_the_link_to_what_does_not_fit_leads_to_just_those_papers(user, smtp, reader):
     watch(user, "category", "math.AG")
     fields = {"title": "A Rather Long Title " * 5, "abstract": "Terse."}

@@ -1,3 +1,4 @@
+import pytest
 from django.utils import timezone
 
 from accounts.digests.sending import send_due_digests
@@ -8,6 +9,7 @@ from tests.accounts.digests.helpers import TUESDAY, WEDNESDAY, html_of, plain_of
 from tests.factories import make_paper, make_user
 
 
+@pytest.mark.slow
 def test_a_suggestion_rides_in_the_next_digest_once_and_causes_none(user, smtp, clock):
     def send():
         send_due_digests(everyone=True)

@@ -119,6 +119,7 @@ def test_a_member_removes_only_their_own_and_the_owner_anything(ann, bob):
     assert ann.agenda() == [(hers.arxiv_id, 0)]
 
 
+@pytest.mark.slow
 def test_a_meeting_files_each_paper_under_the_groups_own_date(ann, bob, group, monkeypatch):
     monkeypatch.setattr(timezone, "now", lambda: datetime(2026, 3, 2, 23, tzinfo=UTC))
     ann.post("settings", name="Toy Lab", time_zone="Asia/Tokyo")

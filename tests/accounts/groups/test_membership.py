@@ -69,6 +69,7 @@ def every_route(group, paper):
             yield from ((method, path.format(**values)) for method in methods)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("who", ["a stranger", "a removed member"])
 def test_to_anyone_else_every_route_answers_as_if_there_were_no_such_group(ann, group, who):
     ann.suggest(paper := make_paper())

@@ -13,6 +13,7 @@ def curator(client, db):
     return client
 
 
+@pytest.mark.slow
 def test_each_model_has_its_pages_and_none_shows_a_note_or_a_tokens_hash(curator):
     digest = make_owner().api_tokens.get().digest
     for model in (User, ApiToken, SavedPaper, Tag, LibraryImport, ImportItem):

@@ -20,6 +20,7 @@ def test_five_wrong_passwords_lock_an_account_for_five_minutes(client, user, tim
     assert is_signed_in(client)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "path", ["signup/", "login/", "password/reset/", "password/reset/key/1-set-password/"]
 )
@@ -32,6 +33,7 @@ def test_one_network_address_gets_400_tries_a_minute(client, time_machine, path)
     assert "Too many tries" in text_of(response)
 
 
+@pytest.mark.slow
 def test_a_lab_behind_one_address_can_all_sign_up_in_a_minute(client, time_machine):
     time_machine.move_to(timezone.now(), tick=False)
     for n in range(200):
@@ -40,6 +42,7 @@ def test_a_lab_behind_one_address_can_all_sign_up_in_a_minute(client, time_machi
     assert User.objects.count() == 200
 
 
+@pytest.mark.slow
 def test_sign_ups_are_counted_by_the_hour(client, time_machine):
     start = timezone.now()
     for minutes, status in [*[(0, 200)] * 400, (59, 429), (61, 200)]:
@@ -47,6 +50,7 @@ def test_sign_ups_are_counted_by_the_hour(client, time_machine):
         assert client.post("/accounts/signup/").status_code == status
 
 
+@pytest.mark.slow
 def test_one_network_address_gets_200_wrong_passwords_a_minute(client, user, time_machine):
     time_machine.move_to(timezone.now(), tick=False)
     for n in range(200):

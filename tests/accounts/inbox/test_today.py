@@ -214,6 +214,7 @@ def test_more_watches_and_saved_papers_cost_no_more_queries(reader, user):
     assert len(set(counts)) == 1
 
 
+@pytest.mark.slow
 def test_it_follows_new_papers_new_words_and_curators(reader, user):
     first = make_paper(abstract="A quokka appears.", categories=("math.AG",))
     assert papers_on(reader.get("/")) == []

@@ -87,6 +87,7 @@ def test_any_text_becomes_ascii_with_balanced_braces(text):
     assert latex.count("{") == latex.count("}")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("bibtex"), reason="TeX is not installed.")
 @pytest.mark.parametrize(
     "packages", ["", r"\usepackage[T1]{fontenc}\usepackage{amsmath,amssymb}"], ids=["bare", "ams"]

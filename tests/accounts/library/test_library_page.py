@@ -65,6 +65,7 @@ def test_a_hidden_paper_is_left_out_with_its_tags(reader, shelf):
     assert "thesis" not in response.text
 
 
+@pytest.mark.slow
 def test_pages_cost_the_same_queries_however_full(reader, user, shelf):
     def count_queries():
         reader.get("/library/")

@@ -122,6 +122,7 @@ def test_each_listing_records_worth_and_replaces_the_results(agent, user):
     ]
 
 
+@pytest.mark.slow
 def test_pages_read_prices_and_changes_in_one_query(db, user, django_assert_num_queries):
     open_agent(steady=20, falling=100)
     order(user, "buy", 20)
@@ -158,6 +159,7 @@ def outcome():
     ]
 
 
+@pytest.mark.slow
 def test_a_settlement_killed_at_any_write_resumes_to_the_same_result(agent, monkeypatch):
     monkeypatch.setattr(snapshots, "BATCH", 1)
     bull, bear = make_user(), make_user()

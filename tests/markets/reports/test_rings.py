@@ -32,6 +32,7 @@ def follow(side, stake, accounts=9):
     return users
 
 
+@pytest.mark.slow
 @SIDES
 def test_accounts_that_push_a_price_and_are_deleted_gain_nobody_anything(
     user, opens, closes, stake
@@ -77,6 +78,7 @@ def test_the_audit_agrees_with_an_older_deletion_at_the_index(user):
     assert_books_agree()
 
 
+@pytest.mark.slow
 @SIDES
 @pytest.mark.parametrize("cashes_in", [False, True])
 def test_a_curator_sees_the_accounts_that_lift_one(

@@ -1,5 +1,7 @@
 from datetime import date
 
+import pytest
+
 from markets.models import Trader
 from markets.reports.portfolio import value_portfolio
 from markets.reports.seasons import list_seasons, standing_of, standings
@@ -14,6 +16,7 @@ def table(season=None):
     return [(row.rank, row.trader.user, row.gain) for row in standings(season)]
 
 
+@pytest.mark.slow
 def test_each_month_ranks_by_credits_gained_since_the_month_before(agent):
     bull, bear = make_user(), make_user()
     order(bull, "buy", 20)

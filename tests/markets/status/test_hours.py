@@ -42,6 +42,7 @@ def test_the_market_closes_at_the_announcement_and_reopens_once_it_has_settled(t
     assert (market_hours().open, market_hours().changes_at) == (True, eastern(MONDAY, time(20)))
 
 
+@pytest.mark.slow
 def test_a_site_that_was_off_for_a_week_wakes_up_closed_and_queues_until_it_has_caught_up(
     user, time_machine
 ):

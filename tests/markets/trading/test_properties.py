@@ -59,6 +59,7 @@ def test_no_group_gains_while_the_rate_is_constant(rate, steps):
         assert wealth <= 3 * GRANT
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(st.lists(orders | st.integers(0, 400), min_size=5, max_size=40))
 def test_a_lock_always_pays_for_its_cover(steps):
@@ -89,6 +90,7 @@ def test_an_order_by_credits_never_rounds_against_the_house(amount, price):
     assert amount - slack <= bought.credits <= amount <= sold.credits <= amount + slack
 
 
+@pytest.mark.slow
 @pytest.mark.django_db
 @settings(max_examples=10, suppress_health_check=[HealthCheck.too_slow])
 @given(st.lists(orders | st.sampled_from([0, 50, 900]), min_size=10, max_size=20))

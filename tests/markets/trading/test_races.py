@@ -66,6 +66,7 @@ def test_orders_on_one_word_each_pay_the_price_that_the_last_one_left():
     assert_books_agree()
 
 
+@pytest.mark.slow
 def test_orders_racing_two_settlements_never_fill_at_the_old_price():
     def trade(user):
         for slug in WORDS * 2:
@@ -80,6 +81,7 @@ def test_orders_racing_two_settlements_never_fill_at_the_old_price():
     assert_books_agree()
 
 
+@pytest.mark.slow
 def test_an_order_is_cancelled_or_filled_but_never_both():
     def cancel(user, queued):
         with suppress(MarketError):
@@ -110,6 +112,7 @@ def test_a_request_that_helps_with_the_queue_is_not_held_until_others_have_empti
     assert Order.objects.queued().count() == 4
 
 
+@pytest.mark.slow
 def test_retiring_and_closing_leave_no_position_behind():
     def trade(user):
         with suppress(MarketError):

@@ -46,6 +46,7 @@ def test_a_trader_below_the_page_still_sees_their_rank(reader, user, monkeypatch
     assert "?all=2" in links(page)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("_two_seasons")
 def test_a_trader_can_hide_and_come_back(reader, user):
     hidden = press(reader, reader.get("/leaderboard/"), "Hide me")

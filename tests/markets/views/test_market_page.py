@@ -59,6 +59,7 @@ def test_the_page_leads_with_the_reader_s_field_but_searches_them_all(reader, us
     assert rows(reader, "field=all") == ["kahler", "agent", "torus"]
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("_three_words")
 def test_the_ticker_leads_with_the_field_being_read_or_else_the_reader_s(reader, user):
     def ticker(path):
@@ -145,6 +146,7 @@ def test_the_example_in_how_it_works_is_what_really_happens(client, user, agent)
     assert f"now sell for {proceeds:,.0f}," in page
 
 
+@pytest.mark.slow
 def test_rare_words_do_not_crowd_the_movers_out_of_the_ticker():
     rare = {f"rare{number}": 1 for number in range(70)}
     count(FRIDAY_BEFORE, 2000, history=True, agent=100, **rare)

@@ -41,6 +41,7 @@ def test_readers_have_the_newest_listing_before_the_back_fill(fresh_site, day, h
     assert min(seen[0]) >= newest - timedelta(1)
 
 
+@pytest.mark.slow
 def test_a_stopped_back_fill_resumes_where_it_was(fresh_site, arxiv):
     fresh_site.publish(LONG_AGO, WED)
     arxiv.page_size = 10

@@ -39,6 +39,7 @@ def test_sources_that_end_on_different_ids_wait_for_six_o_clock(site, arxiv, sou
     assert site.listing(WED).counted_papers == 5
 
 
+@pytest.mark.slow
 def test_a_gap_that_is_never_filled_is_accepted_at_six_o_clock(site, arxiv):
     arxiv.withhold(arxiv.publish(WED, 9)[4:7])
 
@@ -50,6 +51,7 @@ def test_a_gap_that_is_never_filled_is_accepted_at_six_o_clock(site, arxiv):
     assert missing_days(WED) == []
 
 
+@pytest.mark.slow
 def test_a_tail_missing_from_both_sources_arrives_later_under_its_own_day(site, arxiv):
     tail = arxiv.publish(WED)[-2:]
     arxiv.withhold(tail)
@@ -64,6 +66,7 @@ def test_a_tail_missing_from_both_sources_arrives_later_under_its_own_day(site, 
     assert not Paper.objects.filter(arxiv_id__in=tail, arrived_at=None).exists()
 
 
+@pytest.mark.slow
 def test_a_stale_feed_is_not_taken_for_a_quiet_day(site, arxiv):
     arxiv.publish(WED)
     arxiv.fail("stale")
@@ -88,6 +91,7 @@ def test_the_feeds_alone_are_not_enough_when_one_is_behind(site, arxiv, fault):
     assert site.status(WED) == "incomplete"
 
 
+@pytest.mark.slow
 def test_the_feeds_alone_cannot_follow_a_day_that_was_missed(site, arxiv):
     site.publish(WED, THU)
     arxiv.fail("503", on="oai")
@@ -111,6 +115,7 @@ def test_the_day_comes_from_the_data_and_not_from_the_clock(site, arxiv):
     assert site.status(WED) == "incomplete"
 
 
+@pytest.mark.slow
 def test_a_holiday_is_closed_at_eight_in_the_evening(site, arxiv):
     arxiv.publish(THU)
 
@@ -160,6 +165,7 @@ def test_papers_that_come_after_all_are_counted(site, arxiv):
     assert [listing.day for listing in Listing.objects.to_settle().order_by("day")] == [WED, THU]
 
 
+@pytest.mark.slow
 def test_papers_that_come_after_a_later_count_never_settle(site, arxiv):
     ids = site.publish(WED, THU)
     arxiv.withhold(ids[WED])
@@ -173,6 +179,7 @@ def test_papers_that_come_after_a_later_count_never_settle(site, arxiv):
     assert (site.status(WED), site.listing(WED).is_history) == ("counted", True)
 
 
+@pytest.mark.slow
 def test_a_curator_can_let_the_market_pass_a_day(site, arxiv):
     arxiv.publish(THU)
     arxiv.fail("503", on="oai")
@@ -210,6 +217,7 @@ def test_a_capped_feed_is_split_until_it_fits(site, arxiv):
     assert site.listing(WED).counted_papers == 15
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("cap_of_five")
 def test_a_single_category_over_the_cap_needs_oai(site, arxiv):
     arxiv.publish(WED, 6)
@@ -223,6 +231,7 @@ def test_a_single_category_over_the_cap_needs_oai(site, arxiv):
     assert site.listing(WED).counted_papers == 6
 
 
+@pytest.mark.slow
 def test_an_odd_record_is_set_aside_and_the_rest_are_counted(site, arxiv):
     _, untitled, _, endless = arxiv.publish(
         WED, [{}, {"title": None}, {}, {"abstract": "x" * 30_000}]
@@ -263,6 +272,7 @@ def test_a_listing_of_mostly_odd_records_is_never_counted(site, arxiv):
     assert site.listing(WED).reason == "6 of its 7 records were set aside."
 
 
+@pytest.mark.slow
 def test_pages_that_cannot_be_read_are_not_taken_for_a_holiday(site, arxiv):
     arxiv.withhold([arxiv_id for ids in site.ids.values() for arxiv_id in ids])
     arxiv.publish(WED, [{"categories": ""}] * 6)
@@ -273,6 +283,7 @@ def test_pages_that_cannot_be_read_are_not_taken_for_a_holiday(site, arxiv):
     assert site.status(WED) == "incomplete"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hidden_from", ["nobody", "feed", "oai"])
 def test_one_id_far_too_high_is_set_aside_and_draws_in_no_later_day(site, arxiv, hidden_from):
     *real, bogus = arxiv.publish(WED, [{}, {}, {}, {"id": "2602.90000"}])
@@ -306,6 +317,7 @@ def test_a_lone_id_is_believed_if_it_follows_a_block_or_lies_below_one():
     assert blocks.on(WED).last_id == "2602.05100"
 
 
+@pytest.mark.slow
 def test_the_second_read_asks_for_a_list_that_arxiv_has_not_cached(site, arxiv):
     arxiv.withhold(arxiv.publish(WED, 9)[4:7])
 

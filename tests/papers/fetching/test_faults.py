@@ -14,6 +14,7 @@ from tests.papers.fetching.story import FRI, MON, THU, WED
 FAULTS = ["503", "429", "406", "404", "html", "blank", "cut", "drop", "empty", "stale"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", FAULTS)
 def test_nothing_is_counted_while_both_sources_fail(site, arxiv, fault):
     arxiv.publish(WED)
@@ -44,6 +45,7 @@ def test_either_source_alone_supplies_a_day_from_six_o_clock(site, arxiv, fault,
     assert not outcome.failed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", range(1, 4))
 @pytest.mark.parametrize("fault", ["503", "cut", "empty"])
 def test_a_harvest_that_breaks_off_counts_nothing(site, arxiv, fault, page):
@@ -87,6 +89,7 @@ def test_a_passing_fault_is_retried_at_the_same_page(fresh_site, arxiv, fault):
     assert history_ends() == WED
 
 
+@pytest.mark.slow
 def test_a_time_out_is_tried_again(site, arxiv, settings):
     settings.ARXIV_TIMEOUT = 0.5
     arxiv.fail("hang", on="oai", times=1)
@@ -94,6 +97,7 @@ def test_a_time_out_is_tried_again(site, arxiv, settings):
     assert not site.fetch().error
 
 
+@pytest.mark.slow
 def test_a_short_retry_after_is_waited_out(site, arxiv):
     arxiv.fail("503", times=1, headers={"Retry-After": "1"})
 
@@ -132,6 +136,7 @@ def test_a_403_stops_fetching_until_a_person_resumes_it(site, arxiv, settings, m
     assert site.status(WED) == "counted"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "message"),
     [
@@ -162,6 +167,7 @@ def test_an_unreachable_arxiv_is_named_with_the_demo(fresh_site, arxiv):
     assert "--demo" in activity.error
 
 
+@pytest.mark.slow
 def test_a_redirect_is_followed_but_not_for_ever(site, arxiv):
     arxiv.fail("301", on="feed", times=1, headers={"Location": "/atom/cs.DC"})
     assert not site.fetch().error
@@ -171,6 +177,7 @@ def test_a_redirect_is_followed_but_not_for_ever(site, arxiv):
     assert "redirects" in site.fetch().error
 
 
+@pytest.mark.slow
 def test_requests_are_spaced_and_name_the_operator(site, arxiv, settings):
     settings.ARXIV_DELAY = 0.15
     settings.ADMIN_EMAIL = "operator@example.org"

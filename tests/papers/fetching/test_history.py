@@ -47,6 +47,7 @@ def assert_is_filled(site):
     assert counts == {day: len(ids) for day, ids in site.arxiv.truth().items() if day >= FIRST}
 
 
+@pytest.mark.slow
 def test_older_listings_come_as_history_and_reach_no_digest(site, arxiv, client):
     assert "and filling to 5 January 2026" in text_of(client.get("/status/"))
 
@@ -62,6 +63,7 @@ def test_older_listings_come_as_history_and_reach_no_digest(site, arxiv, client)
     assert len(arxiv.requests) == 3
 
 
+@pytest.mark.slow
 def test_a_traded_word_keeps_its_price_and_gains_a_past(site):
     order(make_user(), "buy", 1)
     before = Stock.objects.values("pk", "price", "index", "depth").get(traded=True)
@@ -75,6 +77,7 @@ def test_a_traded_word_keeps_its_price_and_gains_a_past(site):
     call_command("audit")
 
 
+@pytest.mark.slow
 def test_an_untraded_word_is_opened_again_on_the_longer_history(site):
     fill()
     settle()
@@ -83,6 +86,7 @@ def test_an_untraded_word_is_opened_again_on_the_longer_history(site):
     call_command("audit")
 
 
+@pytest.mark.slow
 def test_it_resumes_after_a_stop(site, arxiv):
     stop = Event()
     fill(lambda line: "22 January" in line and stop.set(), stop)
@@ -94,6 +98,7 @@ def test_it_resumes_after_a_stop(site, arxiv):
     assert_is_filled(site)
 
 
+@pytest.mark.slow
 def test_it_gives_way_to_the_schedule_and_to_a_person(site, arxiv):
     arxiv.page_size = 5
     fill(lambda line: Lease.objects.update(reader_waiting=True))
@@ -104,6 +109,7 @@ def test_it_gives_way_to_the_schedule_and_to_a_person(site, arxiv):
     assert len(arxiv.requests) == 2
 
 
+@pytest.mark.slow
 def test_it_stops_before_the_disk_fills(site, arxiv, client):
     fill(free_bytes=900_000_000)
 
@@ -111,6 +117,7 @@ def test_it_stops_before_the_disk_fills(site, arxiv, client):
     assert "under 1 GB of disk is free" in text_of(client.get("/status/"))
 
 
+@pytest.mark.slow
 def test_a_failure_is_shown_and_tried_again_later(site, arxiv, client):
     arxiv.fail("404", times=1)
     fill()
@@ -123,6 +130,7 @@ def test_a_failure_is_shown_and_tried_again_later(site, arxiv, client):
     assert_is_filled(site)
 
 
+@pytest.mark.slow
 def test_a_403_stops_all_fetching(site, arxiv):
     arxiv.fail("403")
     fill()
@@ -133,6 +141,7 @@ def test_a_403_stops_all_fetching(site, arxiv):
     assert len(arxiv.requests) == 1
 
 
+@pytest.mark.slow
 def test_a_new_site_wants_a_year_and_invents_no_holidays_where_arxiv_ends(site, settings):
     settings.HISTORY_DAYS = None
 

@@ -16,6 +16,7 @@ def site(fresh_site):
     return fresh_site
 
 
+@pytest.mark.slow
 def test_the_market_closes_as_usual_and_reopens_at_six_on_each_day_running(site, mailoutbox):
     for day in (THU, FRI):
         site.at(day - timedelta(1), 20, 1)

@@ -28,6 +28,7 @@ def without_oai(fresh_site, arxiv):
     return fresh_site
 
 
+@pytest.mark.slow
 def test_the_feeds_alone_carry_a_new_site_from_its_second_day(without_oai, client, mailoutbox):
     site = without_oai
     assert (site.status(TUE), history_ends()) == ("incomplete", None)
@@ -47,6 +48,7 @@ def test_the_feeds_alone_carry_a_new_site_from_its_second_day(without_oai, clien
     assert "503" in mail.body
 
 
+@pytest.mark.slow
 def test_when_oai_returns_it_completes_the_back_fill(without_oai, arxiv, client):
     for day in (WED, THU):
         without_oai.at(day, 13).sweep()
@@ -78,6 +80,7 @@ def test_a_stale_feed_does_not_start_a_new_site(without_oai, arxiv):
     assert not Listing.objects.with_counts().exists()
 
 
+@pytest.mark.slow
 def test_a_new_site_that_misses_a_day_starts_after_the_next_two(without_oai):
     without_oai.at(THU, 7).sweep()
     assert not Listing.objects.with_counts().exists()
@@ -96,6 +99,7 @@ def test_a_passing_failure_troubles_nobody(site, arxiv, client, mailoutbox):
     assert (health(client), mailoutbox) == (None, [])
 
 
+@pytest.mark.slow
 def test_a_lasting_406_needs_a_person_and_is_asked_about_hourly(site, arxiv, client, mailoutbox):
     arxiv.publish(WED)
     arxiv.fail("406")

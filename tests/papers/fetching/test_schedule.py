@@ -53,6 +53,7 @@ def test_an_ordinary_day_takes_three_attempts(site, arxiv, time_machine):
     assert max(r.query["from"] for r in arxiv.requests if r.source == "oai") == TUE.isoformat()
 
 
+@pytest.mark.slow
 def test_retries_slow_to_one_an_hour_but_never_skip_six_o_clock(site, arxiv, time_machine):
     arxiv.fail("404")
 
@@ -64,6 +65,7 @@ def test_retries_slow_to_one_an_hour_but_never_skip_six_o_clock(site, arxiv, tim
     assert new_york(WED, 6) in moments
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("friday", "six_in_utc"), [(date(2026, 3, 6), 10), (date(2026, 10, 30), 11)]
 )
@@ -109,6 +111,7 @@ def test_a_week_switched_off_is_caught_up_and_settles(site, arxiv):
     assert site.status(holiday) == "none"
 
 
+@pytest.mark.slow
 def test_days_missed_for_over_thirty_days_come_as_history(site):
     back = WED + timedelta(35)
     site.publish(WED, back, 2)
@@ -134,6 +137,7 @@ def test_the_daily_reread_finds_papers_up_to_a_week_late(site, arxiv):
     assert (site.listing(WED).counted_papers, site.listing(WED).missing_ids) == (2, 0)
 
 
+@pytest.mark.slow
 def test_older_holes_are_looked_for_on_saturdays(site, arxiv):
     saturday = SAT + timedelta(7)
     ids = site.publish(WED, saturday)
@@ -146,6 +150,7 @@ def test_older_holes_are_looked_for_on_saturdays(site, arxiv):
     site.assert_has_everything()
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("operator")
 def test_the_operator_hears_once_of_an_overdue_listing(site, arxiv, time_machine, mailoutbox):
     arxiv.fail("404")
@@ -185,6 +190,7 @@ def test_a_mail_that_could_not_be_sent_is_tried_again(site, arxiv, monkeypatch, 
     assert len(mailoutbox) == 1
 
 
+@pytest.mark.slow
 def test_progress_resets_the_back_off(fresh_site, arxiv, time_machine):
     fresh_site.publish(MON - timedelta(42), WED)
     arxiv.page_size = 10

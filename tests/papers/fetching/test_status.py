@@ -46,6 +46,7 @@ def test_the_banner_costs_one_query(site, django_assert_num_queries):
         assert not current_activity().running
 
 
+@pytest.mark.slow
 def test_the_status_page_says_why_a_listing_is_incomplete(site, arxiv, client):
     arxiv.withhold(arxiv.publish(WED, [{}, {}, {"title": None}, {}])[:1])
     site.at(WED, 1).sweep()

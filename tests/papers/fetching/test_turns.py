@@ -39,6 +39,7 @@ def wait_until(condition):
         time.sleep(0.01)
 
 
+@pytest.mark.slow
 @pytest.mark.django_db(transaction=True)
 def test_two_fetches_at_once_take_turns_and_double_nothing(site, arxiv):
     arxiv.publish(WED, 20)
@@ -70,6 +71,7 @@ def test_a_stop_ends_a_hung_request_and_frees_the_lease(site, arxiv):
     assert site.sweep().ran
 
 
+@pytest.mark.slow
 @pytest.mark.django_db(transaction=True)
 def test_a_reader_gets_a_turn_during_a_long_harvest(site, arxiv, settings):
     (old,) = arxiv.publish(date(2020, 1, 8), 1)
@@ -111,6 +113,7 @@ def test_a_lease_on_another_machine_lapses_and_its_holder_then_stops(db, time_ma
     assert Lease.objects.get().holder == second.holder
 
 
+@pytest.mark.slow
 def test_the_command_carries_on_after_being_killed(arxiv, tmp_path):
     newest = calendar.latest_announced_day(datetime.now(UTC) - timedelta(days=2))
     for day in calendar.listing_days(newest - timedelta(20), newest):

@@ -17,6 +17,7 @@ from tests.smtp_server import smtp  # noqa: F401
 WEEKS = timedelta(21)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("operator")
 @pytest.mark.parametrize("error", [WEEKS, -WEEKS])
 def test_nothing_is_decided_by_a_wrong_clock(site, arxiv, mailoutbox, error):
@@ -33,6 +34,7 @@ def test_nothing_is_decided_by_a_wrong_clock(site, arxiv, mailoutbox, error):
     assert site.status(WED) == "counted"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sends_date", [True, False])
 @pytest.mark.parametrize("error", [5 * WEEKS, -5 * WEEKS])
 def test_a_first_run_keeps_no_plan_made_by_a_wrong_clock(fresh_site, arxiv, error, sends_date):
@@ -50,6 +52,7 @@ def test_a_first_run_keeps_no_plan_made_by_a_wrong_clock(fresh_site, arxiv, erro
     assert Listing.objects.earliest("day").day == WED - timedelta(30)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hour", [None, 8])
 def test_a_site_recovers_from_times_in_the_future(site, arxiv, smtp, hour):  # noqa: F811
     Subscription.objects.create(user=subscriber(time_zone="America/New_York"), hour=hour)
@@ -72,6 +75,7 @@ def test_a_site_recovers_from_times_in_the_future(site, arxiv, smtp, hour):  # n
     assert [sorted(papers) for papers in mailed(smtp)] == [ids[WED], ids[THU]]
 
 
+@pytest.mark.slow
 def test_a_clock_that_is_far_behind_rewrites_no_record(site, arxiv):
     arxiv.publish(WED)
     site.at(WED, 1).sweep()

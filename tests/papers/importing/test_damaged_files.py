@@ -98,6 +98,7 @@ def test_characters_that_no_database_stores_become_spaces():
     assert read(feed(entry(abstract="a\x0cb")))[0][0].abstract == "a b"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", ["lines", "harvest"])
 def test_memory_does_not_grow_with_the_file(form):
     padded = lines(paper(notes="x" * 20_000)) if form == "lines" else harvested() + " " * 20_000

@@ -45,6 +45,7 @@ def read_site():
     )
 
 
+@pytest.mark.slow
 def test_the_worker_typesets_what_this_one_would(typeset_here):
     outcome = import_papers(BytesIO(long_file()))
 
@@ -56,6 +57,7 @@ def test_the_worker_typesets_what_this_one_would(typeset_here):
     assert read_site() == imported
 
 
+@pytest.mark.slow
 def test_no_paper_is_lost_if_the_worker_dies(typeset_here):
     def kill_it(records):
         for process in multiprocessing.active_children():
@@ -77,6 +79,7 @@ def test_no_paper_is_lost_if_the_worker_cannot_start(typeset_here, monkeypatch):
     assert import_papers(BytesIO(long_file())).added == len(typeset_here) == PAPERS
 
 
+@pytest.mark.slow
 def test_killing_an_import_leaves_no_process_behind(tmp_path):
     with subprocess.Popen(
         [*PROGRAM, "import_papers", "-"],

@@ -85,6 +85,7 @@ def test_an_index_is_refreshed_only_when_its_rules_have_changed(monkeypatch):
     assert matching_ids("toy") == [paper.pk]
 
 
+@pytest.mark.slow
 @pytest.mark.django_db(transaction=True)
 def test_the_index_survives_a_flush_that_starts_ids_again():
     for title, gone in [("Red", "blue"), ("Blue", "red")]:

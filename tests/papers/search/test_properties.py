@@ -27,6 +27,7 @@ PIECES = [
 noise = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=12).map("".join)
 
 
+@pytest.mark.slow
 @with_fixtures
 @given(text=noise)
 @example(text=" ".join(f"w{n}" for n in range(500)))

@@ -79,6 +79,7 @@ def test_a_day_has_its_year_only_if_that_is_not_this_year(client, time_machine):
     assert "Monday 2 March 2026" in text_of(client.get("/papers/cs.DC/"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("url", ["/", "/papers/cs/", "/papers/cs.DC/", "/papers/cs.DC+cs.OS/"])
 def test_paging_back_shows_every_paper_once_newest_day_first(client, url):
     expected = []

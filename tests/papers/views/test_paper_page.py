@@ -73,6 +73,7 @@ def test_a_withdrawn_paper_says_so_and_offers_no_pdf(client):
     assert not select(response, 'a[href^="https://arxiv.org/pdf/"]')
 
 
+@pytest.mark.slow
 def test_a_hidden_paper_is_not_shown(reader):
     paper = make_paper()
     Paper.objects.update(hidden=True)

@@ -73,6 +73,7 @@ def test_every_model_of_ours_is_registered_unless_it_is_private_or_bookkeeping()
     assert left_out == secrets | bookkeeping | groups_own
 
 
+@pytest.mark.slow
 def test_a_superuser_can_open_every_page(client, pages):
     client.force_login(make_user(is_staff=True, is_superuser=True))
     for model, (reading, adding) in pages.items():
@@ -85,6 +86,7 @@ def test_a_superuser_can_open_every_page(client, pages):
             assert client.post(reading[-2].replace("change", "delete")).status_code == 403
 
 
+@pytest.mark.slow
 def test_a_curator_opens_just_their_pages_and_reads_nothing_private(curator, pages):
     for model, (reading, adding) in pages.items():
         label = model._meta.label

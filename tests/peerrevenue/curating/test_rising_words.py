@@ -43,6 +43,7 @@ def test_a_rise_is_given_with_its_evidence_and_queued(client, risen, capsys):
     assert "spin ice: 15 papers in 6 listings, against hardly any" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_the_page_shows_the_readers_own_fields_or_a_chosen_one(reader, user, risen):
     def stories(path):
         return texts(reader.get(path), ".stories tbody tr:has(.rise)")
@@ -65,6 +66,7 @@ def test_only_new_or_recounted_listings_are_read_or_those_of_older_rules(risen):
     assert read == [1, 2, 3]
 
 
+@pytest.mark.slow
 def test_older_listings_are_taken_in_once_they_stop_arriving(risen, time_machine):
     publish([MONDAY - timedelta(days=3)], ices=4, imported=True)
     tasks.find_rising_words()
@@ -93,6 +95,7 @@ def test_a_rejected_word_is_neither_shown_nor_queued_again(curator, risen):
     assert logged() == [("spin ice", "Rejected.")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("action", "opens"), [("approve", False), ("approve_and_open", True)])
 def test_proposals_are_approved_in_bulk_and_only_once(curator, risen, action, opens):
     proposals = [Proposal.objects.get(), Proposal.objects.create(key="qgp", name="QGP")]
@@ -109,6 +112,7 @@ def test_proposals_are_approved_in_bulk_and_only_once(curator, risen, action, op
     assert not RisingWord.objects.shown().exists()
 
 
+@pytest.mark.slow
 def test_an_early_sign_is_given_as_such_and_not_queued(client, db, monkeypatch):
     monkeypatch.setattr("papers.models.rising.MAX_DOUBT", 0)
     publish(DAYS[:5])
@@ -120,5 +124,5 @@ def test_an_early_sign_is_given_as_such_and_not_queued(client, db, monkeypatch):
 
 def test_with_too_few_listings_the_page_says_so(client, db):
     response = client.get("/market/rising/")
-    assert "It takes 10 listings" in text_of(response)
+    assert "takes at least 10 listings" in text_of(response)
     assert not response.cookies

@@ -47,6 +47,7 @@ def counts():
     return list(rows.values_list("listing", "papers", "mentions"))
 
 
+@pytest.mark.slow
 def test_a_reader_opens_and_buys_in_one_step_and_a_second_press_buys_no_more(reader):
     page = reader.get(PAGE)
     assert "You opened “zorb cache”" in text_of(press(reader, page, "Open and buy"))
@@ -105,6 +106,7 @@ def test_a_proposal_returns_to_the_trend(reader):
     assert "You have proposed it" in text_of(page)
 
 
+@pytest.mark.slow
 def test_only_the_last_twenty_listings_count(user):
     publish(DAYS[5:23], {})
     assert "this has 6" in post(user, "zorb cache").json()["detail"]
@@ -127,6 +129,7 @@ def test_what_a_curator_or_the_operator_has_ruled_out_stays_out(user, settings):
     assert "only curators" in post(user, "snark").json()["detail"]
 
 
+@pytest.mark.slow
 def test_it_is_highlighted_only_once_a_curator_approves(client, user):
     def marked():
         api = client.get("/api/v1/papers?word=zorb-cache").json()["items"][0]["abstract_html"]

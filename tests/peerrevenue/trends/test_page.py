@@ -26,6 +26,7 @@ def test_the_page_says_how_common_it_is_and_who_writes_on_it_and_where(client):
     assert not page.cookies
 
 
+@pytest.mark.slow
 def test_a_point_of_any_line_leads_to_the_papers_that_it_counts(client):
     page = client.get("/trends/?q=kv+cache,flash+attention&by=week")
     assert texts(page, ".figures tbody tr")[1] == "2 Mar 2026 0 of 15 (0.00%) 10 of 15 (66.67%)"
