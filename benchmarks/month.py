@@ -8,8 +8,11 @@ day, but enough to show a leak. It works in a throwaway database, and reads Linu
 """
 
 import argparse
+import pickle
 import time
+from datetime import date
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from django.test import Client, override_settings
 
@@ -39,15 +42,30 @@ def read_pages(papers: list[Record]) -> None:
             assert client.get(path, follow=True).status_code == 200
 
 
-def live_a_month(corpus: Path, listings: int, readers: int) -> None:
-    days = sorted({record.listed_on for record in read_records(corpus)})[-listings - 1 :]
-    records = [record for record in read_records(corpus) if record.listed_on in days]
-    publish(records, days[0], history=True)
+def sort_into_days(corpus: Path, folder: Path) -> list[Path]:
+    """Write a file for each listing, so that the corpus does not count as the site's memory."""
+    for record in read_records(corpus):
+        with (folder / str(record.listed_on)).open("ab") as file:
+            pickle.dump(record, file)
+    return sorted(folder.iterdir())
+
+
+def publish_day(path: Path, *, history: bool = False) -> list[Record]:
+    records = []
+    with path.open("rb") as file:
+        while file.peek(1):
+            records.append(pickle.load(file))
+    publish(records, date.fromisoformat(path.name), history=history)
+    return records
+
+
+def live_a_month(days: list[Path], readers: int) -> None:
+    publish_day(days[0], history=True)
     add_readers(readers)
     for number, day in enumerate(days[1:], 1):
-        publish(records, day)
+        papers = publish_day(day)
         send_due_digests()
-        read_pages([record for record in records if record.listed_on == day])
+        read_pages(papers)
         for entry in [*app.conf.beat_schedule.values()] * SWEEPS:
             app.tasks[entry["task"]].delay()
         print(f"Listing {number:>2}: {resident_megabytes():.0f} MB", flush=True)
@@ -67,11 +85,13 @@ def main() -> None:
     parser.add_argument("--idle", type=int, default=60, help="seconds")
     options = parser.parse_args()
     no_mail = override_settings(EMAIL_BACKEND="django.core.mail.backends.dummy.EmailBackend")
-    with no_mail, throwaway_database(), background_jobs():
-        live_a_month(options.corpus, options.listings, options.readers)
+    with no_mail, TemporaryDirectory() as folder, throwaway_database(), background_jobs():
+        days = sort_into_days(options.corpus, Path(folder))
+        live_a_month(days[-options.listings - 1 :], options.readers)
         while measure_share_of_core(20) > 0.05:
             print("Waiting for the last listing's background work.", flush=True)
         print(f"Idle: {measure_share_of_core(options.idle):.2%} of a core")
+        print(f"At rest: {resident_megabytes():.0f} MB")
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from django.core.management import execute_from_command_line, get_commands, load
 from django.db import DatabaseError
 
 from peerrevenue.ops.database import prepare_database
+from peerrevenue.ops.memory import share_one_heap
 
 OUR_APPS = {"peerrevenue", "accounts", "markets", "papers"}
 TAKE_ANY_DATABASE = {"backup", "doctor", "restore", "move_to_postgresql", "sendtestemail"}
@@ -56,6 +57,7 @@ def list_commands() -> str:
 def set_up() -> None:
     # For a ranking's small matrices, numpy's extra threads only take cores from other requests.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    share_one_heap()
     load_settings()
     django.setup()
 

@@ -12,6 +12,7 @@ from peerrevenue import tasks
 from peerrevenue.cli import plain_errors
 from peerrevenue.ops import health
 from peerrevenue.ops.database import prepare_database
+from peerrevenue.ops.memory import share_one_heap
 
 
 @shared_task(name="peerrevenue.workers.clear_sessions")
@@ -25,6 +26,11 @@ def check_services(**details: Any) -> None:
     with plain_errors():
         _require_redis("A worker")
         prepare_database()
+
+
+@signals.celeryd_init.connect
+def limit_heaps(**details: Any) -> None:
+    share_one_heap()
 
 
 @signals.beat_init.connect
