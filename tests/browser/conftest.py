@@ -5,7 +5,7 @@ import re
 import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Locator, expect, sync_playwright
 
 from tests.factories import PASSWORD
 
@@ -25,6 +25,22 @@ def browser():
         # Playwright keeps an event loop in this thread, which Django mistakes for async code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
         yield playwright.chromium.launch(executable_path=program, args=FLAGS)
+
+
+@pytest.fixture(autouse=True)
+def _act_once_scripts_have_run(monkeypatch):
+    """Playwright acts as soon as an element shows, which can be before htmx is listening to it."""
+
+    def after_scripts(action):
+        def act(locator, *args, **options):
+            locator.wait_for(state="attached")
+            locator.page.wait_for_load_state("domcontentloaded")
+            return action(locator, *args, **options)
+
+        return act
+
+    for name in ("check", "click", "dblclick", "fill", "press"):
+        monkeypatch.setattr(Locator, name, after_scripts(getattr(Locator, name)))
 
 
 @pytest.fixture
