@@ -134,6 +134,10 @@ class User(AbstractBaseUser, PermissionsMixin):
         )
 
     @property
+    def has_invented_handle(self) -> bool:
+        return bool(re.fullmatch(r"reader-[0-9a-f]{8}", self.handle))
+
+    @property
     def accepts_unbound_links(self) -> bool:
         """Tell whether links from the first release, which signed only an id, still work."""
         return not self.link_salt

@@ -55,5 +55,5 @@ def join(request: HttpRequest, user: User, data: Mapping[str, str]) -> HttpRespo
         return redirect("groups")
     if member is None:
         raise Http404(REVOKED)
-    messages.success(request, f"You are in {member.group}. Its members see you as {user}.")
+    messages.success(request, f"You are in {member.group}.")
     return redirect(member.group)

@@ -9,6 +9,7 @@ from accounts.groups.urls import one_group
 from accounts.identity.users import delete_account
 from accounts.library.saving import save_paper
 from accounts.models import Comment, ReadingGroup, User
+from accounts.models.users import invent_handle
 from peerrevenue.api import api
 from tests.accounts.entrance import mailed_link, sign_up
 from tests.accounts.groups.helpers import Person
@@ -168,3 +169,10 @@ def test_staff_can_delete_a_group_without_seeing_into_it(client, ann, group):
     assert not re.search(f"A private|{group.invite_code}", seen)
     client.post(f"{path}delete/", {"post": "yes"})
     assert not ReadingGroup.objects.exists()
+
+
+def test_a_member_is_asked_for_a_name_until_they_have_chosen_one(group):
+    newcomer = Person(invent_handle()).join(group)
+    assert links(newcomer.get(), "Choose a name") == ["/accounts/settings/"]
+    newcomer.client.post("/accounts/settings/", {"handle": "reader-rita", "time_zone": "UTC"})
+    assert links(newcomer.get(), "Choose a name") == []
