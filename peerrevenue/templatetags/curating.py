@@ -1,4 +1,4 @@
-"""List what needs a curator's attention, for the admin's first page."""
+"""List what needs a curator's attention, and their everyday pages, for the admin's first page."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,6 +19,17 @@ from peerrevenue.admin.words import StateFilter
 
 register = template.Library()
 
+# Each page's model, name and purpose.
+EVERYDAY_PAGES = (
+    ("papers.term", "Words", "Add, import, open, halt or retire a word"),
+    ("papers.proposal", "Proposals", "Approve or reject the words that rose or were proposed"),
+    ("papers.paper", "Papers", "Correct, feature or hide a paper"),
+    ("papers.listing", "Listings", "Fetch now, or mark a day as having no listing"),
+    ("papers.category", "Categories", "Change the names that readers see"),
+    ("markets.trader", "Traders", "Look for opposite trades, and exclude from the leaderboard"),
+    ("accounts.user", "Users", "Make a curator, or close an account"),
+)
+
 
 @dataclass
 class Chore:
@@ -37,6 +48,15 @@ def find_chores(request: HttpRequest) -> list[Chore]:
                 Chore(label, count, f"{reverse(f'admin:{app}_{model}_changelist')}{query}")
             )
     return chores
+
+
+@register.simple_tag
+def list_everyday_pages(request: HttpRequest) -> Iterator[dict[str, str]]:
+    for label, name, purpose in EVERYDAY_PAGES:
+        app, model = label.split(".")
+        if request.user.has_perm(f"{app}.view_{model}"):
+            url = reverse(f"admin:{app}_{model}_changelist")
+            yield {"name": name, "purpose": purpose, "url": url}
 
 
 def _list_queues() -> Iterator[tuple[str, QuerySet[Any], str]]:

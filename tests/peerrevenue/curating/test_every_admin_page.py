@@ -15,7 +15,7 @@ from peerrevenue.curators import GROUP, keep_curator_group
 from tests.accounts.belongings import make_owner
 from tests.factories import MONDAY, make_paper, make_user
 from tests.markets.helpers import settle
-from tests.pages import links, select, text_of, texts
+from tests.pages import attributes, links, select, text_of, texts
 
 OUR_APPS = ("peerrevenue", "accounts", "markets", "papers")
 PLAIN_VALUES = {
@@ -147,3 +147,11 @@ def test_the_first_page_leads_to_what_is_waiting(curator):
         "Proposed words to decide",
     ]
     assert [curator.get(chore.url).context["cl"].result_count for chore in chores] == [1, 1, 1]
+
+
+def test_the_first_page_leads_with_words_and_offers_only_what_the_curator_may_open(curator):
+    page = curator.get("/admin/")
+    assert texts(page, ".everyday a")[0] == "Words"
+    assert {curator.get(url).status_code for url in attributes(page, ".everyday a", "href")} == {
+        200
+    }
