@@ -75,6 +75,7 @@ def test_the_card_never_covers_its_title_and_stays_put_when_buy_is_pressed(
         buy.scroll_into_view_if_needed()  # Or else the click would scroll the page.
         box, title = card.bounding_box(), paper.locator(".paper-title").bounding_box()
         assert not overlap(box, title)
+        assert box["x"] >= 8
         buy.click()
         expect(card.get_by_role("status")).to_contain_text("Bought")
         assert card.bounding_box() == pytest.approx(box, abs=1)

@@ -73,7 +73,7 @@ function place() {
   const between = (from, to, x = byWord) => ({ from: Math.max(from, 0) + GAP, to: to - GAP, x });
   const room = ({ from, to }) => to - from;
   const spaces = [between(bottom, innerHeight), between(title.bottom, top), between(0, Math.min(title.top, top))];
-  if (title.left >= width) spaces.push(between(0, innerHeight, Math.max(title.left - width - GAP, 0)));
+  if (title.left >= width + 2 * GAP) spaces.push(between(0, innerHeight, title.left - width - GAP));
   const space = spaces.find((space) => room(space) >= height) ?? spaces.toSorted((a, b) => room(b) - room(a))[0];
   const y = Math.max(space.from, Math.min(top - height / 2, space.to - height));
   card.style.maxHeight = `${space.to - y}px`;
