@@ -73,7 +73,7 @@ def test_ticked_papers_are_saved_exported_and_removed(page, sign_in):
         make_paper(title=f"Walrus census {n}")
     sign_in(page, user := make_user())
     page.goto("/search/?q=walrus")
-    page.get_by_label("Select these 3").check()
+    page.get_by_label("Select all on this page").check()
     page.locator(".select-paper input").first.uncheck()
     expect(page.get_by_text("2 selected")).to_be_visible()
     page.get_by_label("Tags for the selected").fill("seals")

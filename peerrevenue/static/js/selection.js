@@ -1,4 +1,4 @@
-// Keep "Select these" and the count in step with a list's boxes. The form works without this.
+// Keep "Select all" and the count in step with a list's boxes. The form works without this.
 
 document.addEventListener("change", ({ target }) => {
   const { form } = target;
