@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, nullcontext
 from datetime import date
+from typing import NamedTuple
 
 import numpy as np
 from django.db import transaction
@@ -14,6 +15,16 @@ from papers.lib.locks import lock
 from papers.lib.writes import optional_write
 
 GAP = np.dtype("<u4")
+
+
+class Seen(NamedTuple):
+    """The ids of the last change to a saved paper, and the last suggestion, that are done with."""
+
+    change: int = 0
+    suggestion: int = 0
+
+
+NOTHING_SEEN = Seen()
 
 
 def pack_ids(ids: Collection[int]) -> bytes:
@@ -37,19 +48,25 @@ def mark_read(user: User, paper_ids: Collection[int], *, optional: bool = False)
 
 
 def mark_done(
-    user: User, paper_ids: Collection[int], *, seen_change: int = 0, emptied_on: date | None = None
+    user: User,
+    paper_ids: Collection[int],
+    seen: Seen = NOTHING_SEEN,
+    *,
+    emptied_on: date | None = None,
 ) -> None:
-    """Mark papers read and changes seen, as one step that `undo_done` takes back."""
+    """Mark papers read and news seen, as one step that `undo_done` takes back."""
     with _changing(user) as inbox:
         read = unpack_ids(inbox.read)
         marked = _keep_recent(paper_ids) - read
         emptied_on = max(filter(None, [emptied_on, inbox.emptied_on]), default=None)
-        if not marked and seen_change <= inbox.seen_change and emptied_on == inbox.emptied_on:
+        before = Seen(inbox.seen_change, inbox.seen_suggestion)
+        seen = Seen(*map(max, seen, before))
+        if not marked and seen == before and emptied_on == inbox.emptied_on:
             return  # A second press must leave the first to be undone.
         inbox.read, inbox.last_marked = pack_ids(_keep_recent(read) | marked), pack_ids(marked)
         inbox.emptied_on_before, inbox.emptied_on = inbox.emptied_on, emptied_on
-        inbox.seen_change_before = inbox.seen_change
-        inbox.seen_change = max(seen_change, inbox.seen_change)
+        inbox.seen_change_before, inbox.seen_suggestion_before = before
+        inbox.seen_change, inbox.seen_suggestion = seen
 
 
 def undo_done(user: User) -> None:
@@ -57,11 +74,16 @@ def undo_done(user: User) -> None:
         inbox.read = pack_ids(unpack_ids(inbox.read) - unpack_ids(inbox.last_marked))
         inbox.last_marked = b""
         inbox.emptied_on, inbox.seen_change = inbox.emptied_on_before, inbox.seen_change_before
+        inbox.seen_suggestion = inbox.seen_suggestion_before
         user.inbox_snapshots.update(fingerprint="")  # They lack the papers that are unread again.
 
 
 def can_undo(inbox: Inbox) -> bool:
-    return bool(inbox.last_marked) or inbox.seen_change != inbox.seen_change_before
+    return (
+        bool(inbox.last_marked)
+        or inbox.seen_change != inbox.seen_change_before
+        or inbox.seen_suggestion != inbox.seen_suggestion_before
+    )
 
 
 @contextmanager

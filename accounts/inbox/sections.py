@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import pairwise
 
 from accounts.inbox.entries import MUTED, Entry
 from accounts.inbox.snapshots import ReaderInbox, Snapshot
@@ -24,6 +25,7 @@ class Section:
     start: int = 0
     stop: int = 0
     picked: int = 0  # How many of its watch's papers are among the picks instead.
+    unread: int = 0
     html: str = ""
 
     @property
@@ -36,11 +38,16 @@ class Section:
 
 
 def group_entries(snapshot: Snapshot) -> dict[str, list[Entry]]:
-    """Group a snapshot's entries by the key of the section that shows them."""
+    """Group a snapshot's entries by section: the picks, and then from the smallest up."""
     grouped = defaultdict(list)
     for entry in snapshot.entries:
         grouped[PICKS if entry.is_pick else str(entry.watch_id)].append(entry)
-    return grouped
+    return dict(sorted(grouped.items(), key=lambda group: (group[0] != PICKS, len(group[1]))))
+
+
+def find_section_below(snapshot: Snapshot, key: str) -> str | None:
+    """Return the key of the section that follows one, if any does."""
+    return dict(pairwise(k for k in group_entries(snapshot) if k != str(MUTED))).get(key)
 
 
 def lay_out(
@@ -53,10 +60,9 @@ def lay_out(
     grouped = group_entries(snapshot)
     picks, muted = grouped.pop(PICKS, []), grouped.pop(str(MUTED), [])
     picked = Counter(entry.watch_id for entry in picks)
-    groups = sorted(grouped.items(), key=lambda group: len(group[1]))
     sections, room = [Section(PICKS, "Top picks", picks, stop=len(picks))], ROWS
-    for at, (key, entries) in enumerate(groups):
-        share = max(room // (len(groups) - at), LEAST_ROWS) if room > 0 else 0
+    for at, (key, entries) in enumerate(grouped.items()):
+        share = max(room // (len(grouped) - at), LEAST_ROWS) if room > 0 else 0
         title = _find_title(reader, int(key))
         sections.append(Section(key, title, entries, stop=share, picked=picked[int(key)]))
         room -= len(sections[-1].shown)
@@ -64,6 +70,7 @@ def lay_out(
         sections.append(Section(str(MUTED), "Muted", muted, stop=ROWS))
     for section in sections:
         section.stop = max(section.stop, opened.get(section.key, 0))
+        section.unread = _count_unread(reader, section.entries)
     return [section for section in sections if section.entries]
 
 
@@ -74,6 +81,7 @@ def lay_out_watch(
     entries = [entry for entry in snapshot.entries if entry.watch_id == watch_id]
     title = _find_title(reader, watch_id)
     section = Section(str(watch_id), title, entries, skip, skip + MORE_ROWS)
+    section.unread = _count_unread(reader, entries)
     return [section] if section.shown else []
 
 
@@ -81,6 +89,10 @@ def count_by_day(entries: Sequence[Entry]) -> list[tuple[date, int]]:
     """Count entries by listing day, the newest first."""
     counts = Counter(entry.day for entry in entries)
     return [(date.fromisoformat(day), counts[day]) for day in sorted(counts, reverse=True)]
+
+
+def _count_unread(reader: ReaderInbox, entries: Sequence[Entry]) -> int:
+    return sum(entry.paper_id not in reader.read for entry in entries)
 
 
 def _find_title(reader: ReaderInbox, watch_id: int) -> str:

@@ -16,6 +16,7 @@ from django.utils import timezone
 
 from accounts.inbox import read_state
 from accounts.inbox.entries import MUTED, Entry, choose_picks, collect_day, collect_unread
+from accounts.inbox.read_state import NOTHING_SEEN, Seen
 from accounts.models import InboxSnapshot, Kind, Tag, User, Visit
 from accounts.watching.month import current_month
 from accounts.watching.watchlists import load_watchlist
@@ -93,18 +94,18 @@ class ReaderInbox:
         return self._store(Snapshot(entries, self.month.last, day))
 
     def finish(
-        self, snapshot: Snapshot, entries: Sequence[Entry], *, seen_change: int = 0
+        self, snapshot: Snapshot, entries: Sequence[Entry], seen: Seen = NOTHING_SEEN
     ) -> Snapshot | None:
         """Mark some of a list's entries read, and return the rest if any of them is unread."""
         done = {entry.paper_id for entry in entries}
         rest = replace(snapshot, entries=[e for e in snapshot.entries if e.paper_id not in done])
         if self.keep_unread(rest):
-            read_state.mark_done(self.user, done, seen_change=seen_change)
+            read_state.mark_done(self.user, done, seen)
             return self._store(rest)
         read_state.mark_done(
             self.user,
             [entry.paper_id for entry in snapshot.entries],
-            seen_change=seen_change,
+            seen,
             emptied_on=None if snapshot.day else snapshot.latest_listing,
         )
         return None

@@ -18,11 +18,15 @@ class Inbox(models.Model):
     seen_change = models.PositiveBigIntegerField(
         default=0, help_text="The id of the last change to a saved paper that they are done with."
     )
+    seen_suggestion = models.PositiveBigIntegerField(
+        default=0, help_text="The id of the last suggestion in a group that they are done with."
+    )
 
-    # What Undo needs: the papers that the last "Done" marked, and the two fields as they were.
+    # What Undo needs: the papers that the last "Done" marked, and the three fields as they were.
     last_marked = models.BinaryField(default=b"")
     emptied_on_before = models.DateField(null=True, blank=True)
     seen_change_before = models.PositiveBigIntegerField(default=0)
+    seen_suggestion_before = models.PositiveBigIntegerField(default=0)
 
     class Meta:
         verbose_name_plural = "inboxes"

@@ -65,9 +65,9 @@ def paper_groups(context: Context, paper: Paper) -> dict[str, object]:
 
 
 @register.inclusion_tag("accounts/groups/_on_today.html", takes_context=True)
-def new_in_groups(context: Context) -> dict[str, object]:
+def new_in_groups(context: Context, seen_id: int) -> dict[str, object]:
     user = context["request"].user
     if not user.reading_groups:
         return {}
-    new = list_new_suggestions(user, timezone.now() - NEW_FOR)
+    new = list_new_suggestions(user, timezone.now() - NEW_FOR).filter(pk__gt=seen_id)
     return {"suggestions": list(new[:MOST_ON_TODAY])}

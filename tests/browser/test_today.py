@@ -57,6 +57,25 @@ def test_a_double_click_on_done_marks_one_section(open_page, sign_in, user, pape
     expect(page.get_by_role("heading", name="You are up to date")).to_be_visible()
 
 
+def test_done_with_a_middle_section_goes_on_to_the_next_and_undo_comes_back(
+    page, sign_in, user, papers
+):
+    watch(user, "category", "cs.OS")
+    store(20, categories=("cs.OS",))
+    sign_in(page, user)
+    middle, last = (
+        page.locator(".group .section-head", has_text=name)
+        for name in ("Operating Systems", "Distributed Computing")
+    )
+    middle.get_by_role("button").click()
+    expect(middle).to_have_count(0)
+    expect(last).to_be_in_viewport()
+    undo = page.get_by_role("button", name="Undo")
+    expect(undo).to_be_in_viewport()
+    undo.press("Enter")
+    expect(middle).to_be_in_viewport()
+
+
 def test_the_keys_alone_reach_every_paper_and_finish_the_morning(page, sign_in, user, papers):
     sign_in(page, user)
     more = page.get_by_role("link", name="13 more from Distributed Computing")

@@ -1,6 +1,7 @@
 """Mark papers read from Today: one at a time, a section or the lot, and undo that."""
 
 from http import HTTPStatus
+from typing import Any
 
 from django import forms
 from django.contrib import messages
@@ -11,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.identity.pending_actions import go_back
 from accounts.inbox import read_state
-from accounts.inbox.sections import ALL, group_entries
+from accounts.inbox.sections import ALL, find_section_below, group_entries
 from accounts.inbox.snapshots import ReaderInbox
 from accounts.inbox.views.today import MAX_ID
 from accounts.lib.views import private
@@ -24,6 +25,7 @@ class DoneForm(forms.Form):
     at = forms.IntegerField(required=False, min_value=1, max_value=MAX_ID)
     section = forms.CharField(max_length=30)
     change = forms.IntegerField(required=False, min_value=1, max_value=MAX_ID)
+    suggestion = forms.IntegerField(required=False, min_value=1, max_value=MAX_ID)
 
 
 @require_POST
@@ -46,12 +48,18 @@ def mark_done(request: HttpRequest, user: User) -> HttpResponse:
         )
         return redirect("front")
     section = data["section"]
-    entries = snapshot.entries if section == ALL else group_entries(snapshot)[section]
-    seen_change = (data["change"] or 0) if section in (ALL, "changes") else 0
-    rest = reader.finish(snapshot, entries, seen_change=seen_change)
-    place = {"at": rest.pk, "day": rest.day} if rest else {}
-    query = {name: value for name, value in place.items() if value}
-    return redirect(reverse("front", query=query | {"done": snapshot.pk}))
+    entries = snapshot.entries if section == ALL else group_entries(snapshot).get(section, [])
+    seen = read_state.Seen(
+        change=(data["change"] or 0) if section in (ALL, "changes") else 0,
+        suggestion=(data["suggestion"] or 0) if section in (ALL, "suggestions") else 0,
+    )
+    rest = reader.finish(snapshot, entries, seen)
+    place: dict[str, object] = {"at": rest.pk, "day": rest.day} if rest else {}
+    if below := rest and find_section_below(snapshot, section):
+        place |= {"marked": section, "above": below}  # The reader carries on from there.
+    query: dict[str, Any] = {name: value for name, value in place.items() if value}
+    url = reverse("front", query=query | {"done": snapshot.pk})
+    return redirect(f"{url}#marked" if below else url)
 
 
 @require_POST

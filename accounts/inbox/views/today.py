@@ -36,6 +36,9 @@ class TodayQuery(forms.Form):
     view = forms.ChoiceField(required=False, choices=[(view, view) for view in VIEWS])
     muted = forms.ChoiceField(required=False, choices=[("show", "show")])
     done = forms.IntegerField(required=False, min_value=0)
+    # The keys of the section that "Done" marked, and of the one that was below it.
+    marked = forms.SlugField(required=False, max_length=30)
+    above = forms.SlugField(required=False, max_length=30)
     opened = forms.RegexField(r"\A(-?[0-9]+:[0-9]{1,3},?){1,10}\Z", required=False, max_length=300)
 
     def clean_opened(self) -> dict[str, int]:

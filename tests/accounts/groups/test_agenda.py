@@ -10,6 +10,8 @@ from markets.trading.traders import set_hidden
 from papers.models import Paper
 from papers.storing.counting import count_listing
 from tests.accounts.entrance import sign_in
+from tests.accounts.inbox.helpers import press_done
+from tests.accounts.watching.helpers import watch
 from tests.factories import MONDAY, make_paper, make_user
 from tests.markets.helpers import open_agent, order, settle
 from tests.pages import attributes, link, one, papers_on, press, select, text_of, texts
@@ -25,6 +27,19 @@ def test_a_paper_is_suggested_from_its_page_and_then_says_where_it_is(ann, bob):
     assert texts(bob.client.get("/papers/"), ".in-group") == ["In Toy Lab"]
     assert texts(bob.client.get("/"), "#suggested h3") == ["Zebras"]
     assert "Toy Lab" not in Client().get("/papers/").text
+
+
+@pytest.mark.parametrize("section", ["suggestions", "all"])
+def test_done_clears_suggestions_from_ones_own_today_but_not_a_later_one(ann, bob, section):
+    watch(bob.user, "category", "cs.DC")
+    ann.suggest(make_paper(title="Zebras"))
+    page = bob.client.get("/")
+    ann.suggest(make_paper(title="Yaks"))
+    for _ in range(2):  # The second press must not use up Undo.
+        after = press_done(bob.client, page, section)
+    assert texts(after, "#suggested h3") == ["Yaks"]
+    assert texts(ann.client.get("/"), "#suggested h3") == ["Yaks", "Zebras"]
+    assert texts(press(bob.client, after, "Undo"), "#suggested h3") == ["Yaks", "Zebras"]
 
 
 def test_a_second_suggesters_reason_becomes_a_comment(ann, bob, group):

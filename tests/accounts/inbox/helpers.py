@@ -45,5 +45,6 @@ def picks(page):
 
 def press_done(client, page, section="all"):
     assert select(page, f'button[form=done][value="{section}"]')
-    data = {field["name"]: field["value"] for field in select(page, "#done input")}
+    fields = select(page, "#done input, input[form=done]")
+    data = {field["name"]: field["value"] for field in fields}
     return client.post(one(page, "#done")["action"], data | {"section": section}, follow=True)

@@ -10,11 +10,20 @@ from accounts.library.saving import remove_paper, save_paper
 from accounts.profile.export import export_account
 from papers.models import DaySource
 from papers.storing.ingest import store_papers
-from tests.accounts.inbox.helpers import day, picks, post_read, press_done, store, unread
+from tests.accounts.inbox.helpers import (
+    day,
+    own_address,
+    picks,
+    post_read,
+    press_done,
+    sentence,
+    store,
+    unread,
+)
 from tests.accounts.recommending.helpers import save
 from tests.accounts.watching.helpers import watch
 from tests.factories import bearer, make_paper, make_record, make_user
-from tests.pages import papers_on, press, text_of
+from tests.pages import papers_on, press, text_of, texts
 from tests.papers.similarity.topics import paper_on
 
 
@@ -50,6 +59,17 @@ def test_done_with_a_section_leaves_the_rest_in_place_and_can_be_undone(reader, 
         after = press_done(reader, page, "picks")
     assert (picks(after), papers_on(after)) == ([], papers[10:])
     assert papers_on(press(reader, after, "Undo")) == unread(reader, user) == papers
+
+
+def test_the_counts_of_a_list_that_is_returned_to_leave_out_what_was_read(reader):
+    papers = store(14)
+    address = own_address(reader.get("/"))
+    for paper in (papers[0], papers[-1]):
+        reader.get(f"/abs/{paper}/")
+    page = reader.get(address)
+    assert sentence(page).startswith("12 new papers")
+    assert texts(page, ".contents .number") == ["9", "3"]
+    assert texts(page, ".group .section-head p")[-1] == "3 of 4 unread"
 
 
 def test_done_with_the_lot_empties_it_for_good_outside_picks_included(reader, user):
