@@ -138,13 +138,13 @@ def test_ignored_parameters_and_encodings_add_nothing_to_the_cache(client):
 def test_the_memory_cache_keeps_to_its_bytes_and_keeps_counters(monkeypatch):
     monkeypatch.setattr(BoundedMemoryCache, "MAX_BYTES", 100_000)
     memory = BoundedMemoryCache("small", {})
-    memory.set("wrong passwords", 5)
+    memory.set("wrong-passwords", 5)
     for n in range(100):
-        memory.set(f"page {n}", b"x" * 9000)
-        assert memory.get("page 0")
+        memory.set(f"page:{n}", b"x" * 9000)
+        assert memory.get("page:0")
         assert sum(map(len, memory._cache.values())) <= 100_000
     memory.set("huge", b"x" * 200_000)
-    assert memory.get_many(["wrong passwords", "page 1", "huge"]) == {"wrong passwords": 5}
+    assert memory.get_many(["wrong-passwords", "page:1", "huge"]) == {"wrong-passwords": 5}
 
 
 def test_a_feed_is_built_once_for_every_encoding_until_a_paper_comes(
