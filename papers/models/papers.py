@@ -1,14 +1,14 @@
 """Store papers, with their source and typeset text."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import date
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
 from django.urls import reverse
 
 from papers.models.categories import Filing
-from papers.models.fields import CompressedTextsField, StoredInField
+from papers.models.fields import CompressedTextsField, StoredInField, name_stores
 from papers.text.matching import prose
 
 
@@ -21,6 +21,17 @@ class DaySource(models.IntegerChoices):
 
 
 class PaperQuerySet(models.QuerySet["Paper"]):
+    def only(self, *fields: str) -> Self:
+        return super().only(*name_stores(self.model, fields))
+
+    def defer(self, *fields: Any) -> Self:
+        return super().defer(*name_stores(self.model, fields))
+
+    def bulk_update(
+        self, objs: Iterable["Paper"], fields: Iterable[str], batch_size: int | None = None
+    ) -> int:
+        return super().bulk_update(objs, name_stores(self.model, fields), batch_size)
+
     def visible(self) -> Self:
         return self.filter(hidden=False)
 
@@ -85,8 +96,8 @@ class Paper(models.Model):
     abstract = models.TextField()
     # Its two typeset forms are so alike that, compressed together, they take less room than one.
     abstracts = CompressedTextsField(default=dict, editable=False)
-    abstract_html = StoredInField("abstracts")
-    abstract_text = StoredInField("abstracts")
+    abstract_html = StoredInField("abstracts", plain="abstract")
+    abstract_text = StoredInField("abstracts", plain="abstract")
     counted_prose = models.TextField(
         blank=True, help_text="The text that it was counted on, if that has since changed."
     )
@@ -119,8 +130,17 @@ class Paper(models.Model):
     def __str__(self) -> str:
         return self.arxiv_id
 
+    def save(self, *args: Any, update_fields: Iterable[str] | None = None, **kwargs: Any) -> None:
+        fields = update_fields and name_stores(Paper, update_fields)
+        super().save(*args, update_fields=fields, **kwargs)
+
     def get_absolute_url(self) -> str:
         return reverse("paper", args=[self.arxiv_id])
+
+    def refresh_from_db(
+        self, using: str | None = None, fields: Iterable[str] | None = None, *args: Any, **kw: Any
+    ) -> None:
+        super().refresh_from_db(using, fields and name_stores(Paper, fields), *args, **kw)
 
     @property
     def prose(self) -> str:
