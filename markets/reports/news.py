@@ -88,8 +88,9 @@ def _tell(orders: Iterable[Order], closures: Iterable[Transfer]) -> list[News]:
         else:
             cause = f"The use of “{term}” doubled, which stopped out your short."
         deal = "covered" if transfer.shares > 0 else "sold"
+        were = "share was" if abs(transfer.shares) == 1 else "shares were"
         text = (
-            f"{cause} Your {show_shares(abs(transfer.shares))} shares were {deal} "
+            f"{cause} Your {show_shares(abs(transfer.shares))} {were} {deal} "
             f"for {show_credits(transfer.credits)} credits."
         )
         news.append(News(transfer.at, transfer.trader.user_id, text))

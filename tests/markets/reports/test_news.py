@@ -65,7 +65,8 @@ def test_a_retirement_waits_for_a_holder_who_is_long_away(client, user, agent, t
     assert told not in text_of(client.get("/portfolio/"))
 
 
-def test_a_stop_out_is_announced(reader, user):
-    order(user, "short", 10)
+@pytest.mark.parametrize(("shares", "told"), [(10, "10 shares were"), (1, "1 share was")])
+def test_a_stop_out_is_announced(reader, user, shares, told):
+    order(user, "short", shares)
     settle(agent=900)
-    assert "stopped out your short. Your 10 shares were covered" in banner(reader)
+    assert f"stopped out your short. Your {told} covered" in banner(reader)
