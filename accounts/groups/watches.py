@@ -3,7 +3,6 @@
 from datetime import date
 
 from django.core.exceptions import ValidationError
-from django.db.models import Max
 
 from accounts.models import Kind, ReadingGroup
 from accounts.recommending.ranking import rank_watched
@@ -12,7 +11,6 @@ from accounts.watching.grouping import match_watches
 from accounts.watching.paper_index import PaperIndex
 from accounts.watching.targets import WatchError, find_target
 from accounts.watching.watchlists import Watchlist
-from papers.models import Listing
 from papers.similarity.ranking import MAX_LIKED
 from papers.similarity.storage import load_vectors
 
@@ -36,12 +34,6 @@ def add_watch(group: ReadingGroup, kind: str, text: str) -> None:
         raise ValidationError(
             f"A group has at most {MAX_WATCHES} watches, of which {MAX_SEARCHES} searches."
         )
-
-
-def find_latest_day() -> date | None:
-    """Return the day of the newest complete listing."""
-    day: date | None = Listing.objects.with_counts().aggregate(day=Max("day"))["day"]
-    return day
 
 
 def choose_best(group: ReadingGroup, day: date) -> dict[int, str]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.urls import reverse
@@ -154,8 +154,7 @@ def _arrived(index: PaperIndex, paper_ids: Collection[int], after: datetime) -> 
 
 
 def _keep(match: Match, paper_ids: set[int]) -> Match:
-    reasons = {pk: match.reasons[pk] for pk in paper_ids}
-    return Match(match.watch, match.title, match.categories, reasons)
+    return replace(match, reasons={pk: match.reasons[pk] for pk in paper_ids})
 
 
 def _in_reading_order(

@@ -38,6 +38,12 @@ def history_days() -> list[date]:
     return sorted(listings.order_by("-day").values_list("day", flat=True)[:HISTORY_LISTINGS])
 
 
+def read_counts(term: Term, days: Sequence[date]) -> dict[date, Count]:
+    """Return a word's count in each of these listings, oldest first."""
+    rows = TermCount.objects.filter(term=term, listing__in=days).order_by("listing")
+    return {day: Count(*row) for day, *row in rows.values_list("listing", "papers", "mentions")}
+
+
 @transaction.atomic
 def open_word(term: Term) -> Stock:
     """Open a word, or a retired one again. Raises `MarketError` with the reason if it cannot be."""
@@ -110,8 +116,7 @@ def _ready_to_open(days: Sequence[date] | None = None) -> QuerySet[Term]:
 
 def _replay_history(stock: Stock, days: Sequence[date], version: str) -> bool:
     """Save the stock as these listings leave it. False, and nothing saved, if none mentions it."""
-    rows = TermCount.objects.filter(term=stock.term, listing__in=days).order_by("listing")
-    counts = {day: Count(*row) for day, *row in rows.values_list("listing", "papers", "mentions")}
+    counts = read_counts(stock.term, days)
     if stock.term.counted_at is None or not any(count.mentions for count in counts.values()):
         return False
     indexes = replay(list(counts.values()))

@@ -8,7 +8,7 @@ from decimal import Decimal
 from django.db import models
 from django.db.models import Subquery
 
-from markets.lifecycle.opening import history_days
+from markets.lifecycle.opening import history_days, read_counts
 from markets.models import Stock
 from markets.pricing.arithmetic import Count, replay
 from papers.models import Term, TermCount
@@ -72,8 +72,7 @@ def _read_ticks(stock: Stock, period: Period) -> list[Point]:
 
 
 def _replay_counts(term: Term) -> list[Point]:
-    rows = TermCount.objects.filter(term=term, listing__in=history_days()).order_by("listing")
-    counts = {day: Count(*row) for day, *row in rows.values_list("listing", "papers", "mentions")}
+    counts = read_counts(term, history_days())
     used = any(count.mentions for count in counts.values())
     indexes = replay(list(counts.values())) if used else [None] * len(counts)
     return [

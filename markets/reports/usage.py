@@ -1,21 +1,21 @@
 """Find where a word is used: in which papers and fields, and beside which other words."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
 from django.core.cache import cache
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Count, QuerySet
 
 from papers.catalogue.taxonomy import Subject, current_taxonomy
 from papers.catalogue.vocabulary import current_vocabulary
-from papers.models import Listing, Mention, Paper, Term, TermCount
+from papers.models import Mention, Paper, Term
+from papers.similarity.neighbours import load_in_order
+from papers.trends.survey import find_companions
 
 # Only a word's latest papers are surveyed, so the work does not grow with the archive.
 SURVEYED_PAPERS = 1000
-BASELINE_LISTINGS = 20
 SHOWN = 8
 CACHE_SECONDS = 3600
 
@@ -52,9 +52,7 @@ def counted_mentions(term: Term, day: date) -> QuerySet[Mention]:
 
 
 def papers_of(mentions: Iterable[Mention]) -> list[Paper]:
-    ids = [mention.paper_id for mention in mentions]
-    papers = Paper.objects.for_cards().in_bulk(ids)
-    return [papers[pk] for pk in ids]
+    return load_in_order([mention.paper_id for mention in mentions], Paper.objects.for_cards())
 
 
 def survey_usage(term: Term) -> Usage:
@@ -76,23 +74,5 @@ def _survey(term: Term) -> tuple[int, list[tuple[str, int]], list[tuple[str, int
     ids = list(recent_mentions(term).values_list("paper", flat=True)[:SURVEYED_PAPERS])
     papers = Paper.objects.filter(pk__in=ids).values_list("primary_category")
     categories = papers.annotate(n=Count("pk")).order_by("-n", "primary_category_id")[:SHOWN]
-    mentions = Mention.objects.filter(paper__in=ids, in_current_text=True).exclude(term=term)
-    together = dict(mentions.values_list("term__slug").annotate(Count("pk")))
-    return len(ids), list(categories), _rank_companions(together, len(ids))
-
-
-def _rank_companions(together: dict[str, int], total: int) -> list[tuple[str, int]]:
-    """Rank words by how far each exceeds its usual share, so that common ones do not lead."""
-    days = Listing.objects.with_counts().order_by("-day").values("day")[:BASELINE_LISTINGS]
-    counts = TermCount.objects.filter(listing__in=days).values_list("term__slug")
-    usual = {
-        slug: (mentions + 1) / (papers + 1)
-        for slug, mentions, papers in counts.annotate(Sum("mentions"), Sum("papers"))
-    }
-    scores = {
-        slug: n * math.log(n / total / usual[slug])
-        for slug, n in together.items()
-        if n > 1 and slug in usual
-    }
-    best = sorted((slug for slug in scores if scores[slug] > 0), key=lambda s: (-scores[s], s))
-    return sorted(((slug, together[slug]) for slug in best[:SHOWN]), key=lambda row: -row[1])
+    companions = find_companions(ids, unless=lambda other: other == term)
+    return len(ids), list(categories), [(other.slug, n) for other, n in companions]

@@ -27,9 +27,9 @@ def compare(request: HttpRequest) -> HttpResponse:
 @require_safe
 def compare_csv(request: HttpRequest) -> HttpResponse:
     query = CompareQuery(request.GET).read()
-    terms, fault = _find_terms(query["words"])
-    if fault or not terms:
-        raise BadRequest(fault or "Name the words to compare, as in ?words=agent,galaxy.")
+    terms = _find_terms(query["words"])
+    if not 1 <= len(terms) <= MAX_WORDS:
+        raise BadRequest(f"Name up to {MAX_WORDS} words to compare, as in ?words=agent,galaxy.")
     rows = (
         [p.day, term.name, p.papers, p.mentions, _round(p.rate), _round(p.index), _round(p.price)]
         for term, trend in compare_words(terms, query["range"]).items()
@@ -39,21 +39,16 @@ def compare_csv(request: HttpRequest) -> HttpResponse:
     return csv_response("word-trends.csv", head, rows)
 
 
-def _find_terms(names: str) -> tuple[list[Term], str]:
-    """Find words by slug, name or any form, and return them with an error for the rest."""
+def _find_terms(names: str) -> list[Term]:
+    """Find words by slug, name or any form."""
     terms = current_vocabulary().terms
     known = {form.casefold(): t for t in terms.values() for form in (*t.forms, t.name)} | terms
-    found: list[Term] = []
-    fault = ""
+    found = []
     for name in filter(None, map(str.strip, names.split(","))):
-        term = known.get(name.casefold()) or terms.get(name)
-        if term is None:
-            fault = f"We do not follow “{name}”. The market page lists all the words that we do."
-        elif term not in found:
-            found.append(term)
-    if len(found) > MAX_WORDS:
-        fault = f"A chart holds {MAX_WORDS} words. Remove one to add another."
-    return found[:MAX_WORDS], fault
+        if not (term := known.get(name.casefold()) or terms.get(name)):
+            raise BadRequest(f"We do not follow “{name}”. The market page lists all that we do.")
+        found.append(term)
+    return list(dict.fromkeys(found))
 
 
 def _round(value: Decimal | None) -> Decimal | None:

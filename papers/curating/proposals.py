@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from papers.catalogue.term_validation import choose_slug, identify
-from papers.curating.subjects import draft_term, key_of, other_number
+from papers.curating.subjects import draft_term, index_by_key, other_number
 from papers.lib.locks import lock
 from papers.models import Term
 from papers.models.rising import Proposal
@@ -12,7 +12,7 @@ MAX_WORDS = 5  # In a phrase that a reader proposes or opens.
 
 
 def terms_by_key() -> dict[str, Term]:
-    return {key_of(form): term for term in Term.objects.all() for form in term.as_word().forms}
+    return index_by_key(list(Term.objects.all()))
 
 
 def add_term(term: Term) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -121,6 +121,10 @@ def _find_spellings(prose: str, tokens: list[str]) -> Iterator[str]:
 
 @lru_cache(maxsize=1)
 def _index_by_key(vocabulary: Vocabulary) -> dict[str, Term]:
-    terms = vocabulary.terms.values()
+    return index_by_key(vocabulary.terms.values())
+
+
+def index_by_key(terms: Collection[Term]) -> dict[str, Term]:
+    """Index terms by the key of each form. One term's name beats another's form."""
     by_form = {key_of(form): term for term in terms for form in term.forms}
     return by_form | {key_of(term.name): term for term in terms}

@@ -10,7 +10,7 @@ from django.core.mail import mail_admins
 from papers.arxiv import calendar
 from papers.fetching import outages
 from papers.fetching.completeness import ONE_SOURCE_SUFFICES, Verdict
-from papers.models import Listing, Outage
+from papers.models import FetchState, Listing, Outage
 from papers.storing.counting import missing_days
 
 logger = logging.getLogger(__name__)
@@ -55,6 +55,12 @@ def report_outages(error: str) -> None:
         subject = f"Fetching from arXiv's {' and '.join(map(str, unmailed))} is failing"
     if _mail(subject, error, *outages.advise(serious)):
         Outage.objects.filter(is_serious=True).update(is_mailed=True)
+
+
+def record_forbidden(state: FetchState, cause: str) -> None:
+    """Show on the status page, and mail, a 403 that came outside a scheduled attempt."""
+    state.record(error=f"{cause} Fetching has stopped, as arXiv requires.")
+    report_forbidden(state.error)
 
 
 def report_forbidden(error: str) -> None:

@@ -120,8 +120,7 @@ def _take_step(run: Run) -> None:
         wait = RETRY_IF_EMPTY if isinstance(error, NoRecordsError) else RETRY
         _pause(run.state, run.log.error, wait)
         if isinstance(error, ForbiddenError):
-            run.state.record(error=f"{run.log.error} Fetching has stopped, as arXiv requires.")
-            alerts.report_forbidden(run.state.error)
+            alerts.record_forbidden(run.state, run.log.error)
     except StoppedError:
         raise
     except Exception as fault:

@@ -44,8 +44,7 @@ def fetch_paper(arxiv_id: str) -> Paper | None:
     except ArxivError as error:
         message = f"The paper could not be fetched from arXiv: {error}."
         if isinstance(error, ForbiddenError):
-            state.record(error=f"{message} Fetching has stopped, as arXiv requires.")
-            alerts.report_forbidden(state.error)
+            alerts.record_forbidden(state, message)
         raise ArxivError(message) from error
 
     items = [item for item in page.items if item.record.arxiv_id == arxiv_id]

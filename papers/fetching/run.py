@@ -24,8 +24,8 @@ class Run:
         self.blocks = Blocks.load()
         self.client = Client(self.keep_going)
         self.log = Fetch.objects.create()
+        self.tell = progress  # Shows a line in the terminal.
         self._turn = turn
-        self._progress = progress
         self._stop = stop
 
     def keep_going(self) -> None:
@@ -47,6 +47,3 @@ class Run:
         self.client.close()
         self.log.requests, self.log.ended_at = self.client.requests, timezone.now()
         self.log.save()
-
-    def tell(self, line: str) -> None:
-        self._progress(line)

@@ -26,8 +26,7 @@ class Days:
     @classmethod
     def now(cls) -> Self:
         now = timezone.now()
-        today = now.astimezone(calendar.EASTERN).date()
-        latest = max(today, calendar.latest_announced_day(now))
+        latest = max(calendar.eastern_date(now), calendar.latest_announced_day(now))
         decided = Listing.objects.filter(status__in=[Listing.Status.COUNTED, Listing.Status.NONE])
         owed = list(Backfill.objects.filter(ended_at=None).values_list("first_day", flat=True))
         if settings.ARXIV_FETCH or _has_fetched():

@@ -1,5 +1,6 @@
 """Store each day's listing, and the spans of days that were back-filled or imported."""
 
+from datetime import date
 from typing import Self
 
 from django.db import models
@@ -9,6 +10,9 @@ from django.utils import timezone
 class ListingQuerySet(models.QuerySet["Listing"]):
     def with_counts(self) -> Self:
         return self.filter(status__in=[Listing.Status.COUNTED, Listing.Status.IMPORTED])
+
+    def last_counted_day(self) -> date | None:
+        return self.with_counts().order_by("-day").values_list("day", flat=True).first()
 
     def to_settle(self) -> Self:
         """Keep the listings that move money, whether or not they have settled yet."""

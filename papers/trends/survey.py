@@ -1,6 +1,7 @@
 """Find who writes on a topic, in which fields, and beside which words."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from django.urls import reverse
 from papers.catalogue.taxonomy import current_taxonomy
 from papers.catalogue.vocabulary import current_vocabulary
 from papers.curating.subjects import key_of
-from papers.models import Authorship, Filing, Listing, Mention, TermCount
+from papers.models import Authorship, Filing, Listing, Mention, Term, TermCount
 from papers.trends.topics import Field, Topic
 
 # Only a topic's latest papers are surveyed, so the work does not grow with the archive.
@@ -60,7 +61,16 @@ def _rank_fields(topic: Topic, ids: list[int]) -> list[Entry]:
 
 
 def _rank_words(topic: Topic, ids: list[int]) -> list[Entry]:
-    """Choose words by how far each exceeds its usual share, or the commonest would always lead."""
+    own = f" {key_of(topic.text)} "
+    companions = find_companions(ids, unless=lambda term: f" {key_of(term.name)} " in own)
+    return [Entry(term.name, term.get_absolute_url(), n) for term, n in companions]
+
+
+def find_companions(ids: list[int], unless: Callable[[Term], bool]) -> list[tuple[Term, int]]:
+    """Return the words that mark some papers out, each with how many use it, the most used first.
+
+    They are chosen by how far each exceeds its usual share, or the commonest would always lead.
+    """
     mentions = Mention.objects.filter(paper__in=ids, in_current_text=True).values_list("term")
     together = dict(mentions.annotate(n=Count("*")).filter(n__gt=1))
     days = Listing.objects.with_counts().order_by("-day").values("day")[:BASELINE_LISTINGS]
@@ -69,12 +79,7 @@ def _rank_words(topic: Topic, ids: list[int]) -> list[Entry]:
         pk: together[pk] * math.log(together[pk] / len(ids) * (papers + 1) / (uses + 1))
         for pk, uses, papers in counts.annotate(Sum("mentions"), Sum("papers"))
     }
-    own = f" {key_of(topic.text)} "
-    terms = [
-        term
-        for term in current_vocabulary().terms.values()
-        if scores.get(term.pk, 0) > 0 and f" {key_of(term.name)} " not in own
-    ]
-    best = sorted(terms, key=lambda term: -scores[term.pk])[:SHOWN]
-    entries = [Entry(term.name, term.get_absolute_url(), together[term.pk]) for term in best]
-    return sorted(entries, key=lambda entry: -entry.papers)
+    terms = current_vocabulary().terms.values()
+    found = [term for term in terms if scores.get(term.pk, 0) > 0 and not unless(term)]
+    best = sorted(found, key=lambda term: (-scores[term.pk], term.slug))[:SHOWN]
+    return sorted(((term, together[term.pk]) for term in best), key=lambda row: -row[1])

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from datetime import date, time, timedelta
 
 from django.db import transaction
-from django.db.models import Max
 from django.utils import timezone
 
 from markets.lifecycle.settlement import settle_due
@@ -26,8 +25,7 @@ NUMBERS_A_DAY = 300
 
 
 def next_day() -> date:
-    last = Listing.objects.with_counts().aggregate(day=Max("day"))["day"]
-    if last:
+    if last := Listing.objects.last_counted_day():
         return calendar.next_listing_day(last)
     today = _today()
     return calendar.listing_days(today - timedelta(weeks=FIRST_LISTINGS), today)[-FIRST_LISTINGS]

@@ -100,7 +100,7 @@ def _check_fetching() -> dict[str, str]:
 
 
 def _check_listing() -> dict[str, Any] | None:
-    day = Listing.objects.with_counts().order_by("-day").values_list("day", flat=True).first()
+    day = Listing.objects.last_counted_day()
     if day is None:
         return None
     now = timezone.now()

@@ -13,9 +13,9 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from accounts.groups.chat import messages, webhooks
-from accounts.groups.watches import find_latest_day
 from accounts.models import GroupWatch, Webhook
 from papers.arxiv.calendar import spell_day
+from papers.models import Listing
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +35,7 @@ def send_due_posts(should_stop: Callable[[], bool] = lambda: False) -> None:
     """Send the chat posts that are due. Call it outside any transaction."""
     has_watches = Exists(GroupWatch.objects.filter(group=OuterRef("pk")))
     everyone = Webhook.objects.select_related("group").annotate(has_watches=has_watches)
-    day = find_latest_day()
+    day = Listing.objects.last_counted_day()
     for webhook in everyone.order_by("-test_is_wanted", "pk"):
         if should_stop():
             return

@@ -13,12 +13,13 @@ from accounts.groups.access import editing, find_member
 from accounts.groups.chat.webhooks import request_test, set_webhook
 from accounts.groups.forms import SettingsForm
 from accounts.groups.views.reading import render_page
-from accounts.groups.watches import KINDS, add_watch, choose_best, find_latest_day
+from accounts.groups.watches import KINDS, add_watch, choose_best
 from accounts.lib.views import private
 from accounts.models import Membership, User, Webhook
 from accounts.watching.watchlists import title_of, url_of
 from papers.catalogue.taxonomy import current_taxonomy
-from papers.models import Paper
+from papers.models import Listing, Paper
+from papers.similarity.neighbours import load_in_order
 
 page_with_forms = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -74,11 +75,11 @@ def watches(request: HttpRequest, user: User, group_id: int) -> HttpResponse:
             return redirect(request.path)
         except ValidationError as error:
             messages.error(request, error.message)
-    member, taxonomy, day = find_member(user, group_id), current_taxonomy(), find_latest_day()
+    member, taxonomy = find_member(user, group_id), current_taxonomy()
+    day = Listing.objects.last_counted_day()
     rows = [(w, title_of(w, taxonomy), url_of(w)) for w in member.group.watches.order_by("pk")]
     best = choose_best(member.group, day) if day else {}
-    found = Paper.objects.for_cards().in_bulk(best)
-    papers = [found[pk] for pk in best]
+    papers = load_in_order(list(best), Paper.objects.for_cards())
     return render_page(
         request, member, "watches", rows=rows, kinds=KINDS, day=day, papers=papers, notes=best
     )
