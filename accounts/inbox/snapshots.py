@@ -17,9 +17,9 @@ from django.utils import timezone
 from accounts.inbox import read_state
 from accounts.inbox.entries import MUTED, Entry, choose_picks, collect_day, collect_unread
 from accounts.inbox.read_state import NOTHING_SEEN, Seen
-from accounts.models import InboxSnapshot, Kind, Tag, User, Visit
+from accounts.models import InboxSnapshot, User, Visit
 from accounts.watching.month import current_month
-from accounts.watching.watchlists import load_watchlist
+from accounts.watching.watchlists import list_watched_taggings, load_watchlist
 from papers.lib.responses import digest
 from papers.lib.writes import optional_write
 from papers.models import CacheVersion, Category, Term
@@ -112,9 +112,8 @@ class ReaderInbox:
 
     def _fingerprint(self) -> str:
         """Return a hash of all that the ranking depends on, but for what has been read."""
-        names = [watch.value for watch in self.watchlist.watches if watch.kind == Kind.RELATED]
-        tags = Tag.objects.filter(saved__user=self.user, name__in=names) if names else ()
-        judged = sorted(self.saved), sorted(self.dismissed), sorted(tag.pk for tag in tags)
+        taggings = list_watched_taggings(self.user, self.watchlist)
+        judged = sorted(self.saved), sorted(self.dismissed), taggings
         watched = self.watchlist.fingerprint
         versions = list(map(CacheVersion.objects.recall, VERSIONS))
         return digest((versions, watched, judged, self.inbox.emptied_on))

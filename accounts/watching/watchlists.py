@@ -8,7 +8,7 @@ from functools import cached_property
 
 from django.urls import reverse
 
-from accounts.models import Kind, Mute, Rule, User, Watch
+from accounts.models import Kind, Mute, Rule, Tag, User, Watch
 from papers.catalogue.taxonomy import Taxonomy
 
 
@@ -56,6 +56,13 @@ def load_watchlists(user_ids: Collection[int]) -> dict[int, Watchlist]:
     for mute in Mute.objects.filter(user__in=user_ids):
         watchlists[mute.user_id].mutes.append(mute)
     return {user_id: watchlists[user_id] for user_id in user_ids}
+
+
+def list_watched_taggings(user: User, watchlist: Watchlist) -> list[int]:
+    """List the ids of the `Tag` rows that decide what the watches on related work bring."""
+    names = [watch.value for watch in watchlist.watches if watch.kind == Kind.RELATED]
+    tags = Tag.objects.filter(saved__user=user, name__in=names) if names else ()
+    return sorted(tag.pk for tag in tags)
 
 
 def categories_in(codes: Iterable[str], taxonomy: Taxonomy) -> frozenset[str]:

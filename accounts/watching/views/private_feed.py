@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.lib.views import private
 from accounts.models import PrivateFeed, User
 from accounts.watching.feeds import load_entries, replace_feed
+from accounts.watching.watchlists import list_watched_taggings, load_watchlist
 from papers.display.atom import feed_response
 from papers.display.paging import listing_versions
 from papers.lib.responses import cached_response
@@ -29,7 +30,9 @@ def private_feed(request: HttpRequest, key: str) -> HttpResponse:
             entries, site_url=site_url, title=title, page=reverse("front"), path=path
         )
 
-    rules = [*feed.user.watches.values_list(), *feed.user.mutes.values_list()]
+    watchlist = load_watchlist(feed.user)
+    names = [rule.name for rule in watchlist.rules]
+    rules = watchlist.fingerprint, names, list_watched_taggings(feed.user, watchlist)
     response = cached_response(request, (site_url, path, rules, listing_versions()), build)
     response["X-Robots-Tag"] = "noindex"
     return response

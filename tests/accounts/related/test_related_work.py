@@ -5,6 +5,7 @@ import pytest
 from accounts.identity.tokens import issue_token
 from accounts.library import saving
 from accounts.models import Watch
+from accounts.watching.feeds import find_feed
 from papers.models import Paper
 from tests.factories import MONDAY, make_user
 from tests.pages import links, papers_on, text_of, texts
@@ -84,6 +85,16 @@ def test_a_watched_tag_brings_new_related_papers_and_follows_its_name(reader, us
     assert "/related/?tag=Bees" in links(reader.get("/watchlist/"))
     saving.rename_tag(user, "Bees", "")
     assert not Watch.objects.exists()
+
+
+def test_the_private_feed_follows_a_watched_tag_as_it_gains_papers(reader, user):
+    knots, bees = (paper_on(it, listed_on=MONDAY - timedelta(400)) for it in ("knots", "bees"))
+    close, feed = paper_on("bees"), find_feed(user).get_absolute_url()
+    saving.save_paper(user, knots, tags=["Mine"])
+    reader.post("/watchlist/change/", {"kind": "related", "value": "Mine"})
+    assert close.arxiv_id not in reader.get(feed).text
+    saving.save_paper(user, bees, tags=["Mine"])
+    assert close.arxiv_id in reader.get(feed).text
 
 
 def test_a_tag_is_its_readers_own(client, user):
