@@ -12,13 +12,12 @@ from pydantic import ConfigDict, model_validator
 from accounts.inbox import read_state
 from accounts.inbox.changes import list_changes
 from accounts.inbox.snapshots import ReaderInbox
-from accounts.lib.api import caller
+from accounts.lib.api import caller, find_paper_ids
 from accounts.recommending.api import SuggestionOut
 from accounts.recommending.suggestions import Explained, load_titles
-from papers.api.errors import ApiError, ErrorOut
+from papers.api.errors import ErrorOut
 from papers.api.paging import Cursor, CursorPaging
 from papers.api.schemas import PaperOut, for_api
-from papers.arxiv.ids import parse_id
 from papers.models import Paper, PaperChange
 
 MAX_PAPERS = 5000
@@ -95,7 +94,7 @@ def mark_papers_read(request: HttpRequest, data: ReadIn) -> ReadOut:
     """Mark some papers read, or all. If one id is unknown, none is marked."""
     user = caller(request)
     if data.papers is not None:
-        read_state.mark_read(user, _find_papers(data.papers))
+        read_state.mark_read(user, find_paper_ids(data.papers))
     elif (reader := ReaderInbox(user)).month:
         snapshot = reader.list_unread()
         reader.finish(snapshot, snapshot.entries)
@@ -108,13 +107,3 @@ def list_updates(request: HttpRequest) -> QuerySet[PaperChange]:
     """What has happened to your saved papers since you saved them, the newest first."""
     papers = Prefetch("paper", for_api(Paper.objects.all()))
     return list_changes(caller(request)).prefetch_related(papers)
-
-
-def _find_papers(references: list[str]) -> list[int]:
-    arxiv_ids = {text: (parse_id(text) or [""])[0] for text in references}
-    papers = Paper.objects.visible().filter(arxiv_id__in=set(arxiv_ids.values()))
-    found = dict(papers.values_list("arxiv_id", "pk"))
-    for text, arxiv_id in arxiv_ids.items():
-        if arxiv_id not in found:
-            raise ApiError(404, "not_found", f"We do not hold the paper {text!r}.")
-    return list(found.values())

@@ -12,7 +12,7 @@ from pydantic import ConfigDict
 from accounts.lib.api import caller, find_own, refusing_invalid
 from accounts.library import importing, saving
 from accounts.library.citations import Citation, cite_saved
-from accounts.library.finding import find_paper, find_saved
+from accounts.library.finding import find_paper, find_saved, find_tag_or_404
 from accounts.library.formats import FORMATS, download_citations
 from accounts.library.references import read_references
 from accounts.models import ImportItem, LibraryImport, SavedPaper
@@ -131,14 +131,14 @@ def rename_tag(request: HttpRequest, tag: str, body: TagIn) -> TagOut:
     with refusing_invalid():
         if not saving.clean_tags([body.name]):
             raise ApiError(422, "invalid", "name: a tag cannot be blank.")
-        name = saving.rename_tag(caller(request), _tag(request, tag), body.name)
+        name = saving.rename_tag(caller(request), find_tag_or_404(caller(request), tag), body.name)
     return TagOut(name=name, papers=find_saved(caller(request), tag=name).count())
 
 
 @router.delete("library/tags/{path:tag}", response={204: None})
 def remove_tag(request: HttpRequest, tag: str) -> Status[None]:
     """Remove a tag, and keep its papers in the library."""
-    saving.rename_tag(caller(request), _tag(request, tag), "")
+    saving.rename_tag(caller(request), find_tag_or_404(caller(request), tag), "")
     return Status(204, None)
 
 
@@ -218,13 +218,6 @@ def cite_paper(request: HttpRequest, arxiv_id: str, choice: Query[FormatIn]) -> 
     chosen = FORMATS[choice.format]
     text = "".join(chosen.write([Citation(_paper(arxiv_id))]))
     return HttpResponse(text, f"{chosen.media_type}; charset=utf-8")
-
-
-def _tag(request: HttpRequest, name: str) -> str:
-    spelt = saving.spell_tag(caller(request), saving.clean_text(name))
-    if caller(request).saved_papers.tagged(spelt).exists():
-        return spelt
-    raise ApiError(404, "not_found", "You have no such tag.")
 
 
 def _paper(arxiv_id: str) -> Paper:

@@ -1,6 +1,7 @@
 """Filter and order a library, the same way for its page, its exports and the API."""
 
 from django.db.models import Count
+from django.http import Http404
 
 from accounts.library.saving import clean_text, spell_tag
 from accounts.library.searching import search_papers
@@ -51,6 +52,14 @@ def find_paper(reference: str) -> Paper | None:
     """Return the paper that an id or a link names, if readers may see it."""
     parsed = parse_id(reference)
     return Paper.objects.visible().filter(arxiv_id=parsed[0]).first() if parsed else None
+
+
+def find_tag_or_404(user: User, text: str) -> str:
+    """Return a tag as this reader's library spells it."""
+    tag = spell_tag(user, clean_text(text))
+    if not user.saved_papers.tagged(tag).exists():
+        raise Http404(f"No paper in your library has the tag “{tag[:60]}”.")
+    return tag
 
 
 def _list_own_words(user: User) -> list[tuple[int, str]]:

@@ -9,10 +9,10 @@ from ninja import Field, Query, Router, Schema, Status
 from ninja.pagination import paginate
 
 from accounts.lib.api import caller, refusing_invalid
+from accounts.library.finding import find_tag_or_404
 from accounts.models import Dismissal
 from accounts.recommending import dismissals
 from accounts.recommending.suggestions import MAX_DAYS, Explained, suggest_papers
-from accounts.recommending.views import find_tag_or_404
 from papers.api.errors import ErrorOut
 from papers.api.paging import CursorPaging
 from papers.api.papers import find_paper
@@ -49,7 +49,8 @@ class DismissalOut(Schema):
 def list_suggestions(request: HttpRequest, filters: Query[ForYouFilters]) -> Ranked:
     """Up to 200 recent papers, the best first."""
     user = caller(request)
-    found = suggest_papers(user, tag=find_tag_or_404(user, filters.tag), days=filters.days)
+    tag = find_tag_or_404(user, filters.tag) if filters.tag.strip() else ""
+    found = suggest_papers(user, tag=tag, days=filters.days)
     return Ranked(found.paper_ids, partial(found.explain, papers=for_api(Paper.objects.all())))
 
 

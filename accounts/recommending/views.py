@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.core.exceptions import BadRequest, ValidationError
 from django.core.paginator import Paginator
 from django.db.models import Prefetch
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
 from django.template.loader import get_template
@@ -13,7 +13,6 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.identity.pending_actions import go_back
 from accounts.lib.views import private
-from accounts.library.saving import clean_text, spell_tag
 from accounts.library.views.library import find_paper_or_404
 from accounts.models import User
 from accounts.recommending.dismissals import dismiss_paper, list_dismissals, restore_paper
@@ -77,12 +76,3 @@ def dismiss(request: HttpRequest, user: User) -> HttpResponse:
             request, f"“{paper.title_text}” is marked. You can undo that under “Not interested”."
         )
     return go_back(request, request.POST.dict())
-
-
-def find_tag_or_404(user: User, text: str) -> str:
-    """Return a tag as this reader's library spells it, or "" if none is asked for."""
-    name = clean_text(text)
-    tag = name and spell_tag(user, name)
-    if tag and not user.saved_papers.tagged(tag).exists():
-        raise Http404(f"No paper in your library has the tag “{name[:60]}”.")
-    return tag

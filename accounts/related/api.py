@@ -8,9 +8,9 @@ from ninja.errors import AuthenticationError
 from pydantic import ConfigDict, StringConstraints
 
 from accounts.identity.api_auth import TokenAuth
+from accounts.lib.api import find_paper_ids
 from papers.api.errors import ApiError, ErrorOut
 from papers.api.schemas import PaperOut, for_api
-from papers.arxiv.ids import parse_id
 from papers.models import Paper
 from papers.similarity.neighbours import load_in_order
 from papers.similarity.related import MAX_RELATED, MAX_SOURCES, Topic
@@ -48,22 +48,13 @@ def find_related_papers(request: HttpRequest, body: RelatedIn) -> dict[str, list
     """Papers of any date, the most related first. With a token, those you saved are left out."""
     if bool(body.text.strip()) == bool(body.papers):
         raise ApiError(422, "invalid", "Give either `text` or `papers`.")
-    topic = Topic.of_papers(_find_papers(body.papers)) if body.papers else Topic.of_text(body.text)
+    sources = find_paper_ids(body.papers)
+    topic = Topic.of_papers(sources) if sources else Topic.of_text(body.text)
     ranked = topic.rank(body.limit, without=_list_saved(request))
     papers, shared = load_in_order(ranked, for_api(Paper.objects.all())), topic.find_shared(ranked)
     for paper in papers:
         paper.shares = shared[paper.pk]  # type: ignore[attr-defined]
     return {"items": papers}
-
-
-def _find_papers(references: list[str]) -> list[int]:
-    ids = {text: parsed[0] if (parsed := parse_id(text)) else "" for text in references}
-    papers = Paper.objects.visible().filter(arxiv_id__in=ids.values())
-    found = dict(papers.values_list("arxiv_id", "pk"))
-    for text, arxiv_id in ids.items():
-        if arxiv_id not in found:
-            raise ApiError(404, "not_found", f"papers: we do not hold “{text}”.")
-    return list(found.values())
 
 
 def _list_saved(request: HttpRequest) -> list[int]:

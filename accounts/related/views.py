@@ -8,10 +8,9 @@ from django.shortcuts import render
 from django.template.loader import get_template
 from django.views.decorators.http import require_safe
 
-from accounts.library.finding import find_saved
+from accounts.library.finding import find_saved, find_tag_or_404
 from accounts.library.saving import count_tags
 from accounts.models import User
-from accounts.recommending.views import find_tag_or_404
 from papers.arxiv.ids import find_ids
 from papers.models import Paper
 from papers.search import find_pasted_id
