@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from datetime import date
 from functools import lru_cache
 
 from papers.catalogue.taxonomy import current_taxonomy
@@ -64,7 +65,8 @@ def key_of(phrase: str) -> str:
 def measure_phrase_use(phrase: str) -> PhraseUse:
     listings = Listing.objects.with_counts().filter(counted_papers__gt=0).order_by("-day")
     days = list(listings.values_list("day", flat=True)[:LISTINGS])
-    uses = (select_phrase(phrase, in_title=in_title) for in_title in (False, True))
+    since = min(days, default=date.max)
+    uses = (select_phrase(phrase, in_title=in_title, since=since) for in_title in (False, True))
     return PhraseUse(*(papers.in_listings().filter(listed_on__in=days).count() for papers in uses))
 
 

@@ -78,20 +78,28 @@ class History:
         """Return a point for each listing in which the field had papers, oldest first."""
         sizes = self.remember(field.code, lambda: self._measure(field))
         key = (topic.expression, topic.since, topic.until, field.code)
-        mentions = self.remember(key, lambda: _count_by_day(topic.papers_in(field), Count("*")))
+        mentions = self.remember(key, lambda: topic.count_in(field, self._list_left_out()))
         # The two are cached apart, so a late paper may have reached only one.
         return [Point(day, day, n, min(mentions.get(day, 0), n)) for day, n in sizes]
 
+    def _list_left_out(self) -> list[int]:
+        ids = self._select_left_out().values_list("pk", flat=True)
+        return self.remember(("left out",), lambda: list(ids))
+
+    def _select_left_out(self) -> QuerySet[Paper]:
+        """Select the papers of these listings' days that no trend counts."""
+        papers = Paper.objects.filter(listed_on__in=self._listings.values("day"))
+        return papers.filter(Q(hidden=True) | Q(day_source=DaySource.ESTIMATED))
+
     def _measure(self, field: Field) -> list[tuple[date, int]]:
         days = self._listings.values("day")
-        papers = Paper.objects.filter(listed_on__in=days)
         if field.subjects:
-            left_out = papers.filter(Q(hidden=True) | Q(day_source=DaySource.ESTIMATED))
             filings = Filing.objects.filter(category__in=field.categories)
             sizes = _count_by_day(
-                filings.exclude(paper__in=left_out), Count("paper", distinct=True)
+                filings.exclude(paper__in=self._select_left_out()), Count("paper", distinct=True)
             )
         else:
+            papers = Paper.objects.filter(listed_on__in=days)
             sizes = _count_by_day(papers.visible().in_listings(), Count("*"))
         counted = set(days.values_list("day", flat=True))
         return sorted((day, size) for day, size in sizes.items() if day in counted)

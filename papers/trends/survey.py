@@ -1,8 +1,9 @@
 """Find who writes on a topic, in which fields, and beside which words."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import NamedTuple
 
 from django.db.models import Count, Max, Sum
@@ -12,6 +13,7 @@ from papers.catalogue.taxonomy import current_taxonomy
 from papers.catalogue.vocabulary import current_vocabulary
 from papers.curating.subjects import key_of
 from papers.models import Authorship, Filing, Listing, Mention, Term, TermCount
+from papers.trends.counts import Point
 from papers.trends.topics import Field, Topic
 
 # Only a topic's latest papers are surveyed, so the work does not grow with the archive.
@@ -35,12 +37,22 @@ class Survey:
     words: list[Entry]
 
 
-def survey_topic(topic: Topic, field: Field) -> Survey:
-    papers = topic.papers_in(field)
+def survey_topic(topic: Topic, field: Field, points: Sequence[Point]) -> Survey:
+    """Survey a topic's latest papers. Its line's points tell how far back those go."""
+    papers = topic.papers_in(field, _find_first_day(points))
     ids = list(papers.order_by("-listed_on", "-pk").values_list("pk", flat=True)[:SURVEYED_PAPERS])
     return Survey(
         len(ids), ids[:SHOWN], _rank_authors(ids), _rank_fields(topic, ids), _rank_words(topic, ids)
     )
+
+
+def _find_first_day(points: Sequence[Point]) -> date:
+    papers = 0
+    for point in reversed(points):
+        papers += point.mentions
+        if papers >= SURVEYED_PAPERS:
+            return point.start
+    return date.min
 
 
 def _rank_authors(ids: list[int]) -> list[Entry]:

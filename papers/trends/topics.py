@@ -1,6 +1,7 @@
 """Read what a trend is of: phrases or searches, and the field that they are counted in."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
 
@@ -9,7 +10,7 @@ from django.core.exceptions import ValidationError
 from papers.catalogue.taxonomy import Subject, current_taxonomy
 from papers.models.papers import PaperQuerySet
 from papers.search import MAX_LENGTH, parse_query
-from papers.search.counting import select_matches
+from papers.search.counting import count_matches, keep_to, select_matches
 from papers.search.expressions import Expression, Phrase, build_expression
 
 MAX_TOPICS = 5
@@ -70,11 +71,14 @@ class Topic:
         other = joined if joined != self.text else _INNER_CAPITAL.sub(" ", joined)
         return other.lower() if other != self.text else ""
 
-    def papers_in(self, field: Field) -> PaperQuerySet:
-        papers = select_matches(self.expression, field.subjects).visible().in_listings()
-        if self.since != date.min or self.until != date.max:
-            papers = papers.filter(listed_on__range=(self.since, self.until))
-        return papers
+    def count_in(self, field: Field, without: Collection[int]) -> dict[date, int]:
+        counts = count_matches(keep_to(field.subjects, self.expression), without)
+        return {day: n for day, n in counts.items() if self.since <= day <= self.until}
+
+    def papers_in(self, field: Field, since: date, until: date = date.max) -> PaperQuerySet:
+        days = max(since, self.since), min(until, self.until)
+        papers = select_matches(keep_to(field.subjects, self.expression), *days)
+        return papers.visible().in_listings()
 
 
 def read_field(codes: str) -> Field:

@@ -42,7 +42,7 @@ def _describe(trend: Trend, day: date | None, request: HttpRequest) -> dict[str,
     )
     survey = trend.history.remember(
         ("survey", line.topic, trend.field.code),
-        lambda: survey_topic(line.topic, trend.field),
+        lambda: survey_topic(line.topic, trend.field, line.points),
     )
     spellings = list(filter(None, map(trend.find_other_spelling, trend.lines)))
     context: dict[str, object] = {"line": line, "survey": survey, "spellings": spellings}
@@ -52,6 +52,6 @@ def _describe(trend: Trend, day: date | None, request: HttpRequest) -> dict[str,
     papers = Paper.objects.visible().filter(pk__in=survey.latest)
     start = day and trend.step.start_of(day)
     if point := next((point for point in line.points if point.start == start), None):
-        papers = line.topic.papers_in(trend.field).filter(listed_on__range=(start, point.end))
+        papers = line.topic.papers_in(trend.field, point.start, point.end)
     pages = Paginator(papers.for_cards().order_by("-listed_on", "-pk"), PAPERS_PER_PAGE)
     return context | {"point": point, "page": pages.get_page(request.GET.get("page"))}

@@ -1,6 +1,6 @@
 """Define what each database's search index must provide."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple, Protocol
@@ -63,7 +63,10 @@ class Backend(Protocol):
     def find_day_beyond(self, lookup: Lookup) -> date | None:
         """Return the day of the first match past the limit, from the index alone."""
 
-    def select_ids(self, expression: Expression) -> RawSQL:
+    def select_ids(self, expression: Expression, since: date, until: date) -> RawSQL:
         """Return a subquery for the id of every paper that matches, hidden or not."""
+
+    def count_by_day(self, expression: Expression, without: Collection[int]) -> dict[date, int]:
+        """Count each day's matches but for some papers, from the index alone."""
 
     def clear(self) -> None: ...

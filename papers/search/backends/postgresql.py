@@ -1,7 +1,7 @@
 """Index papers in PostgreSQL: a tsvector of our own tokens for each, under a GIN index."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
 from itertools import accumulate, combinations
 from math import prod
@@ -102,9 +102,21 @@ class PostgreSQLBackend:
             row = cursor.fetchone()
         return date.fromordinal(row[0]) if row else None
 
-    def select_ids(self, expression: Expression) -> RawSQL:
-        sql = "SELECT paper_id FROM papers_search WHERE tokens @@ %s::tsquery"
-        return RawSQL(sql, [_write(expression)])
+    def select_ids(self, expression: Expression, since: date, until: date) -> RawSQL:
+        sql = """
+            SELECT paper_id FROM papers_search
+            WHERE tokens @@ %s::tsquery AND ordinal BETWEEN %s AND %s
+        """
+        return RawSQL(sql, [_write(expression), since.toordinal(), until.toordinal()])
+
+    def count_by_day(self, expression: Expression, without: Collection[int]) -> dict[date, int]:
+        sql = """
+            SELECT ordinal, count(*) FROM papers_search
+            WHERE tokens @@ %s::tsquery AND paper_id <> ALL(%s::bigint[]) GROUP BY ordinal
+        """
+        with connection.cursor() as cursor:
+            cursor.execute(sql, [_write(expression), list(without)])
+            return {date.fromordinal(day): papers for day, papers in cursor.fetchall()}
 
     def clear(self) -> None:
         with connection.cursor() as cursor:

@@ -5,7 +5,7 @@ reads matches in the order of their ids, so it finds the newest without reading 
 """
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
 
 import numpy as np
@@ -97,13 +97,24 @@ class SQLiteBackend:
             row = cursor.fetchone()
         return date.fromordinal(row[0]) if row else None
 
-    def select_ids(self, expression: Expression) -> RawSQL:
+    def select_ids(self, expression: Expression, since: date, until: date) -> RawSQL:
         sql = f"""
             SELECT entry.paper_id FROM papers_search
             CROSS JOIN papers_search_entry entry ON entry.id = papers_search.rowid & {LAST_ENTRY}
-            WHERE papers_search MATCH %s
+            WHERE papers_search MATCH %s AND papers_search.rowid BETWEEN %s AND %s
         """
-        return RawSQL(sql, [_write(expression)])
+        return RawSQL(sql, [_write(expression), _row_id(since, 0), _row_id(until, LAST_ENTRY)])
+
+    def count_by_day(self, expression: Expression, without: Collection[int]) -> dict[date, int]:
+        sql = f"""
+            SELECT papers_search.rowid >> {ENTRY_BITS}, count(*) FROM papers_search
+            CROSS JOIN papers_search_entry entry ON entry.id = papers_search.rowid & {LAST_ENTRY}
+            WHERE papers_search MATCH %s AND entry.paper_id NOT IN ({", ".join(map(str, without))})
+            GROUP BY 1
+        """
+        with connection.cursor() as cursor:
+            cursor.execute(sql, [_write(expression)])
+            return {date.fromordinal(day): papers for day, papers in cursor.fetchall()}
 
     def clear(self) -> None:
         with connection.cursor() as cursor:

@@ -40,6 +40,8 @@ def trend(client, db):
         ("title:kv", 2),
         ('author:"Prolix, Cy"', 1),
         ("kv since:2026-03-03", 0),
+        ("kv until:2026-03-01", 0),
+        ("kv date:2026-03-02", 4),
     ],
 )
 def test_plain_words_are_a_phrase_in_the_prose_and_anything_else_is_a_search(trend, q, mentions):

@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from papers.trends import survey
 from tests.pages import attributes, csv_rows, links, papers_on, select, text_of, texts
 from tests.papers.trends.helpers import DAYS, publish
 
@@ -24,6 +25,13 @@ def test_the_page_says_how_common_it_is_and_who_writes_on_it_and_where(client):
     assert texts(page, ".bars li") == ["Cy Prolix 5", "Distributed Computing 5", "agent 5"]
     assert len(select(page, ".plot .band")) == 1
     assert not page.cookies
+
+
+@pytest.mark.parametrize(("latest", "by"), [(3, "listing"), (7, "week"), (14, "month")])
+def test_only_the_latest_papers_are_surveyed(client, monkeypatch, latest, by):
+    monkeypatch.setattr(survey, "SURVEYED_PAPERS", latest)
+    page = client.get("/trends/", {"q": "flash attention", "by": by})
+    assert f"Machine Learning {latest}" in texts(page, ".bars li")
 
 
 @pytest.mark.slow
