@@ -147,6 +147,16 @@ def test_a_program_can_still_filter_load_and_update_an_abstract(ada):
     )
 
 
+@pytest.mark.parametrize(
+    ("table", "column"),
+    [("papers_paper", "arxiv_id"), ("papers_author", "slug"), ("papers_author", "family_key")],
+)
+def test_a_large_table_keeps_one_index_of_a_text_column(ada, table, column):
+    with connection.cursor() as cursor:
+        indexes = connection.introspection.get_constraints(cursor, table).values()
+    assert [index["columns"] for index in indexes].count([column]) == 1
+
+
 def test_the_books_agree(ada):
     call_command("audit", stdout=(output := StringIO()))
     assert "The books agree: 3 traders, 12 transfers and 5 words." in output.getvalue()
