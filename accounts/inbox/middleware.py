@@ -6,7 +6,7 @@ from http import HTTPStatus
 from django.http import HttpRequest, HttpResponse
 
 from accounts.inbox.read_state import mark_read
-from papers.models import Paper
+from papers.lib.sql import read_column
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -18,8 +18,8 @@ def mark_opened_papers(get_response: View) -> View:
         is_opened = request.method == "GET" and "Sec-Purpose" not in request.headers  # A prefetch.
         is_paper = response.status_code == HTTPStatus.OK and route and route.view_name == "paper"
         if route and is_paper and is_opened and request.user.is_authenticated:
-            papers = Paper.objects.filter(arxiv_id=route.kwargs["arxiv_id"])
-            mark_read(request.user, papers.values_list("pk", flat=True), optional=True)
+            sql = "SELECT id FROM papers_paper WHERE arxiv_id = %s"
+            mark_read(request.user, read_column(sql, route.kwargs["arxiv_id"]), optional=True)
         return response
 
     return middleware

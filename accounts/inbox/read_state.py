@@ -12,6 +12,7 @@ from django.db import transaction
 from accounts.models import Inbox, User
 from accounts.watching.month import current_month
 from papers.lib.locks import lock
+from papers.lib.sql import read_own
 from papers.lib.writes import optional_write
 
 GAP = np.dtype("<u4")
@@ -37,7 +38,7 @@ def unpack_ids(packed: bytes | memoryview) -> set[int]:
 
 
 def load_inbox(user: User) -> Inbox:
-    return Inbox.objects.filter(user=user).first() or Inbox(user_id=user.pk)
+    return next(iter(read_own(Inbox, user.pk)), Inbox(user_id=user.pk))
 
 
 def mark_read(user: User, paper_ids: Collection[int], *, optional: bool = False) -> None:

@@ -21,6 +21,7 @@ from accounts.models import InboxSnapshot, User, Visit
 from accounts.watching.month import current_month
 from accounts.watching.watchlists import list_watched_taggings, load_watchlist
 from papers.lib.responses import digest
+from papers.lib.sql import read_column
 from papers.lib.writes import optional_write
 from papers.models import CacheVersion, Category, Term
 
@@ -53,11 +54,12 @@ class ReaderInbox:
 
     @cached_property
     def saved(self) -> set[int]:
-        return set(self.user.saved_papers.values_list("paper", flat=True))
+        return self.user.read_saved_ids()
 
     @cached_property
     def dismissed(self) -> set[int]:
-        return set(self.user.dismissals.values_list("paper", flat=True))
+        sql = "SELECT paper_id FROM accounts_dismissal WHERE user_id = %s"
+        return set(read_column(sql, self.user.pk))
 
     @cached_property
     def read(self) -> set[int]:

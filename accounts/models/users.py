@@ -16,6 +16,7 @@ from django.utils.functional import cached_property
 
 from accounts.models.groups import ReadingGroup, Suggestion
 from accounts.timezones import validate_time_zone
+from papers.lib.sql import read_column
 
 HANDLE_IS_TAKEN = "Another reader has that handle."
 RESERVED_HANDLES = {"admin", "arxiv", "curator", "house", "moderator", "peerrevenue", "staff"}
@@ -111,12 +112,22 @@ class User(AbstractBaseUser, PermissionsMixin):
     @cached_property
     def watched_subjects(self) -> list[str]:
         """List the codes of the categories and archives that the reader watches."""
-        return list(self.watches.filter(kind="category").values_list("value", flat=True))
+        sql = "SELECT value FROM accounts_watch WHERE kind = 'category' AND user_id = %s"
+        return read_column(sql, self.pk)
+
+    def read_saved_ids(self) -> set[int]:
+        sql = "SELECT paper_id FROM accounts_savedpaper WHERE user_id = %s"
+        return set(read_column(sql, self.pk))
 
     @cached_property
     def reading_groups(self) -> list[ReadingGroup]:
         """List the groups that the reader is in, in the order of joining."""
-        return [member.group for member in self.memberships.select_related("group").order_by("pk")]
+        sql = """
+            SELECT joined.* FROM accounts_readinggroup joined
+            JOIN accounts_membership member ON member.group_id = joined.id
+            WHERE member.user_id = %s ORDER BY member.id
+        """
+        return list(ReadingGroup.objects.raw(sql, [self.pk]))
 
     @cached_property
     def group_names_by_paper(self) -> dict[int, list[str]]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from functools import cache
+from itertools import chain
+from typing import Any
 
 from django import template
 from django.http import HttpRequest
@@ -35,7 +37,7 @@ class SaveForms:
         self.saved_ids: set[int] = set()
         self.csrf_token = ""  # Asking for a token would set a visitor a cookie.
         if request.user.is_authenticated:
-            self.saved_ids = set(request.user.saved_papers.values_list("paper", flat=True))
+            self.saved_ids = request.user.read_saved_ids()
             self.csrf_token = get_token(request)
         self._blank = cache(self._render_blank)
 
@@ -50,11 +52,7 @@ class SaveForms:
 
 @register.simple_tag(takes_context=True)
 def save_button(context: Context, paper: Paper) -> SafeString:
-    request = context["request"]
-    if not hasattr(request, "save_forms"):
-        request.save_forms = SaveForms(request)
-    forms: SaveForms = request.save_forms
-    return forms.render(paper)
+    return _forms_of(context["request"]).render(paper)
 
 
 @register.simple_tag
@@ -66,8 +64,8 @@ def save_slot() -> SafeString:
 def fill_save_slots(context: Context, content: str, papers: Iterable[Paper]) -> SafeString:
     """Put the reader's Save buttons into a list that was rendered with a slot for each paper."""
     start, *rest = content.split(SAVE_SLOT)
-    cards = (save_button(context, paper) + html for paper, html in zip(papers, rest, strict=True))
-    return mark_safe("".join([start, *cards]))
+    buttons = map(_forms_of(context["request"]).render, papers)
+    return mark_safe("".join(chain([start], *zip(buttons, rest, strict=True))))
 
 
 @register.inclusion_tag("accounts/library/_selection.html", takes_context=True)
@@ -87,10 +85,19 @@ def selection_form(
 
 @register.simple_tag(takes_context=True)
 def find_saved(context: Context, paper: Paper) -> SavedPaper | None:
-    user = context["request"].user
-    return SavedPaper.objects.filter(user=user, paper=paper).first() if user.pk else None
+    request = context["request"]
+    if paper.pk not in _forms_of(request).saved_ids:
+        return None
+    return SavedPaper.objects.filter(user=request.user, paper=paper).first()
 
 
 @register.simple_tag
 def cite(paper: Paper) -> Citation:
     return Citation(paper)
+
+
+def _forms_of(request: Any) -> SaveForms:
+    if not hasattr(request, "save_forms"):
+        request.save_forms = SaveForms(request)
+    forms: SaveForms = request.save_forms
+    return forms

@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from accounts.models import Kind, Mute, Rule, Tag, User, Watch
 from papers.catalogue.taxonomy import Taxonomy
+from papers.lib.sql import read_own
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Watchlist:
 
 
 def load_watchlist(user: User) -> Watchlist:
-    return Watchlist(list(user.watches.all()), list(user.mutes.all()))
+    return Watchlist(read_own(Watch, user.pk), read_own(Mute, user.pk))
 
 
 def load_watchlists(user_ids: Collection[int]) -> dict[int, Watchlist]:

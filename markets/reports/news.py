@@ -5,13 +5,13 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.contrib.auth.base_user import AbstractBaseUser
-from django.db import connection
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from markets.models import Order, Transfer
 from markets.pricing.formatting import show_credits, show_price, show_shares
 from markets.trading.orders import MAX_QUEUED
+from papers.lib.sql import read_rows
 
 RECENT = timedelta(days=7)
 
@@ -23,10 +23,7 @@ class News(NamedTuple):
 
 
 def has_news(user: AbstractBaseUser) -> bool:
-    """Tell whether news waits. Every page asks, and building a queryset costs more than this."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT 1 FROM markets_trader WHERE has_news AND user_id = %s", [user.pk])
-        return cursor.fetchone() is not None
+    return bool(read_rows("SELECT 1 FROM markets_trader WHERE has_news AND user_id = %s", user.pk))
 
 
 def read_news(user: AbstractBaseUser) -> list[News]:

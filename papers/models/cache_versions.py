@@ -8,6 +8,8 @@ from typing import Any, ClassVar
 
 from django.db import models, transaction
 
+from papers.lib.sql import read_rows
+
 _remembered: ContextVar[dict[str, str]] = ContextVar("versions")
 
 
@@ -22,7 +24,7 @@ def remembering_versions() -> Iterator[None]:
 
 class CacheVersionManager(models.Manager["CacheVersion"]):
     def read_all(self) -> dict[str, str]:
-        versions = dict(self.values_list("name", "value"))
+        versions = dict(read_rows("SELECT name, value FROM papers_stamp"))
         _remembered.get({}).update(versions)
         return versions
 
