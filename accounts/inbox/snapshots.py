@@ -20,12 +20,11 @@ from accounts.inbox.read_state import NOTHING_SEEN, Seen
 from accounts.models import InboxSnapshot, User, Visit
 from accounts.watching.month import current_month
 from accounts.watching.watchlists import list_watched_taggings, load_watchlist
+from papers.display.paging import listing_versions
 from papers.lib.responses import digest
 from papers.lib.sql import read_column
 from papers.lib.writes import optional_write
-from papers.models import CacheVersion, Category, Term
 
-VERSIONS = (CacheVersion.CONTENT, Term.VERSION_NAME, Category.VERSION_NAME)
 KEPT_EACH = 6
 KEPT_FOR = timedelta(days=2)
 
@@ -117,8 +116,7 @@ class ReaderInbox:
         taggings = list_watched_taggings(self.user, self.watchlist)
         judged = sorted(self.saved), sorted(self.dismissed), taggings
         watched = self.watchlist.fingerprint
-        versions = list(map(CacheVersion.objects.recall, VERSIONS))
-        return digest((versions, watched, judged, self.inbox.emptied_on))
+        return digest((listing_versions(), watched, judged, self.inbox.emptied_on))
 
     def _find_ranked(self, fingerprint: str) -> Snapshot | None:
         row = self.user.inbox_snapshots.filter(fingerprint=fingerprint).order_by("pk").last()

@@ -1,36 +1,26 @@
-"""Load papers' authors, with the address of each one's page, and render a byline."""
+"""Load papers' authors, each as a link to their page, and join them into a byline."""
 
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import NamedTuple
 from urllib.parse import quote
 
 from django.db.models import Count
-from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils.safestring import SafeString
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
 
 from papers.models import Authorship
 
 AUTHORS_IN_BYLINE = 3
 
 
-class AuthorLink(NamedTuple):
-    url: str
-    name: str
-
-
 @dataclass
 class Authors:
     """A paper's authors. `links` may hold only the first few of `count`."""
 
-    links: list[AuthorLink] = field(default_factory=list)
+    links: list[SafeString] = field(default_factory=list)
     count: int = 0
-
-    @property
-    def in_byline(self) -> list[AuthorLink]:
-        return self.links[:AUTHORS_IN_BYLINE]
 
     @property
     def beyond_byline(self) -> int:
@@ -40,9 +30,19 @@ class Authors:
     def unlisted(self) -> int:
         return self.count - len(self.links)
 
+    @property
+    def sentence(self) -> SafeString:
+        """Join the links as in "A, B and C"."""
+        return mark_safe(" and ".join(filter(None, [", ".join(self.links[:-1]), *self.links[-1:]])))
 
-def render_byline(authors: Authors) -> SafeString:
-    return render_to_string("papers/_byline.html", {"authors": authors})
+    @property
+    def byline(self) -> SafeString:
+        if not self.beyond_byline:
+            return self.sentence
+        first = mark_safe(", ".join(self.links[:AUTHORS_IN_BYLINE]))
+        return format_html(
+            '{} <span class="et-al">et al. (+{} more)</span>', first, self.beyond_byline
+        )
 
 
 def load_authors(paper_ids: Collection[int], first: int | None = None) -> dict[int, Authors]:
@@ -52,7 +52,8 @@ def load_authors(paper_ids: Collection[int], first: int | None = None) -> dict[i
     leading = authorships if first is None else authorships.filter(position__lt=first)
     before, after = reverse("author", args=["SLUG"]).split("SLUG")  # Once: it is slow.
     for paper_id, slug, name in leading.values_list("paper", "author__slug", "name"):
-        found[paper_id].links.append(AuthorLink(f"{before}{quote(slug)}{after}", name))
+        url = f"{before}{quote(slug)}{after}"
+        found[paper_id].links.append(format_html('<a href="{}">{}</a>', url, name))
         found[paper_id].count += 1
     if cut_short := [pk for pk, authors in found.items() if authors.count == first]:
         rows = authorships.filter(paper__in=cut_short).order_by().values_list("paper")

@@ -14,7 +14,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from papers.catalogue.taxonomy import Taxonomy, current_taxonomy
 from papers.catalogue.vocabulary import Vocabulary, current_vocabulary
-from papers.display.bylines import Authors, load_authors, render_byline
+from papers.display.bylines import Authors, load_authors
 from papers.display.coins import COINS_FIELDS, write_coins
 from papers.models import Paper
 
@@ -90,7 +90,7 @@ def build_cards(
                 loader.papers[pk],
                 category=taxonomy.find(codes[pk]),
                 authors=loader.authors[pk],
-                byline=render_byline(loader.authors[pk]),
+                byline=loader.authors[pk].byline,
                 abstract=highlight_abstract(loader.papers[pk], vocabulary),
                 brief=brief,
             )

@@ -63,8 +63,7 @@ class Page:
 def listing_versions() -> list[str]:
     """Return the cache versions of all that a list of papers shows: papers, words, categories."""
     names = (CacheVersion.CONTENT, Term.VERSION_NAME, Category.VERSION_NAME)
-    versions = CacheVersion.objects.read_all()
-    return [versions.get(name, "") for name in names]
+    return list(map(CacheVersion.objects.recall, names))
 
 
 class ListingPager:

@@ -1,7 +1,6 @@
-"""Run the few plain queries that nearly every page makes.
+"""Read with plain SQL: the search index, and the few small queries that nearly every page makes.
 
-Building a queryset takes several times as long as answering one of these, which would add a
-third to a page's time. Anything that runs less often uses the ORM.
+Building a queryset takes several times as long as answering one of those. All else uses the ORM.
 """
 
 from typing import Any, TypeVar

@@ -1,21 +1,19 @@
 """Build cards that show why their papers match a search.
 
-They differ with every query, so are cached only long enough to serve Back, narrowing and sorting.
-To stay cheap they leave out the traded words, which would compete with the marks anyway, and every
-author who is not shown.
+They differ with every query. To stay cheap they leave out the traded words, which would compete
+with the marks anyway, and every author who is not shown.
 """
 
 from collections import defaultdict
 from collections.abc import Sequence
 
-from django.core.cache import cache
 from django.db.models import Q, QuerySet
 from django.template.loader import render_to_string
 from django.utils.html import escape
 from django.utils.safestring import SafeString
 
 from papers.catalogue.taxonomy import Taxonomy, current_taxonomy
-from papers.display.bylines import AUTHORS_IN_BYLINE, Authors, load_authors, render_byline
+from papers.display.bylines import AUTHORS_IN_BYLINE, Authors, load_authors
 from papers.display.cards import (
     CLAMPED_FROM,
     RENDERED_FIELDS,
@@ -23,12 +21,10 @@ from papers.display.cards import (
     SharedParts,
     render_shared_parts,
 )
-from papers.lib.responses import digest
 from papers.models import Authorship, Paper
 from papers.search.marking import Marker
 
-CACHE_SECONDS = 600
-NOTED_FIELDS = ("revision", "listed_on", "day_source", "comments_html")
+NOTED_FIELDS = ("listed_on", "day_source", "comments_html")
 NAMES_IN_NOTE = 3
 NAMES_SOUGHT = 6
 
@@ -39,22 +35,16 @@ def papers_for_results() -> QuerySet[Paper]:
 
 def build_result_cards(papers: Sequence[Paper], marker: Marker) -> list[Card]:
     taxonomy = current_taxonomy()
-    marks = digest((marker.fingerprint, taxonomy.version))
-    keys = {paper: f"result:{paper.arxiv_id}:{paper.revision}:{marks}" for paper in papers}
-    found = cache.get_many(keys.values())
-    if missing := [paper for paper, key in keys.items() if key not in found]:
-        authors = load_authors([paper.pk for paper in missing], first=AUTHORS_IN_BYLINE)
-        further_names = _find_further_names(Authorship.objects.filter(paper__in=missing), marker)
-        fresh = {
-            keys[paper]: (
-                _render_note(paper, further_names[paper.pk], marker),
-                _render(paper, authors[paper.pk], marker, taxonomy),
-            )
-            for paper in missing
-        }
-        cache.set_many(fresh, CACHE_SECONDS)
-        found |= fresh
-    return [Card(paper, *found[key]) for paper, key in keys.items()]
+    authors = load_authors([paper.pk for paper in papers], first=AUTHORS_IN_BYLINE)
+    further_names = _find_further_names(Authorship.objects.filter(paper__in=papers), marker)
+    return [
+        Card(
+            paper,
+            _render_note(paper, further_names[paper.pk], marker),
+            _render(paper, authors[paper.pk], marker, taxonomy),
+        )
+        for paper in papers
+    ]
 
 
 def _render(paper: Paper, authors: Authors, marker: Marker, taxonomy: Taxonomy) -> SharedParts:
@@ -63,7 +53,7 @@ def _render(paper: Paper, authors: Authors, marker: Marker, taxonomy: Taxonomy) 
         paper,
         category=taxonomy.find(paper.primary_category_id),
         title=marker.mark(paper.title_html).html,
-        byline=marker.mark(render_byline(authors)).html,
+        byline=marker.mark(authors.byline).html,
         abstract=abstract.html,
         # The stylesheet shows the excerpt until the abstract is opened.
         excerpt=abstract.excerpt() if len(paper.abstract_text) >= CLAMPED_FROM else "",

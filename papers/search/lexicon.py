@@ -8,11 +8,12 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from math import log
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db import connection
 from Stemmer import Stemmer
 
+from papers.lib.sql import read_rows
 from papers.search.documents import BREAK, EVERY_PAPER, Document
 from papers.search.expressions import AnyOf, Expression, Phrase
 
@@ -46,7 +47,7 @@ class Lexicon:
             SELECT stem, token, papers FROM (SELECT value FROM {_ITEMS[connection.vendor]}) wanted
             CROSS JOIN {TABLE} WHERE stem = value ORDER BY papers DESC, token
         """
-        for stem, token, papers in _query(sql, json.dumps(list(set(self._stems.values())))):
+        for stem, token, papers in read_rows(sql, json.dumps(list(set(self._stems.values())))):
             self._families[stem][token] = papers
         self.size = self.count(EVERY_PAPER)
 
@@ -86,7 +87,7 @@ def find_completions(prefix: str) -> dict[str, int]:
         WHERE stem BETWEEN %s AND %s AND token BETWEEN %s AND %s ORDER BY papers DESC, token
     """
     start, last = prefix[: max(2, min(3, len(prefix) - 1))], "\uffff"
-    return dict(_query(sql, start, start + last, prefix, prefix + last))
+    return dict(read_rows(sql, start, start + last, prefix, prefix + last))
 
 
 def count_words(documents: Sequence[Document]) -> None:
@@ -110,9 +111,3 @@ def count_words(documents: Sequence[Document]) -> None:
 def clear() -> None:
     with connection.cursor() as cursor:
         cursor.execute(f"DELETE FROM {TABLE}")
-
-
-def _query(sql: str, *params: str) -> list[Any]:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, params)
-        return list(cursor.fetchall())

@@ -87,11 +87,6 @@ class Marker:
         for number, word in enumerate(close_words, len(self.runs)):
             self._singles |= dict.fromkeys(word.forms, number)
 
-    @property
-    def fingerprint(self) -> object:
-        """Return a value that is equal for markers that mark alike."""
-        return self.runs, sorted(self._singles.items())
-
     def mark(self, html: str) -> Marked:
         pieces = _ATOM.split(html)
         atoms = list(map(_read, pieces[1::2]))

@@ -14,21 +14,16 @@ from papers.catalogue.taxonomy import Subject, current_taxonomy
 from papers.search import (
     MAX_LENGTH,
     QueryError,
-    Results,
     clean_query,
     find_pasted_id,
     find_pasted_paper,
     parse_query,
 )
-from papers.search.authors import find_named_authors
-from papers.search.cards import build_result_cards, papers_for_results
-from papers.search.close import CloseMatches
-from papers.search.marking import Marker
-from papers.search.narrowing import list_categories, list_periods
+from papers.search.page import PAGE, ResultsPage, find_page
+from papers.search.query import Query
 from papers.search.results import WINDOW
 from papers.views.queries import DayField, read_query
 
-PAGE = 20
 LAST_PAGE = WINDOW // PAGE
 
 
@@ -70,39 +65,26 @@ def search(request: HttpRequest) -> HttpResponse:
         if query:
             query.narrow(options["since"], options["until"])
             query.keep_to(subject.code for subject in options["category"])
-        results = Results(query, by_date=options["sort"] == "date", bounded=True, with_close=True)
-        context |= _show(results, text, options["page"] or 1, options["category"])
+        number = options["page"] or 1
+        page = find_page(query, number, by_date=options["sort"] == "date")
+        context |= _show(page, number, query, text, options["category"])
     return render(request, "papers/search.html", context)
 
 
-def _show(results: Results, text: str, page: int, chosen: list[Subject]) -> dict[str, object]:
-    query, start = results.query, (page - 1) * PAGE
-    papers = results.papers(start, start + PAGE + 1, papers_for_results())
-    papers, has_more = papers[:PAGE], len(papers) > PAGE
-    exact = max(results.count - start, 0)
-    close = results.close if exact < PAGE else CloseMatches()
-    cards = build_result_cards(papers, Marker(query, close.words))
-    sample = results.sample + close.ids[:PAGE]
+def _show(
+    page: ResultsPage, number: int, query: Query, text: str, chosen: list[Subject]
+) -> dict[str, object]:
     kept = ""
     with suppress(QueryError):
         kept = clean_query(str(query))
     return {
-        "results": results,
-        "has_matches": bool(sample),
-        "papers": papers,
-        "exact_cards": cards[:exact],
-        "close_cards": cards[exact:],
-        "repairs": close.repairs,
-        "respelt": re.sub(r"[^\W_]+", lambda word: close.repairs.get(word[0], word[0]), text),
-        "authors": find_named_authors(query, results.sample) if page == 1 else [],
-        "categories": dict.fromkeys(
-            [*(chosen if len(chosen) == 1 else []), *list_categories(sample)]
-        ),
-        "periods": list_periods(),
+        "results": page,
+        "respelt": re.sub(r"[^\W_]+", lambda word: page.repairs.get(word[0], word[0]), text),
+        "categories": dict.fromkeys([*(chosen if len(chosen) == 1 else []), *page.categories]),
         "problems": query.problems,
         "query": kept,
-        "earlier": results.cut_at and results.cut_at - calendar.DAY,
-        "previous_page": page - 1,
-        "next_page": page + 1 if has_more and page < LAST_PAGE else None,
-        "is_cut_short": has_more and page == LAST_PAGE,
+        "earlier": page.cut_at and page.cut_at - calendar.DAY,
+        "previous_page": number - 1,
+        "next_page": number + 1 if page.has_next and number < LAST_PAGE else None,
+        "is_cut_short": page.has_next and number == LAST_PAGE,
     }
