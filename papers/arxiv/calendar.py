@@ -4,6 +4,7 @@ A listing is named for the day after its announcement, so listing days run Monda
 Holidays count as listing days here: the data decides which weekdays had a listing.
 """
 
+from calendar import MONDAY, THURSDAY
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
@@ -11,11 +12,6 @@ EASTERN = ZoneInfo("America/New_York")
 DAY = timedelta(days=1)
 CUT_OFF = time(14)
 ANNOUNCEMENT = time(20)
-# From https://info.arxiv.org/help/availability.html, where arXiv adds each year's.
-HOLIDAYS = {
-    2025: [(1, 1), (1, 20), (6, 19), (7, 6), (9, 1), (11, 27), (12, 25), (12, 30)],
-    2026: [(1, 1), (1, 19), (6, 19), (7, 3), (9, 7), (11, 26), (12, 25), (12, 29), (12, 31)],
-}
 
 
 def is_listing_day(day: date) -> bool:
@@ -36,13 +32,34 @@ def listing_day_by(day: date) -> date:
 
 
 def may_be_holiday(day: date) -> bool:
-    """Say whether a published holiday could cancel this listing.
+    """Say whether one of arXiv's usual holidays could cancel this listing.
 
     A holiday should cancel the announcement of the next listing. Its own date counts as well,
     since arXiv does not say which of the two it means.
     """
-    holidays = [date(year, *each) for year, dates in HOLIDAYS.items() for each in dates]
-    return any(day in (holiday, next_listing_day(holiday)) for holiday in holidays)
+    holidays = _list_holidays(day.year)
+    return day in holidays or day in map(next_listing_day, holidays)
+
+
+def _list_holidays(year: int) -> list[date]:
+    """Guess a year's from those at https://info.arxiv.org/help/availability.html."""
+    return [
+        date(year, 1, 1),
+        _first(MONDAY, since=date(year, 1, 15)),  # Martin Luther King Jr. Day
+        _nearest_weekday(date(year, 6, 19)),
+        _nearest_weekday(date(year, 7, 4)),
+        _first(MONDAY, since=date(year, 9, 1)),  # Labor Day
+        _first(THURSDAY, since=date(year, 11, 22)),  # Thanksgiving
+        *(date(year, 12, day) for day in range(24, 32)),  # arXiv picks a few of these.
+    ]
+
+
+def _first(weekday: int, since: date) -> date:
+    return since + DAY * ((weekday - since.weekday()) % 7)
+
+
+def _nearest_weekday(day: date) -> date:
+    return day + DAY * {5: -1, 6: 1}.get(day.weekday(), 0)
 
 
 def eastern_date(moment: datetime) -> date:

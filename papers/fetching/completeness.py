@@ -172,7 +172,7 @@ def _judge_empty(day: date, evidence: Evidence, blocks: Blocks) -> Verdict:
         deadline = ONE_SOURCE_SUFFICES if harvest_answered else GIVE_UP
         if evidence.at >= calendar.eastern(day, deadline):
             return Verdict(Status.NONE, NO_PAPERS)
-        reason = "arXiv has no papers for it yet, and has published a holiday."
+        reason = "arXiv has no papers for it yet, and often takes this day off."
         return Verdict(Status.INCOMPLETE, reason, looks_like_holiday=True)
     if not (harvest_answered and feeds_answered):
         return Verdict(Status.INCOMPLETE, "No papers have come for it yet.")
