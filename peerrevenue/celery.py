@@ -16,8 +16,8 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 
 
 def every(seconds: int, task: str) -> dict[str, object]:
-    # A sweep that has waited a whole period has a newer one behind it.
-    return {"task": task, "schedule": seconds, "options": {"expires": seconds}}
+    # A sweep that has waited a whole period has a newer one behind it, unless `up` is resting.
+    return {"task": task, "schedule": seconds, "options": {"expires": max(seconds, 10)}}
 
 
 app.conf.beat_schedule = {

@@ -1,16 +1,54 @@
 """Schedule Celery's tasks without a state file, since the database says what is due."""
 
+import time
 from typing import Any
 
 from celery import beat
+from django.db import Error, connection
+
+REST_SECONDS = 60
+NEVER_REST = {"fetch", "outbox"}  # They wait for the clock, and must not be a minute late.
+# Each answer changes when another connection commits a write.
+WRITE_MARK = {"sqlite": "PRAGMA data_version", "postgresql": "SELECT pg_current_snapshot()::text"}
 
 
 class Scheduler(beat.Scheduler):
-    def tick(self, *args: Any, **kwargs: Any) -> Any:
-        """Start afresh if the clock was put back. Celery would wait for it to catch up."""
-        now = self.app.now()
-        if any((entry.last_run_at or now) > now for entry in self.schedule.values()):
-            for entry in self.schedule.values():
-                entry.last_run_at = now
-            self.populate_heap()
-        return super().tick(*args, **kwargs)
+    """Queue each sweep as the clock enters another of its periods, even by being put back."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._turns: dict[str, float] = {}
+
+    def tick(self, *args: Any, **kwargs: Any) -> float:
+        """Queue what is due, and return the seconds until more is."""
+        now = time.time()
+        periods = {name: entry["schedule"] for name, entry in self.app.conf.beat_schedule.items()}
+        for name, period in periods.items():
+            if self._turns.get(name) != now // period:
+                self._turns[name] = now // period
+                self.apply_entry(self.schedule[name], producer=self.producer)
+        return float(min(period - now % period for period in periods.values()))
+
+
+class RestingScheduler(Scheduler):
+    """Queue a sweep only once a minute, while nothing has been written since its last turn."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._seen: dict[str, object] = {}
+
+    def apply_entry(self, entry: beat.ScheduleEntry, producer: Any = None) -> None:
+        state = (_read_write_mark(), time.time() // REST_SECONDS)
+        if entry.name in NEVER_REST or self._seen.get(entry.name) != state:
+            self._seen[entry.name] = state
+            super().apply_entry(entry, producer)
+
+
+def _read_write_mark() -> object:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute(WRITE_MARK[connection.vendor])
+            return cursor.fetchone()
+    except Error:
+        connection.close()
+        return object()  # Unlike any other, so that no sweep rests.

@@ -18,7 +18,7 @@ from waitress.server import create_server
 
 from peerrevenue import tasks
 from peerrevenue.celery import app
-from peerrevenue.ops.beat import Scheduler
+from peerrevenue.ops.beat import RestingScheduler
 
 WEB_THREADS = 8
 SECONDS_TO_FINISH = 20
@@ -82,11 +82,10 @@ def background_jobs() -> Iterator[None]:
         without_mingle=True,
     )
     worker_thread = Thread(target=worker.start, name="Worker", daemon=True)
-    beat = Service(app, max_interval=1, scheduler_cls=Scheduler)
+    beat = Service(app, scheduler_cls=RestingScheduler)
     worker_thread.start()
     Thread(target=beat.start, name="Beat", daemon=True).start()
     try:
-        tasks.fetch.delay()  # Beat's first tick is a whole period away.
         yield
     finally:
         tasks.stopping.set()
