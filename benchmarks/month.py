@@ -14,6 +14,7 @@ from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from celery.worker import state
 from django.test import Client, override_settings
 
 from accounts.digests.sending import send_due_digests
@@ -59,6 +60,12 @@ def publish_day(path: Path, *, history: bool = False) -> list[Record]:
     return records
 
 
+def wait_for_the_worker() -> None:
+    time.sleep(2)  # It looks for messages once a second.
+    while state.reserved_requests:
+        time.sleep(1)
+
+
 def live_a_month(days: list[Path], readers: int) -> None:
     publish_day(days[0], history=True)
     add_readers(readers)
@@ -68,6 +75,7 @@ def live_a_month(days: list[Path], readers: int) -> None:
         read_pages(papers)
         for entry in [*app.conf.beat_schedule.values()] * SWEEPS:
             app.tasks[entry["task"]].delay()
+        wait_for_the_worker()
         print(f"Listing {number:>2}: {resident_megabytes():.0f} MB", flush=True)
 
 

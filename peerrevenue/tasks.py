@@ -13,6 +13,7 @@ from papers.rising.sweep import can_wait, update_rising_words
 from papers.storing.retypesetting import retypeset_for_a_turn
 from peerrevenue import pipeline
 from peerrevenue.demo import listings
+from peerrevenue.ops.memory import give_back_memory
 from peerrevenue.ops.storage import free_bytes
 
 progress = logging.getLogger("peerrevenue.progress")
@@ -28,6 +29,7 @@ def fetch() -> None:
         settle.delay()
     else:
         fill_history(progress.info, stopping, free_bytes)
+    give_back_memory()
 
 
 @shared_task
@@ -54,6 +56,7 @@ def count_words() -> None:
 def find_rising_words() -> None:
     if not (settings.DEMO and listings.due_days()) and not can_wait():
         update_rising_words(stopping)
+        give_back_memory()
 
 
 @shared_task

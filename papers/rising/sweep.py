@@ -1,7 +1,9 @@
 """Update what is rising and fading, and the curators' queue, when there are new listings."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from datetime import date, timedelta
+from itertools import islice
 from threading import Event
 
 import numpy as np
@@ -46,7 +48,7 @@ def update_rising_words(
 
     days = list(counts.values_list("listing", flat=True))
     words, trends = [], []
-    if usage := _load_usage(counts.filter(listing__in=days)):
+    if usage := _load_usage(days):
         words, trends = _find_new_words(usage, days[-1]), list(_find_field_trends(usage))
     with transaction.atomic():
         lock("rising words")
@@ -94,10 +96,23 @@ def _read_by_id(ids: Sequence[int]) -> Iterator[Sample]:
     return read_papers(Paper.objects.filter(pk__in=ids))
 
 
-def _load_usage(counts: QuerySet[PhraseCount]) -> Usage | None:
-    packed = counts.values_list("packed", flat=True).iterator(chunk_size=5)
-    tallies = [tally for each in packed if len((tally := Tally.unpack(bytes(each))).ids)]
-    return measure_usage(tallies) if len(tallies) >= MIN_LISTINGS else None
+@dataclass
+class _StoredTallies:
+    """The tallies that have papers, read afresh on each pass: a year's would fill the memory."""
+
+    days: Sequence[date]
+
+    def __iter__(self) -> Iterator[Tally]:
+        for day in self.days:
+            for packed in PhraseCount.objects.filter(listing=day).values_list("packed", flat=True):
+                if len((tally := Tally.unpack(bytes(packed))).ids):
+                    yield tally
+
+
+def _load_usage(days: Sequence[date]) -> Usage | None:
+    tallies = _StoredTallies(days)
+    has_enough = sum(1 for _ in islice(tallies, MIN_LISTINGS)) == MIN_LISTINGS
+    return measure_usage(tallies) if has_enough else None
 
 
 def _find_new_words(usage: Usage, day: date) -> list[RisingWord]:

@@ -1,6 +1,6 @@
 """Join every listing's tally into one table of which papers are about which subjects."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,26 +41,29 @@ class Usage:
         return np.array(marks, np.bool_)[self.filing]
 
 
-def measure_usage(tallies: Sequence[Tally]) -> Usage:
-    """Keep the phrases that are used as subjects, and often enough to judge."""
+def measure_usage(tallies: Iterable[Tally]) -> Usage:
+    """Keep the phrases that are used as subjects, and often enough to judge.
+
+    It goes through the tallies three times, and holds only one at a time.
+    """
     phrases = _find_subjects(tallies)
-    sizes = [len(tally.ids) for tally in tallies]
-    paper, phrase, in_title = [], [], []
-    for first, tally in zip(np.cumsum([0, *sizes]), tallies, strict=False):
+    ids, paper, phrase, in_title = [], [], [], []
+    numbers: dict[str, int] = {}
+    filing: list[int] = []
+    for tally in tallies:
         entries, columns = _locate(tally, phrases)
-        paper.append((first + tally.owners[entries]).astype(np.int32))
+        paper.append((len(filing) + tally.owners[entries]).astype(np.int32))
         phrase.append(columns.astype(np.int32))
         in_title.append(tally.bits[entries] & IN_TITLE > 0)
-    numbers: dict[str, int] = {}
-    codes = (codes for tally in tallies for codes in tally.categories.tolist())
-    filing = np.array([numbers.setdefault(each, len(numbers)) for each in codes], np.int32)
+        ids.append(tally.ids)
+        filing += [numbers.setdefault(each, len(numbers)) for each in tally.categories.tolist()]
     _, kinds = np.unique([_name_kind(each.split()) for each in numbers], return_inverse=True)
     return Usage(
         phrases,
         np.array(list(numbers)),
-        np.concatenate([tally.ids for tally in tallies]),
-        np.repeat(np.arange(len(tallies), dtype=np.int32), sizes),
-        filing,
+        np.concatenate(ids),
+        np.repeat(np.arange(len(ids), dtype=np.int32), list(map(len, ids))),
+        np.array(filing, np.int32),
         kinds[filing].astype(np.int32),
         np.concatenate(paper),
         np.concatenate(phrase),
@@ -72,7 +75,7 @@ def _name_kind(codes: Sequence[str]) -> str:
     return " ".join([codes[0], *sorted({code.partition(".")[0] for code in codes})])
 
 
-def _find_subjects(tallies: Sequence[Tally]) -> Hashes:
+def _find_subjects(tallies: Iterable[Tally]) -> Hashes:
     themes = np.concatenate([tally.hashes[tally.bits & AS_THEME == AS_THEME] for tally in tallies])
     hashes, as_theme = np.unique(themes, return_counts=True)
     papers, as_noun = np.zeros((2, len(hashes)))
