@@ -1,12 +1,12 @@
 """Keep the search index in step with the papers."""
 
-import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.db import connection, transaction
 
 from papers.lib.locks import locked
+from papers.lib.progress import report_progress
 from papers.models import CacheVersion, Paper
 from papers.search import lexicon
 from papers.search.backends import current_backend
@@ -58,9 +58,7 @@ def refresh_index(**kwargs: Any) -> None:
     """Rebuild an index that is unfinished, or was made by other rules or for another database."""
     has_tables = lexicon.TABLE in connection.introspection.table_names()
     if has_tables and CacheVersion.objects.read(VERSION_NAME) != _index_version():
-        if papers := Paper.objects.count():
-            sys.stderr.write(f"Indexing {papers:,} papers for search, which may take minutes.\n")
-        rebuild_index()
+        rebuild_index(report_progress("Indexing papers for search", Paper.objects.count()))
 
 
 def _index_version() -> str:

@@ -8,6 +8,7 @@ from django.db import connection, transaction
 
 from papers.lib.bulk import insert_rows
 from papers.lib.locks import locked
+from papers.lib.progress import report_progress
 from papers.models import CacheVersion, Paper
 from papers.models.vectors import Vector
 from papers.search.features import VERSION, Text, make_vector
@@ -43,6 +44,7 @@ def refresh_vectors(**kwargs: Any) -> None:
         return
     fields = ("listed_on", "categories", "title_text", "abstracts")
     papers = locked(Paper.objects.only(*fields))
+    advance = report_progress("Indexing papers for similarity", Paper.objects.count())
     last = 0
     while True:
         with transaction.atomic():
@@ -51,4 +53,5 @@ def refresh_vectors(**kwargs: Any) -> None:
                 break
             store_vectors(batch)
         last = batch[-1].pk
+        advance(len(batch))
     CacheVersion.objects.update_or_create(name=VERSION_NAME, defaults={"value": str(VERSION)})

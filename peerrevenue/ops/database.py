@@ -1,6 +1,7 @@
 """Migrate or check the database before any work starts."""
 
 import sqlite3
+import sys
 from contextlib import closing
 
 from django.conf import settings
@@ -35,4 +36,5 @@ def _migrate() -> None:
     path = settings.DATA_DIR / "migrate.lock"
     with connection.wrap_database_errors, closing(sqlite3.connect(path, timeout=600)) as lock:
         lock.execute("BEGIN EXCLUSIVE")
-        call_command("migrate", verbosity=0)
+        is_upgrade = MigrationRecorder(connection).has_table() and not is_migrated()
+        call_command("migrate", verbosity=int(is_upgrade), stdout=sys.stderr)

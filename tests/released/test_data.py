@@ -264,7 +264,10 @@ def test_the_next_listing_settles_fills_the_queued_order_and_is_mailed(ada, mail
 @pytest.mark.slow
 def test_the_first_command_after_an_upgrade_migrates_the_data_folder(tmp_path):
     unpack_database(tmp_path)
-    assert "The books agree: 3 traders" in run_command(tmp_path, "audit").stdout
+    audit = run_command(tmp_path, "audit")
+    assert "The books agree: 3 traders" in audit.stdout
+    assert "Applying papers.0011_compress_abstracts" in audit.stderr
+    assert "Applying" not in audit.stdout
     assert run_command(tmp_path, "migrate", "--check").returncode == 0
 
 

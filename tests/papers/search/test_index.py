@@ -6,6 +6,7 @@ import pytest
 from django.core.management import call_command
 from django.db import connection
 
+from papers.lib import progress
 from papers.models import DaySource, Paper
 from papers.search import index, index_papers, matching_ids, refresh_index
 from papers.search.backends import current_backend
@@ -72,6 +73,24 @@ def test_the_command_rebuilds_a_lost_index(capsys, monkeypatch):
     call_command("rebuild_search")
     assert capsys.readouterr().out == "Papers indexed: 5.\n"
     assert len(matching_ids("toy")) == rows_in_index() == 5
+
+
+def test_a_refresh_shows_its_progress_and_starts_again_if_it_is_stopped(monkeypatch, capsys):
+    make_listing(MONDAY, papers=5)
+    monkeypatch.setattr(index, "VERSION", index.VERSION + 1)
+    monkeypatch.setattr(index, "BATCH", 1)
+    monkeypatch.setattr(progress, "STEP", 2)
+
+    def stop(papers):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        index.rebuild_index(stop)
+    assert len(matching_ids("toy")) == 1
+    refresh_index()
+    assert len(matching_ids("toy")) == 5
+    lines = [f"Indexing papers for search: {done} of 5" for done in (2, 4)]
+    assert capsys.readouterr().err.splitlines() == lines
 
 
 def test_an_index_is_refreshed_only_when_its_rules_have_changed(monkeypatch):
