@@ -32,10 +32,17 @@ from tests.pages import links, one, papers_on, select, text_of, texts
 from tests.papers.similarity.topics import paper_on
 
 
+@pytest.fixture
+def _same_year(time_machine):
+    """A day of another year is spelt with its year."""
+    time_machine.move_to("2026-06-01")
+
+
 def in_systems(topic, *words, **fields):
     return paper_on(topic, *words, categories=("cs.DC",), **fields)
 
 
+@pytest.mark.usefixtures("_same_year")
 def test_it_counts_the_new_papers_and_gives_ten_picks_and_then_the_rest_by_watch(reader, user):
     watch(user, "category", "math.AG")
     store(20), store(8, categories=("math.AG",)), store(1, categories=("econ.TH",))
@@ -155,6 +162,7 @@ def test_the_page_of_a_reader_with_many_watches_is_bounded(reader, user, monkeyp
     assert sorted(chain(papers_on(page), *more)) == papers
 
 
+@pytest.mark.usefixtures("_same_year")
 def test_after_an_absence_the_best_of_it_all_comes_first_and_then_the_days(
     reader, user, monkeypatch
 ):
