@@ -17,7 +17,6 @@ from markets.pricing import formatting
 from markets.reports.movers import top_movers
 from markets.reports.news import News, has_news, read_news
 from markets.reports.readers import own_subjects
-from markets.status.prices import stocks_by_slug
 from papers.catalogue.taxonomy import current_taxonomy
 from papers.models import CacheVersion, Term
 
@@ -96,9 +95,11 @@ def board_rows(stocks: Iterable[Stock]) -> SafeString:
 
 @register.simple_tag
 def with_stocks(terms: Iterable[Term]) -> list[tuple[Term, Stock | None]]:
+    """Pair each word with its live stock, loaded only as far as its price and latest move."""
     terms = list(terms)
-    stocks = stocks_by_slug(term.slug for term in terms)
-    return [(term, stocks.get(term.slug)) for term in terms]
+    stocks = Stock.objects.live().only("term", "status", "price", "price_listing_ago")
+    by_term = {stock.term_id: stock for stock in stocks.filter(term__in=terms)}
+    return [(term, by_term.get(term.pk)) for term in terms]
 
 
 @register.simple_tag

@@ -5,12 +5,13 @@ Their number is fixed, so neither time nor memory grows with the site.
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from functools import cache
+from functools import cache, lru_cache
 from threading import Lock
 
 import numpy as np
 from django.db.models import Sum
 
+from papers.models import CacheVersion
 from papers.models.vectors import Vector
 from papers.search.features import Integers
 from papers.similarity.index import Index
@@ -40,9 +41,13 @@ class _PoolLoader:
         self._age = age  # The number of pools that hold newer papers.
         self._pool: Pool | None = None
         self._loading = Lock()
+        self._current = lru_cache(maxsize=1)(self._refresh)
 
     def current(self) -> Pool:
-        # Asking the rows themselves means that no writer has to announce a change.
+        return self._current(CacheVersion.objects.recall(CacheVersion.CONTENT))
+
+    def _refresh(self, version: str) -> Pool:
+        """Load the pool again only if its own rows have changed. A back-fill's never do."""
         start = self._age * POOL_SIZE
         newest = Vector.objects.order_by("-listed_on", "-paper_id")[start : start + POOL_SIZE]
         fingerprint = newest.values("nonce").aggregate(total=Sum("nonce"))["total"] or 0
