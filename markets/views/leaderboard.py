@@ -51,7 +51,11 @@ def build_table(
     page = paginator.get_page(request.GET.get(page_name))
     user = request.user
     own = standing_of(user, season, among=among) if user.is_authenticated else None
-    rows: list[Any] = [*page, *list_benchmarks(season)]
+    benchmarks = list_benchmarks(season)
+    if not (season or list_seasons()):
+        # A short replayed past gives a strategy nothing to choose, and so nothing to beat.
+        benchmarks = [benchmark for benchmark in benchmarks if benchmark.gain]
+    rows: list[Any] = [*page, *benchmarks]
     if own and own not in rows:
         rows.append(own)
     rows.sort(key=lambda row: -row.gain)

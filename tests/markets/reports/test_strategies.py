@@ -62,7 +62,8 @@ def test_before_any_settlement_they_show_the_replayed_past(client):
     count(date(2026, 2, 12), history=True, agent=200)
     settle_due()
     rows = texts(client.get("/leaderboard/"), ".is-benchmark")
-    assert rows[0] == "– Hold everything Benchmark +2,000.00 12,000.00"
+    # Eleven days have no month before them, from which to choose risers.
+    assert rows == ["– Hold everything Benchmark +2,000.00 12,000.00"]
 
 
 def test_holding_everything_leaves_out_a_word_that_was_too_rare_to_buy():
