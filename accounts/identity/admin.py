@@ -1,17 +1,20 @@
 """Show users and API tokens in the admin."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.db.models import QuerySet
-from django.forms import ModelForm
+from django.forms import CheckboxSelectMultiple, ModelForm
 from django.http import HttpRequest
 
 from accounts.identity.users import delete_account, trust_address
 from accounts.lib.admin import ReadersOwnAdmin
 from accounts.models import ApiToken, User
+
+CURATOR_HINT = "To make a curator, tick both Staff and Curators."
 
 # The admin's own form has no rate limit, so it hands over to the site's.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
@@ -24,6 +27,7 @@ class UserAdmin(auth_admin.UserAdmin[User]):
     search_fields = ["email", "handle"]
     ordering = ["-date_joined"]
     readonly_fields = ["date_joined", "last_login"]
+    filter_horizontal = ["user_permissions"]
     fieldsets = [
         (None, {"fields": ["email", "password", "date_joined", "last_login"]}),
         ("Profile", {"fields": ["handle", "time_zone", "just_the_papers"]}),
@@ -33,6 +37,11 @@ class UserAdmin(auth_admin.UserAdmin[User]):
         ),
     ]
     add_fieldsets = [(None, {"fields": ["email", "usable_password", "password1", "password2"]})]
+
+    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name == "groups":
+            kwargs |= {"widget": CheckboxSelectMultiple, "help_text": CURATOR_HINT}
+        return super().formfield_for_manytomany(db_field, request, **kwargs)
 
     def save_model(
         self, request: HttpRequest, obj: User, form: ModelForm[User], change: bool
