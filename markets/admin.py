@@ -135,13 +135,13 @@ class TraderAdmin(MarketAdmin[Trader]):
     search_fields = ["user__handle"]
     actions = ["exclude_from_tables", "restore_to_tables"]
 
-    @admin.action(description="Exclude from the tables", permissions=["change"])
+    @admin.action(description="Exclude from the leaderboard", permissions=["change"])
     def exclude_from_tables(self, request: HttpRequest, traders: QuerySet[Trader]) -> None:
-        self._set_excluded(request, traders, True, "Excluded from the tables")
+        self._set_excluded(request, traders, True, "Excluded from the leaderboard")
 
-    @admin.action(description="Restore to the tables", permissions=["change"])
+    @admin.action(description="Restore to the leaderboard", permissions=["change"])
     def restore_to_tables(self, request: HttpRequest, traders: QuerySet[Trader]) -> None:
-        self._set_excluded(request, traders, False, "Restored to the tables")
+        self._set_excluded(request, traders, False, "Restored to the leaderboard")
 
     def _set_excluded(
         self, request: HttpRequest, traders: QuerySet[Trader], excluded: bool, done: str

@@ -1,6 +1,7 @@
 """Show listings and back-fills in the admin, where a curator can mark a holiday."""
 
 from datetime import date
+from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
@@ -24,6 +25,9 @@ class HolidayForm(forms.ModelForm[Listing]):
             "day": "The market will not wait for it. If papers come after all, they are counted.",
             "reason": "Shown on the status page.",
         }
+        error_messages = {
+            "day": {"unique": "That day is listed already. If it is incomplete, mark it there."}
+        }
 
     def clean_day(self) -> date:
         day: date = self.cleaned_data["day"]
@@ -37,11 +41,17 @@ class ListingAdmin(BaseAdmin[Listing]):
     actions = ["mark_as_none"]
     change_list_template = "admin/papers/fetch_now.html"
     date_hierarchy = "day"
-    form = HolidayForm
     labels = {"is_history": "before the market opened"}
     list_display = ["day", "status", "counted_papers", "reason"]
     list_filter = ["status", "is_history"]
     ordering = ["-day"]
+
+    def get_form(
+        self, request: HttpRequest, obj: Listing | None = None, change: bool = False, **kwargs: Any
+    ) -> type[forms.ModelForm[Listing]]:
+        if obj is None:
+            kwargs["form"] = HolidayForm
+        return super().get_form(request, obj, change, **kwargs)
 
     def get_readonly_fields(self, request: HttpRequest, obj: Listing | None = None) -> list[str]:
         return [f.name for f in Listing._meta.fields if f.name != "reason"] if obj else []
@@ -50,7 +60,7 @@ class ListingAdmin(BaseAdmin[Listing]):
         return False
 
     def save_model(
-        self, request: HttpRequest, obj: Listing, form: HolidayForm, change: bool
+        self, request: HttpRequest, obj: Listing, form: forms.ModelForm[Listing], change: bool
     ) -> None:
         if change:
             obj.save(update_fields=["reason"])

@@ -118,6 +118,15 @@ class TermAdmin(BaseAdmin[Term]):
         if "step" in request.POST and form.has_changed():
             messages.success(request, f"Your changes to {obj} are saved.")
 
+    def response_add(
+        self, request: HttpRequest, obj: Term, post_url_continue: str | None = None
+    ) -> HttpResponse:
+        """After a plain Save, go on to the word's page, where it can be opened."""
+        response = super().response_add(request, obj, post_url_continue)
+        if "_save" in request.POST and "_popup" not in request.POST:
+            return redirect("admin:papers_term_change", obj.pk)
+        return response
+
     def response_change(self, request: HttpRequest, obj: Term) -> HttpResponse:
         """Act on the trading panel, which is sent with the word's form so that no edit is lost."""
         if "step" in request.POST:

@@ -100,6 +100,11 @@ def test_a_listing_on_a_supposed_holiday_is_counted_at_midnight(site, arxiv, cur
     assert Listing.objects.to_settle().get().day == WED
 
 
+def test_a_counted_day_is_neither_called_a_holiday_nor_added_as_one(site, curator):
+    assert "Day with no listing" not in text_of(curator.get(f"{LISTINGS}{TUE}/change/"))
+    assert "listed already" in text_of(curator.post(f"{LISTINGS}add/", {"day": TUE}))
+
+
 def test_a_count_cannot_be_edited(site, curator):
     curator.post(f"{LISTINGS}{TUE}/change/", {"reason": "Checked.", "counted_papers": 99})
 

@@ -34,6 +34,12 @@ def step(curator, term, name, **data):
     return told(curator.post(f"{WORDS}{term.pk}/trading/", {"step": name, **data}, follow=True))
 
 
+def test_saving_a_new_word_leads_to_its_page(curator):
+    page = curator.post(f"{WORDS}add/", WIDGET | {"_save": "Save"}, follow=True)
+    assert texts(page, ".trading h2") == ["On the market"]
+    assert "added successfully" in told(page)
+
+
 def test_a_preview_shows_matches_and_the_past_rate_and_saves_nothing(curator, past):
     response = curator.post(f"{WORDS}preview/", WIDGET)
     page = text_of(response)
