@@ -35,7 +35,7 @@ class RestingScheduler(Scheduler):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self._seen: dict[str, object] = {}
+        self._seen: dict[str | None, object] = {}
 
     def apply_entry(self, entry: beat.ScheduleEntry, producer: Any = None) -> None:
         state = (_read_write_mark(), time.time() // REST_SECONDS)

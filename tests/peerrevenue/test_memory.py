@@ -5,6 +5,9 @@ import sys
 
 import pytest
 
+from benchmarks.digests import resident_megabytes
+from peerrevenue.ops.memory import give_back_memory
+
 pytestmark = [
     pytest.mark.slow,
     pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="Only glibc has these heaps"),
@@ -36,3 +39,11 @@ def count_heaps(start, folder):
 def test_threads_share_one_heap_so_that_freed_memory_is_used_again(tmp_path):
     assert count_heaps("", tmp_path) > 1
     assert count_heaps("from peerrevenue.cli import set_up; set_up()", tmp_path) == 1
+
+
+def test_freed_memory_goes_back_though_it_lies_between_memory_in_use():
+    blocks = [bytearray(b"x" * 10_000) for _ in range(10_000)]
+    blocks = blocks[::100]
+    before = resident_megabytes()
+    give_back_memory()
+    assert resident_megabytes() < before - 50
