@@ -12,7 +12,7 @@ from django.urls import reverse
 from papers.catalogue.taxonomy import current_taxonomy
 from papers.catalogue.vocabulary import current_vocabulary
 from papers.curating.subjects import key_of
-from papers.models import Authorship, Filing, Listing, Mention, Term, TermCount
+from papers.models import Author, Authorship, Filing, Listing, Mention, Term, TermCount
 from papers.trends.counts import Point
 from papers.trends.topics import Field, Topic
 
@@ -56,10 +56,12 @@ def _find_first_day(points: Sequence[Point]) -> date:
 
 
 def _rank_authors(ids: list[int]) -> list[Entry]:
-    names = Authorship.objects.filter(paper__in=ids).values_list("author__name", "author__slug")
-    counted = names.annotate(n=Count("paper", distinct=True)).alias(last=Max("paper__listed_on"))
-    ranked = counted.order_by("-n", "-last", "author__slug")
-    return [Entry(name, reverse("author", args=[slug]), n) for name, slug, n in ranked[:SHOWN]]
+    # Names are read apart: for a join, PostgreSQL would go through every author.
+    rows = Authorship.objects.filter(paper__in=ids).values_list("author")
+    counted = rows.annotate(n=Count("paper", distinct=True)).alias(last=Max("paper__listed_on"))
+    best = dict(counted.order_by("-n", "-last", "author_id")[:SHOWN])
+    authors = Author.objects.in_bulk(best)
+    return [Entry(authors[pk].name, authors[pk].get_absolute_url(), n) for pk, n in best.items()]
 
 
 def _rank_fields(topic: Topic, ids: list[int]) -> list[Entry]:
