@@ -40,7 +40,8 @@ class PostgreSQLBackend:
 
     def find(self, lookup: Lookup) -> list[Hit]:
         among, among_params = lookup.among_sql("entry.paper_id")
-        # GIN yields every match, in no order, so none reads its paper until the newest are known.
+        # For a common word, the planner goes back through the index of days until it has enough.
+        # Otherwise GIN yields every match, so none reads its paper until the newest are known.
         sql = f"""
             SELECT paper_id, ordinal FROM (
                 SELECT paper_id, ordinal FROM papers_search entry
