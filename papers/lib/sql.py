@@ -10,13 +10,13 @@ from django.db import connection, models
 Row = TypeVar("Row", bound=models.Model)
 
 
-def read_rows(sql: str, *params: object) -> list[Any]:
+def read_rows(sql: str, *params: Any) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(sql, params)
         return list(cursor.fetchall())
 
 
-def read_column(sql: str, *params: object) -> list[Any]:
+def read_column(sql: str, *params: Any) -> list[Any]:
     return [value for (value,) in read_rows(sql, *params)]
 
 
