@@ -12,7 +12,7 @@ def _time_zone_choices() -> list[tuple[str, str]]:
 class ProfileForm(forms.Form):
     handle = forms.CharField(
         max_length=30,
-        help_text="Your public name, as on the leaderboard. Nobody sees your address.",
+        help_text="Your name in groups and on the leaderboard. Nobody sees your address.",
         widget=forms.TextInput({"autocapitalize": "none", "spellcheck": "false"}),
     )
     time_zone = forms.ChoiceField(
