@@ -7,7 +7,8 @@ from celery import beat
 from django.db import Error, connection
 
 REST_SECONDS = 60
-NEVER_REST = {"fetch", "outbox"}  # They wait for the clock, and must not be a minute late.
+# The others wait for the clock, and must not be a minute late.
+MAY_REST = {"papers", "digests", "settle", "words", "rising", "retypeset", "imports", "chat"}
 # Each answer changes when another connection commits a write.
 WRITE_MARK = {"sqlite": "PRAGMA data_version", "postgresql": "SELECT pg_current_snapshot()::text"}
 
@@ -21,13 +22,19 @@ class Scheduler(beat.Scheduler):
 
     def tick(self, *args: Any, **kwargs: Any) -> float:
         """Queue what is due, and return the seconds until more is."""
-        now = time.time()
-        periods = {name: entry["schedule"] for name, entry in self.app.conf.beat_schedule.items()}
-        for name, period in periods.items():
-            if self._turns.get(name) != now // period:
-                self._turns[name] = now // period
-                self.apply_entry(self.schedule[name], producer=self.producer)
-        return float(min(period - now % period for period in periods.values()))
+        return min(map(self._take_turn, self.app.conf.beat_schedule))
+
+    def _take_turn(self, name: str) -> float:
+        entry, period = self.schedule[name], self.app.conf.beat_schedule[name]["schedule"]
+        if isinstance(period, int | float):
+            turn, elapsed = divmod(time.time(), period)
+            is_due, wait = self._turns.get(name) != turn, period - elapsed
+            self._turns[name] = turn
+        else:  # Such as a crontab that an operator has added.
+            is_due, wait = entry.is_due()
+        if is_due:
+            self.apply_entry(self.reserve(entry), producer=self.producer)
+        return float(wait)
 
 
 class RestingScheduler(Scheduler):
@@ -39,7 +46,7 @@ class RestingScheduler(Scheduler):
 
     def apply_entry(self, entry: beat.ScheduleEntry, producer: Any = None) -> None:
         state = (_read_write_mark(), time.time() // REST_SECONDS)
-        if entry.name in NEVER_REST or self._seen.get(entry.name) != state:
+        if entry.name not in MAY_REST or self._seen.get(entry.name) != state:
             self._seen[entry.name] = state
             super().apply_entry(entry, producer)
 

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
+from celery.schedules import crontab
 from django.db import connection
 
 from peerrevenue.celery import app
@@ -60,3 +61,10 @@ def test_a_write_by_anyone_wakes_each_sweep_within_its_period(run):
 def test_no_sweep_rests_while_the_database_is_failing(run, monkeypatch):
     monkeypatch.setitem(WRITE_MARK, connection.vendor, "SELECT * FROM no_such_table")
     assert run(RestingScheduler(app), 60)["digests"] == 12
+
+
+def test_an_operators_own_entries_keep_their_times(run, monkeypatch):
+    for name, schedule in {"cron": crontab(), "delta": timedelta(seconds=20), "plain": 20}.items():
+        monkeypatch.setitem(app.conf.beat_schedule, name, {"task": name, "schedule": schedule})
+    sent = run(RestingScheduler(app), 130)
+    assert (sent["cron"], sent["delta"], sent["plain"]) == (2, 6, 7)
