@@ -8,7 +8,7 @@ from django.db import transaction
 
 from accounts.groups.texts import clean_line
 from accounts.library.saving import clean_text
-from accounts.models import Membership, ReadingGroup, User
+from accounts.models import Inbox, Membership, ReadingGroup, User
 from accounts.models.groups import MAX_NAME_LENGTH, invent_invite_code, lock_group
 from papers.lib.locks import lock
 
@@ -53,6 +53,8 @@ def join_group(user: User, invite: str) -> Membership | None:
     _check_room_for_a_group(user)
     if group.members.count() >= MAX_MEMBERS:
         raise ValidationError(f"A group has at most {MAX_MEMBERS} members, and this one is full.")
+    # Its agenda is new to them, though it may be older than what they were last done with.
+    Inbox.objects.filter(user=user).update(seen_suggestion=0, seen_suggestion_before=0)
     return group.members.create(user=user)
 
 

@@ -5,11 +5,13 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.groups import agenda, watches
+from accounts.groups.membership import create_group
 from accounts.models import Comment
 from markets.trading.traders import set_hidden
 from papers.models import Paper
 from papers.storing.counting import count_listing
 from tests.accounts.entrance import sign_in
+from tests.accounts.groups.helpers import Person
 from tests.accounts.inbox.helpers import press_done
 from tests.accounts.watching.helpers import watch
 from tests.factories import MONDAY, make_paper, make_user
@@ -40,6 +42,15 @@ def test_done_clears_suggestions_from_ones_own_today_but_not_a_later_one(ann, bo
     assert texts(after, "#suggested h3") == ["Yaks"]
     assert texts(ann.client.get("/"), "#suggested h3") == ["Yaks", "Zebras"]
     assert texts(press(bob.client, after, "Undo"), "#suggested h3") == ["Yaks", "Zebras"]
+
+
+def test_the_agenda_of_a_group_joined_after_done_is_new(ann, bob):
+    cy = Person("cy")
+    cy.group = create_group(cy.user, "Other Lab").group
+    cy.suggest(make_paper(title="Yaks"))
+    ann.suggest(make_paper(title="Zebras"))
+    assert not texts(press_done(bob.client, bob.client.get("/"), "suggestions"), "#suggested h3")
+    assert "Yaks" in texts(bob.join(cy.group).client.get("/"), "#suggested h3")
 
 
 def test_a_second_suggesters_reason_becomes_a_comment(ann, bob, group):
