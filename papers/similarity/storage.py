@@ -55,3 +55,4 @@ def refresh_vectors(**kwargs: Any) -> None:
         last = batch[-1].pk
         advance(len(batch))
     CacheVersion.objects.update_or_create(name=VERSION_NAME, defaults={"value": str(VERSION)})
+    CacheVersion.objects.renew(CacheVersion.CONTENT)  # So that each process loads its pool again.

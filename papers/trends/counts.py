@@ -12,7 +12,7 @@ from django.db import models
 from django.db.models import Count, Max, Q, QuerySet
 
 from papers.lib.responses import digest
-from papers.models import DaySource, Filing, Listing, Paper
+from papers.models import CacheVersion, DaySource, Filing, Listing, Paper
 from papers.trends.topics import Field, Topic
 
 # Counts are renewed with each listing. This is how long a revised or hidden paper can go unnoticed.
@@ -84,7 +84,8 @@ class History:
 
     def _list_left_out(self) -> list[int]:
         ids = self._select_left_out().values_list("pk", flat=True)
-        return self.remember(("left out",), lambda: list(ids))
+        version = CacheVersion.objects.recall(CacheVersion.CONTENT)
+        return self.remember(("left out", version), lambda: list(ids))
 
     def _select_left_out(self) -> QuerySet[Paper]:
         """Select the papers of these listings' days that no trend counts."""

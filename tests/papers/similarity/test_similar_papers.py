@@ -67,8 +67,10 @@ def test_migrating_makes_vectors_that_are_missing_or_out_of_date(client):
     paper, other = paper_on("bees"), paper_on("bees")
     Vector.objects.all().delete()
     assert similar(client, paper) == []
+    assert pool.current_pool().index.size == 0
     CacheVersion.objects.renew(storage.VERSION_NAME)
     storage.refresh_vectors()
+    assert pool.current_pool().index.size == 2
     assert similar(client, paper) == ids(other)
 
 

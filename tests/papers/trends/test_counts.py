@@ -2,6 +2,7 @@ from datetime import date, timedelta
 
 import pytest
 
+from papers.curating.papers import amend_papers
 from papers.models import DaySource, Paper
 from papers.trends.counts import Point
 from papers.trends.summary import summarise
@@ -70,6 +71,12 @@ def test_hidden_papers_and_those_of_no_counted_listing_are_left_out(trend, categ
     make_paper(title="KV caches", listed_on=DAYS[1])
     Paper.objects.filter(authors="Cy Prolix").update(hidden=True)
     assert trend("kv cache", category=category) == [("2026-03-02", 3, 1)]
+
+
+def test_a_new_trend_leaves_out_a_paper_that_was_just_hidden(trend):
+    assert trend("zebra") == [("2026-03-02", 4, 0)]
+    amend_papers([Paper.objects.get(authors="Cy Prolix").pk], hidden=True)
+    assert trend("kv cache")[0][2] == 1
 
 
 @pytest.mark.parametrize(
