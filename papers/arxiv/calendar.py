@@ -44,7 +44,7 @@ def may_be_holiday(day: date) -> bool:
 def _list_holidays(year: int) -> list[date]:
     """Guess a year's from those at https://info.arxiv.org/help/availability.html."""
     return [
-        date(year, 1, 1),
+        _nearest_weekday(date(year, 1, 1)),
         _first(MONDAY, since=date(year, 1, 15)),  # Martin Luther King Jr. Day
         _nearest_weekday(date(year, 6, 19)),
         _nearest_weekday(date(year, 7, 4)),
