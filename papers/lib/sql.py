@@ -22,5 +22,5 @@ def read_column(sql: str, *params: Any) -> list[Any]:
 
 def read_own(model: type[Row], user_id: int) -> list[Row]:
     """Load all of a user's rows of a model."""
-    sql = f"SELECT * FROM {model._meta.db_table} WHERE user_id = %s"
+    sql = f'SELECT * FROM "{model._meta.db_table}" WHERE user_id = %s'
     return list(model._default_manager.raw(sql, [user_id]))
