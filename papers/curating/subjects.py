@@ -51,8 +51,8 @@ class PhraseUse:
             )
         if 100 * self.in_title < MIN_PERCENT_IN_TITLE * self.papers:
             return (
-                f"It takes {MIN_PERCENT_IN_TITLE}% of its recent papers to have it in the title, "
-                f"and this has {self.in_title:,} of {self.papers:,}."
+                f"It must be in the title of {MIN_PERCENT_IN_TITLE}% of the recent papers that use "
+                f"it, and is in {self.in_title:,} of {self.papers:,}."
             )
         return ""
 

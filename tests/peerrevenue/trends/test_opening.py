@@ -88,7 +88,7 @@ def test_plurals_hyphens_and_case_make_one_word_spelt_as_papers_spell_it(user):
     ("word", "why"),
     [
         ("rare bird", "It takes 10 papers in the last 20 listings, and this has 5."),
-        ("novel trick", "in the title, and this has 0 of 10."),
+        ("novel trick", "the recent papers that use it, and is in 0 of 10."),
         ("towards", "It must name a subject"),
         ("123", "has no letter"),
     ],
