@@ -33,7 +33,8 @@ class Scheduler(beat.Scheduler):
         else:  # Such as a crontab that an operator has added.
             is_due, wait = entry.is_due()
         if is_due:
-            self.apply_entry(self.reserve(entry), producer=self.producer)
+            self.reserve(entry)
+            self.apply_entry(entry, producer=self.producer)
         return float(wait)
 
 
