@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from django.core.cache import cache
 
 from accounts.models import Watch
 from papers.models import Paper
@@ -80,6 +81,7 @@ def test_a_slip_that_a_paper_shares_is_repaired_if_the_word_is_far_commoner(clie
     right = [make_paper(title="Neural nets") for _ in range(3)]
     assert papers_on(search(client, "nueral")) == ids(slip)
     monkeypatch.setattr(spelling, "FAR_COMMONER", 2)
+    cache.clear()  # It holds the page as it was under the old threshold.
     assert papers_on(search(client, "nueral")) == ids(slip, *right[::-1])
 
 
