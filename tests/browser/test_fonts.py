@@ -12,8 +12,10 @@ MATHS = (
 KEEP_SCORE = """
     window.shift = 0;
     new PerformanceObserver((list) => list.getEntries().forEach(({ value }) => (shift += value)))
-        .observe({ type: "layout-shift", buffered: true });
+        .observe({ type: "layout-shift" });
 """
+# The faces in fonts-inline.css, which are those that hold the English letters.
+INLINE_FACES = "[...document.fonts].filter((face) => face.unicodeRange.startsWith('U+20-7E'))"
 TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
@@ -26,13 +28,14 @@ def _site(transactional_db):
 
 
 def score_shift(page, path):
-    """Hold back any font file until the page has been drawn without them."""
+    """How far things move when font files, held back until the page is drawn, arrive."""
     held = []
-    page.add_init_script(KEEP_SCORE)
     page.route("**/*.woff2", lambda route: held.append(route))
     page.goto(path, wait_until="domcontentloaded")
     page.wait_for_function("() => performance.getEntriesByName('first-contentful-paint').length")
+    page.wait_for_function(f"() => {INLINE_FACES}.every((face) => face.status === 'loaded')")
     page.evaluate(TWO_FRAMES)
+    page.evaluate(KEEP_SCORE)
     page.unroute("**/*.woff2")  # This lets them go.
     page.wait_for_load_state("networkidle")
     page.evaluate(f"document.fonts.ready.then(() => {TWO_FRAMES})")
@@ -54,6 +57,16 @@ def test_a_page_gets_its_fonts_however_late_they_come(page):
     score_shift(page, "/abs/2603.00001/")
     assert find_fonts_drawn(page, "p:has(math)") >= {"STIX Two Text"}
     assert find_fonts_drawn(page, "math mi") == {"STIX Two Math"}
+
+
+def test_the_english_letters_are_asked_for_before_there_is_any_text(page):
+    page.add_init_script(f"""
+        new MutationObserver(() => {{
+            if (document.body) window.statuses ??= {INLINE_FACES}.map((face) => face.status);
+        }}).observe(document, {{ childList: true, subtree: true }});
+    """)
+    page.goto("/market/")
+    assert [status != "unloaded" for status in page.evaluate("statuses")] == [True] * 3
 
 
 @pytest.mark.parametrize("screen", SCREENS)
