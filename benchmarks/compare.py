@@ -41,6 +41,7 @@ class Page(NamedTuple):
     paths: Sequence[str]  # One for each load, going round.
     signed_in: bool = True
     after_trade: bool = False
+    part: str = ""  # The id of an element that htmx asks for. A commit without it sends the page.
 
 
 class Timing(NamedTuple):
@@ -82,7 +83,7 @@ class Site:
         client = self.reader if page.signed_in else self.visitor
         path = page.paths[number % len(page.paths)]
         cpu, started = read_cpu_seconds(self.pid), time.perf_counter()
-        with client.stream("GET", path) as reply:
+        with client.stream("GET", path, headers={"HX-Target": page.part}) as reply:
             b"".join(reply.iter_raw())
             seconds = time.perf_counter() - started
         time.sleep(0.002)  # Linux adds up a thread's time once it has gone back to sleep.
@@ -119,6 +120,7 @@ def choose_pages(site: Site) -> list[Page]:
         Page("The market after a trade", ["/market/"], after_trade=True),
         Page("The front page", ["/"]),
         Page("A paper", [f"/abs/{each}/" for each in ids]),
+        Page("A paper's similar papers", [f"/abs/{each}/" for each in ids], part="similar"),
         Page("A paper, again", [f"/abs/{each}/" for each in ids]),
         Page("A search for a word", ask("/search/", "q", words)),
         Page("A search for a word, again", ask("/search/", "q", words)),

@@ -16,6 +16,8 @@ BLOCKS = {
     *("h4", "h5", "h6", "header", "legend", "li", "main", "nav", "ol", "option", "p", "pre"),
     *("section", "summary", "table", "td", "text", "th", "tr", "ul"),
 }
+# What htmx sends for a paper's similar papers.
+FOR_SIMILAR = {"HX-Request": "true", "HX-Target": "similar"}
 
 
 def parse(page):

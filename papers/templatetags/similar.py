@@ -13,10 +13,12 @@ CACHE_SECONDS = 24 * 3600
 
 
 @register.simple_tag
-def similar_papers(paper: Paper) -> list[Paper]:
+def similar_papers(paper: Paper, only_if_cached: bool = False) -> list[Paper] | None:
     """List the most similar papers. Their ranking is cached until a paper is stored or changed."""
     key = f"similar:{CacheVersion.objects.recall(CacheVersion.CONTENT)}:{paper.pk}"
     if not (paper_ids := cache.get(key)):
+        if only_if_cached:
+            return None
         paper_ids = rank_similar(paper, ON_A_PAPERS_PAGE)
         cache.set(key, paper_ids, CACHE_SECONDS)
     return load_in_order(paper_ids, Paper.objects.visible().filter(withdrawn=False).for_cards())

@@ -5,6 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.cache import add_never_cache_headers
 from django.views.decorators.http import require_safe
+from django.views.decorators.vary import vary_on_headers
 
 from papers.arxiv.ids import parse_id
 from papers.catalogue.taxonomy import current_taxonomy
@@ -19,6 +20,7 @@ RELOAD_SECONDS = 2
 
 
 @require_safe
+@vary_on_headers("HX-Target")
 def paper(request: HttpRequest, arxiv_id: str) -> HttpResponse:
     parsed = parse_id(arxiv_id)
     if parsed is None:
@@ -30,6 +32,8 @@ def paper(request: HttpRequest, arxiv_id: str) -> HttpResponse:
         return _look_up(request, arxiv_id)
     if found.hidden:
         return _point_to_arxiv(request, found.arxiv_id, "This paper is not shown here.")
+    if request.headers.get("HX-Target") == "similar":
+        return render(request, "papers/_similar.html", {"paper": found})
     return _show(request, found)
 
 

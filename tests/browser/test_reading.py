@@ -50,6 +50,22 @@ def test_back_returns_to_where_the_reader_was(page, papers):
     assert title.bounding_box()["y"] == pytest.approx(top, abs=2)
 
 
+def test_similar_papers_follow_the_page_and_back_returns_to_them(open_page, papers):
+    page = open_page(viewport={"width": 375, "height": 600})
+    page.goto(f"/abs/{papers[0].arxiv_id}/")
+    titles = page.locator("#similar .paper-title a")
+    expect(titles).to_have_count(6)
+    titles.last.scroll_into_view_if_needed()
+    name, top = titles.last.inner_text(), titles.last.bounding_box()["y"]
+    titles.last.click()
+    expect(page.locator("h1")).to_have_text(name)
+
+    page.go_back()
+    expect(page.locator("h1")).to_have_text("Result 0")
+    page.evaluate("() => new Promise((done) => setTimeout(done, 300))")
+    assert titles.last.bounding_box()["y"] == pytest.approx(top, abs=2)
+
+
 def test_the_next_listing_is_in_the_readers_time(open_page, settings, time_machine):
     settings.ARXIV_FETCH = True
     time_machine.move_to("2026-03-06 12:00Z")

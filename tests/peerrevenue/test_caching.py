@@ -14,7 +14,7 @@ from markets.lifecycle.settlement import settle_due
 from peerrevenue.middleware.compression import LARGE
 from peerrevenue.ops.cache import BoundedMemoryCache
 from tests.factories import MONDAY, bearer, make_listing, make_paper, make_user
-from tests.pages import attributes, papers_on, select, text_of, texts
+from tests.pages import FOR_SIMILAR, attributes, papers_on, select, text_of, texts
 
 pytestmark = pytest.mark.django_db
 PUBLIC = ["/", "/papers/cs.DC/", "/market/", "/words/agent/", "/search/?q=toy", "/leaderboard/"]
@@ -120,9 +120,10 @@ def test_a_repeated_search_shows_its_own_marks_and_the_papers_latest_title(clien
 def test_similar_papers_take_in_a_new_paper(client):
     about = {"title": "Sparse Tensor Compilers", "abstract": "We fuse sparse tensor kernels."}
     paper = make_paper(**about)
-    assert papers_on(client.get(paper.get_absolute_url())) == []
-    twin = make_paper(**about)
-    assert papers_on(client.get(paper.get_absolute_url())) == [twin.arxiv_id]
+    twins = []
+    for _ in range(2):
+        twins.append(make_paper(**about).arxiv_id)
+        assert sorted(papers_on(client.get(paper.get_absolute_url(), headers=FOR_SIMILAR))) == twins
 
 
 def test_ignored_parameters_and_encodings_add_nothing_to_the_cache(client):

@@ -69,7 +69,7 @@ function complain(text) {
   toast.hidden = false;
   setTimeout(() => (toast.hidden = true), 6000);
 }
-const wasAskedFor = ({ detail }) => !detail.elt.matches("[hx-trigger^=every]");
+const wasAskedFor = ({ detail }) => !detail.elt.matches("[hx-trigger^=every], [hx-trigger=load]");
 document.addEventListener("htmx:sendError", (event) => {
   if (wasAskedFor(event)) complain("The site cannot be reached. Check your connection and try again.");
 });

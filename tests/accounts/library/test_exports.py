@@ -13,7 +13,7 @@ from accounts.library.references import read_references
 from accounts.library.saving import clean_note, save_paper, split_tags
 from papers.models import Paper
 from tests.factories import MONDAY, make_paper
-from tests.pages import select
+from tests.pages import FOR_SIMILAR, select
 
 
 @pytest.fixture
@@ -143,6 +143,7 @@ def test_zotero_can_save_from_a_list(reader, paper, path):
 
 def test_similar_papers_do_not_hide_a_pages_own_paper_from_zotero(client, paper):
     make_paper(title=paper.title, abstract=paper.abstract)
-    page = client.get("/abs/2603.01230/")
-    assert select(page, ".similar .paper")
-    assert not select(page, ".Z3988")
+    for headers in (FOR_SIMILAR, {}):
+        page = client.get("/abs/2603.01230/", headers=headers)
+        assert select(page, ".similar .paper")
+        assert not select(page, ".Z3988")

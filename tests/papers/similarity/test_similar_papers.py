@@ -9,14 +9,14 @@ from papers.models import CacheVersion, Paper
 from papers.models.vectors import Vector
 from papers.similarity import pool, storage
 from tests.factories import MONDAY, make_paper
-from tests.pages import papers_on, text_of
+from tests.pages import FOR_SIMILAR, one, papers_on, select, text_of
 from tests.papers.similarity.topics import ids, paper_on
 
 pytestmark = pytest.mark.django_db
 
 
 def similar(client, paper):
-    on_page = papers_on(client.get(paper.get_absolute_url()))
+    on_page = papers_on(client.get(paper.get_absolute_url(), headers=FOR_SIMILAR))
     reply = client.get(f"/api/v1/papers/{paper.arxiv_id}/similar", {"limit": 6}).json()
     assert [item["id"] for item in reply["items"]] == on_page
     return on_page
@@ -29,9 +29,22 @@ def test_the_most_alike_come_first_and_never_the_paper_itself(client):
     assert similar(client, paper) == ids(close, far)
 
 
+def test_a_page_does_not_wait_for_similar_papers_but_shows_those_already_found(client):
+    paper, other = paper_on("bees"), paper_on("bees")
+    page = client.get(paper.get_absolute_url())
+    assert text_of(one(page, "#similar")) == "Similar papers All related work"
+    part = client.get(one(page, "#similar")["hx-get"], headers=FOR_SIMILAR)
+    assert (papers_on(part), select(part, "h1")) == (ids(other), [])
+    assert "HX-Target" in page["Vary"]
+    again = client.get(paper.get_absolute_url())
+    assert (papers_on(again), select(again, "#similar[hx-get]")) == (ids(other), [])
+
+
 def test_a_paper_is_found_as_soon_as_it_is_stored(client):
     paper = paper_on("bees")
-    assert "We hold nothing like it yet" in text_of(client.get(paper.get_absolute_url()))
+    part = client.get(paper.get_absolute_url(), headers=FOR_SIMILAR)
+    assert "We hold nothing like it yet" in text_of(part)
+    assert not select(part, "[hx-trigger]")
     later = paper_on("bees")
     assert (similar(client, paper), similar(client, later)) == (ids(later), ids(paper))
 
