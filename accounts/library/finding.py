@@ -3,7 +3,8 @@
 from django.db.models import Count
 from django.http import Http404
 
-from accounts.library.saving import clean_text, spell_tag
+from accounts.lib.tags import spell_tag
+from accounts.library.saving import clean_text
 from accounts.library.searching import search_papers
 from accounts.models import Tag, User
 from accounts.models.library import SavedPaperQuerySet

@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Count
 
+from accounts.lib.tags import read_spellings, spell_tag
 from accounts.models import Kind, SavedPaper, Tag, User
 from accounts.models.library import MAX_TAG_LENGTH
 from papers.lib.locks import lock
@@ -86,7 +87,7 @@ def save_paper(
     if tags is not None:
         names = clean_tags(tags)
         saved.tags.all().delete()
-        spellings = _spellings(user)
+        spellings = read_spellings(user)
         Tag.objects.bulk_create(
             Tag(saved=saved, name=spellings.get(name.casefold(), name)) for name in names
         )
@@ -116,7 +117,7 @@ def add_papers(user: User, additions: Sequence[Addition]) -> list[Outcome]:
     library = {saved.paper_id: saved for saved in known.prefetch_related("tags")}
     room = max(0, MAX_PAPERS - user.saved_papers.count())
     new = [addition.paper_id for addition in additions if addition.paper_id not in library]
-    spellings = _spellings(user)
+    spellings = read_spellings(user)
     fresh = {paper_id: SavedPaper(user=user, paper_id=paper_id) for paper_id in new[:room]}
     outcomes, tags, renoted = [], [], []
     for paper_id, names, note in additions:
@@ -150,11 +151,6 @@ def count_tags(user: User) -> list[tuple[str, int]]:
     return sorted(counts, key=lambda row: row[0].casefold())
 
 
-def spell_tag(user: User, name: str) -> str:
-    """Return a tag in this library's letter case. SQLite ignores case only in ASCII."""
-    return _spellings(user).get(name.casefold(), name)
-
-
 @transaction.atomic
 def rename_tag(user: User, old: str, new: str) -> str:
     """Rename a tag and return its new name. Another tag's name merges them; "" removes it."""
@@ -177,8 +173,3 @@ def rename_tag(user: User, old: str, new: str) -> str:
         watch.delete()
     watch.update(value=new, name=new)
     return new
-
-
-def _spellings(user: User) -> dict[str, str]:
-    names = Tag.objects.filter(saved__user=user).values_list("name", flat=True).distinct()
-    return {name.casefold(): name for name in names}

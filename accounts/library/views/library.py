@@ -16,6 +16,7 @@ from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 
 from accounts.identity.pending_actions import go_back, survives_sign_in
+from accounts.lib.tags import spell_tag
 from accounts.lib.views import private
 from accounts.library import saving
 from accounts.library.bibtex import write_bibtex
@@ -84,7 +85,7 @@ def save(request: HttpRequest, user: User, data: Mapping[str, str]) -> HttpRespo
 @require_POST
 @private
 def rename_tag(request: HttpRequest, user: User) -> HttpResponse:
-    old = saving.spell_tag(user, saving.clean_text(request.POST.get("tag", "")))
+    old = spell_tag(user, saving.clean_text(request.POST.get("tag", "")))
     try:
         new = saving.rename_tag(user, old, request.POST.get("name", ""))
     except ValidationError as error:
@@ -118,7 +119,7 @@ def find_paper_or_404(arxiv_id: str) -> Paper:
 def _filter_library(request: HttpRequest, user: User) -> tuple[dict[str, Any], SavedPaperQuerySet]:
     filters = read_query(FilterForm(request.GET))
     if filters["tag"]:
-        filters["tag"] = saving.spell_tag(user, filters["tag"])
+        filters["tag"] = spell_tag(user, filters["tag"])
     try:
         return filters, find_saved(user, **filters)
     except ValidationError as error:

@@ -10,6 +10,7 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from accounts.identity.pending_actions import go_back, survives_sign_in
+from accounts.lib.tags import spell_tag
 from accounts.library import saving
 from accounts.library.citations import cite_saved
 from accounts.library.formats import FORMATS, download_citations
@@ -71,7 +72,7 @@ def _save(request: HttpRequest, user: User, papers: Sequence[Paper], tags: Seque
 
 
 def _untag(request: HttpRequest, user: User, papers: Sequence[Paper], tag: str) -> None:
-    tag = saving.spell_tag(user, saving.clean_text(tag))
+    tag = spell_tag(user, saving.clean_text(tag))
     saving.untag_papers(user, papers, tag)
     messages.success(request, f"Took “{tag}” off {_count(len(papers))}.")
 

@@ -87,6 +87,13 @@ def test_a_watched_tag_brings_new_related_papers_and_follows_its_name(reader, us
     assert not Watch.objects.exists()
 
 
+def test_a_tag_is_watched_in_any_letter_case(reader, user):
+    saving.save_paper(user, paper_on("bees"), tags=["Hives"])
+    for typed in ("hives", "HIVES"):
+        reader.post("/watchlist/change/", {"kind": "related", "value": typed})
+    assert [(watch.value, watch.name) for watch in Watch.objects.all()] == [("Hives", "Hives")]
+
+
 def test_the_private_feed_follows_a_watched_tag_as_it_gains_papers(reader, user):
     knots, bees = (paper_on(it, listed_on=MONDAY - timedelta(400)) for it in ("knots", "bees"))
     close, feed = paper_on("bees"), find_feed(user).get_absolute_url()
