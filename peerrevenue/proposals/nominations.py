@@ -38,8 +38,11 @@ def propose_word(user: User, word: str, reason: str = "") -> Nomination:
     with transaction.atomic():
         lock(user)
         proposal = _find_or_add(key, name)
-        if proposal.status != Proposal.Status.WAITING:
+        if proposal.status == Proposal.Status.REJECTED:
             raise ValidationError(f"The curators have already decided against “{proposal}”.")
+        if proposal.status == Proposal.Status.APPROVED:  # Its word has been deleted or renamed.
+            proposal.status, proposal.term = Proposal.Status.WAITING, None
+            proposal.save(update_fields=["status", "term"])
         nomination, is_new = Nomination.objects.get_or_create(
             user=user, proposal=proposal, defaults={"reason": reason}
         )

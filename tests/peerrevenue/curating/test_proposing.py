@@ -3,6 +3,7 @@ from django.test import Client
 
 from accounts.identity.users import delete_account
 from accounts.profile.export import export_account
+from papers.curating.proposals import approve_proposal
 from papers.models import Proposal
 from peerrevenue.proposals import nominations
 from peerrevenue.proposals.nominations import propose_word
@@ -54,6 +55,12 @@ def test_a_bad_proposal_is_refused_with_the_reason(reader, user, data, fault):
 def test_a_rejected_word_cannot_be_proposed_again(user):
     Proposal.objects.create(key="spin ice", name="spin ice", status="rejected")
     assert "already decided against" in post(user, word="spin ices").json()["detail"]
+
+
+def test_an_approved_word_that_was_deleted_can_be_proposed_again(user):
+    approve_proposal(propose_word(user, "spin ice").proposal, opens=False).delete()
+    assert post(make_user(), word="spin ices").json()["status"] == "waiting"
+    assert Proposal.objects.waiting().get().nominations.count() == 2
 
 
 def test_a_reader_can_propose_only_so_many_a_day(user, monkeypatch):
