@@ -2,9 +2,10 @@
 
     python -m benchmarks.month CORPUS [--listings 22] [--readers 100] [--idle 60]
 
-The process runs the worker and the schedule, as `up` does. After each listing, digests are made,
-readers load pages, and every scheduled sweep is queued many times over: far fewer than in a real
-day, but enough to show a leak. It works in a throwaway database, and reads Linux's /proc.
+The process runs the worker and the schedule, as `up` does, and its clock jumps to each listing's
+day. Then digests are made, readers load pages, and every scheduled sweep is queued many times
+over: far fewer than in a real day, but enough to show a leak. It works in a throwaway database,
+and reads Linux's /proc.
 """
 
 import argparse
@@ -14,11 +15,12 @@ from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import time_machine
 from celery.worker import state
 from django.test import Client, override_settings
 
 from accounts.digests.sending import send_due_digests
-from accounts.models import User
+from accounts.models import Digest, User
 from benchmarks.digests import add_readers, chance, publish, read_records, resident_megabytes
 from benchmarks.throwaway import throwaway_database
 from papers.arxiv.records import Record
@@ -67,16 +69,19 @@ def wait_for_the_worker() -> None:
 
 
 def live_a_month(days: list[Path], readers: int) -> None:
-    publish_day(days[0], history=True)
-    add_readers(readers)
-    for number, day in enumerate(days[1:], 1):
-        papers = publish_day(day)
-        send_due_digests()
-        read_pages(papers)
-        for entry in [*app.conf.beat_schedule.values()] * SWEEPS:
-            app.tasks[entry["task"]].delay()
-        wait_for_the_worker()
-        print(f"Listing {number:>2}: {resident_megabytes():.0f} MB", flush=True)
+    with time_machine.travel(f"{days[0].name} 12:00Z") as clock:
+        publish_day(days[0], history=True)
+        add_readers(readers)
+        for number, day in enumerate(days[1:], 1):
+            clock.move_to(f"{day.name} 12:00Z")
+            papers = publish_day(day)
+            send_due_digests()
+            read_pages(papers)
+            for entry in [*app.conf.beat_schedule.values()] * SWEEPS:
+                app.tasks[entry["task"]].delay()
+            wait_for_the_worker()
+            sent = Digest.objects.filter(created_at__date=day.name).count()
+            print(f"Listing {number:>2}: {sent} digests, {resident_megabytes():.0f} MB", flush=True)
 
 
 def measure_share_of_core(seconds: float) -> float:

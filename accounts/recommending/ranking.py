@@ -88,7 +88,7 @@ def rank_watched(
 
     strangers = set(ranked).difference(watched)
     contenders = [pk for pk in ranked[:PICKS] if pk in strangers]
-    admitted = keep_suggestible(contenders)[:most_outside]
+    admitted = keep_suggestible(contenders)[:most_outside] if contenders else []
     by_authors = {pk for m in matches if m.watch.kind == Kind.AUTHOR for pk in m.reasons}
     last = {paper.pk for paper in papers if paper.withdrawn} | judged
     ranked = [pk for pk in ranked if pk not in strangers or pk in admitted]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from datetime import date, datetime
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple, Self
 
 from django.db.models import Max, Min, Q, QuerySet
@@ -55,10 +55,12 @@ class PaperIndex:
         self.taxonomy = current_taxonomy()
         self._terms = current_vocabulary().terms
         self._queryset = papers
-        self._search = lru_cache(REMEMBERED)(self._run_search)
-        self._related = lru_cache(REMEMBERED)(self._find_related)
-        self.filed_in = lru_cache(REMEMBERED)(self._find_filed_in)
         self._filed: dict[str | int, set[int]] = {}
+        # None of these refers back to the index, whose megabytes would then outlive their use.
+        searches = _Searches(papers)
+        self._search = lru_cache(REMEMBERED)(searches.find_matching)
+        self._related = lru_cache(REMEMBERED)(searches.find_related)
+        self.filed_in = lru_cache(REMEMBERED)(partial(_find_filed_in, self._filed))
         self._mentions: dict[str | int, set[int]] = {}
         self._authors: dict[str, list[Byline]] = defaultdict(list)
         self._families: dict[str, list[Byline]] = defaultdict(list)
@@ -132,7 +134,7 @@ class PaperIndex:
         self.papers = _read_papers(Paper.objects.filter(pk__in=wanted)) if wanted else {}
 
     def _load_filings(self, which: Q) -> None:
-        self._filed = _index(Filing.objects.filter(which).values_list("category", "paper"))
+        self._filed |= _index(Filing.objects.filter(which).values_list("category", "paper"))
 
     def _load_mentions(self, which: Q) -> None:
         mentions = Mention.objects.filter(which, in_current_text=True)
@@ -146,16 +148,28 @@ class PaperIndex:
             self._authors[slug].append(byline)
             self._families[family].append(byline)
 
-    def _find_filed_in(self, categories: frozenset[str]) -> frozenset[int]:
-        return frozenset().union(*(self._filed.get(code, NOTHING) for code in categories))
+    def _categories_of(self, watchlist: Watchlist) -> frozenset[str]:
+        scopes = (watchlist.scope_of(watch, self.taxonomy) for watch in watchlist.watches)
+        return watchlist.own_categories(self.taxonomy).union(*scopes)
 
-    def _run_search(self, query: str) -> Set[int]:
+    def _terms_of(self, watchlist: Watchlist) -> list[int]:
+        slugs = {rule.value for rule in watchlist.rules if rule.kind == Kind.WORD}
+        return [self._terms[slug].pk for slug in slugs & self._terms.keys()]
+
+
+class _Searches:
+    """Ask the search index about some papers, in their own days only."""
+
+    def __init__(self, papers: PaperQuerySet) -> None:
+        self._queryset = papers
+
+    def find_matching(self, query: str) -> Set[int]:
         first, last = self._days
         if first is None:
             return NOTHING
         return frozenset(matching_ids(query, since=first, until=last, among=self._queryset))
 
-    def _find_related(self, sources: tuple[int, ...]) -> Set[int]:
+    def find_related(self, sources: tuple[int, ...]) -> Set[int]:
         first, last = self._days
         if first is None or last is None:
             return NOTHING
@@ -167,14 +181,6 @@ class PaperIndex:
     def _days(self) -> tuple[date | None, date | None]:
         span = self._queryset.aggregate(first=Min("listed_on"), last=Max("listed_on"))
         return span["first"], span["last"]
-
-    def _categories_of(self, watchlist: Watchlist) -> frozenset[str]:
-        scopes = (watchlist.scope_of(watch, self.taxonomy) for watch in watchlist.watches)
-        return watchlist.own_categories(self.taxonomy).union(*scopes)
-
-    def _terms_of(self, watchlist: Watchlist) -> list[int]:
-        slugs = {rule.value for rule in watchlist.rules if rule.kind == Kind.WORD}
-        return [self._terms[slug].pk for slug in slugs & self._terms.keys()]
 
 
 def find_relatives(names: Iterable[Name]) -> QuerySet[Author]:
@@ -195,6 +201,10 @@ def _authors_of(watchlist: Watchlist) -> QuerySet[Author]:
 
 def _read_papers(papers: PaperQuerySet) -> dict[int, Listed]:
     return {row[0]: Listed(*row) for row in papers.visible().values_list(*Listed._fields)}
+
+
+def _find_filed_in(filed: dict[str | int, set[int]], categories: frozenset[str]) -> frozenset[int]:
+    return frozenset().union(*(filed.get(code, NOTHING) for code in categories))
 
 
 def _index(rows: Iterable[tuple[str | int, int]]) -> dict[str | int, set[int]]:

@@ -26,7 +26,8 @@ class BoundedMemoryCache(LocMemCache):
     MAX_ENTRIES = 20_000
     SMALL = 1000
 
-    free_bytes: ClassVar[dict[str, int]] = {}  # Shared, since each thread has its own instance.
+    # The bytes that may be written before it is tidied. Each thread has its own instance.
+    allowances: ClassVar[dict[str, int]] = {}
     _cache: OrderedDict[str, bytes]  # The most recently used comes first.
 
     def __init__(self, name: str, params: dict[str, Any]) -> None:
@@ -35,17 +36,23 @@ class BoundedMemoryCache(LocMemCache):
 
     def _set(self, key: str, value: bytes, timeout: float | None) -> None:
         super()._set(key, value, timeout)  # type: ignore[misc]
-        free = self.free_bytes.get(self.name, 0) - len(value)
-        self.free_bytes[self.name] = free if free >= 0 else self._make_room()
+        self.allowances[self.name] = self.allowances.get(self.name, 0) - len(value)
+        if self.allowances[self.name] < 0:
+            self.allowances[self.name] = room = self.MAX_BYTES // 16
+            self._tidy(room)
 
-    def _make_room(self) -> int:
-        """Drop the least recently used entries until a quarter is free. Return the free bytes."""
+    def _tidy(self, room: int) -> None:
+        """Drop what has expired, and then the least recently used, until so many bytes are free.
+
+        Django drops an expired entry only when it is asked for, and an outdated page never is.
+        """
+        for key in list(filter(self._has_expired, self._cache)):  # type: ignore[attr-defined]
+            self._delete(key)  # type: ignore[attr-defined]
         free = self.MAX_BYTES - sum(map(len, self._cache.values()))
         for key, value in reversed(list(self._cache.items())):
-            if free < self.MAX_BYTES // 4 and len(value) > self.SMALL:
+            if free < room and len(value) > self.SMALL:
                 self._delete(key)  # type: ignore[attr-defined]
                 free += len(value)
-        return free
 
 
 def _falling_back(name: str) -> Callable[..., Any]:

@@ -148,6 +148,19 @@ def test_the_memory_cache_keeps_to_its_bytes_and_keeps_counters(monkeypatch):
     assert memory.get_many(["wrong-passwords", "page:1", "huge"]) == {"wrong-passwords": 5}
 
 
+def test_the_memory_cache_lets_go_of_expired_pages_long_before_it_is_full(time_machine):
+    time_machine.move_to("2026-03-02 12:00Z")
+    memory = BoundedMemoryCache("roomy", {})
+    memory.set("lasting", "kept", None)
+    for day in range(10):
+        for n in range(50):
+            memory.set(f"page:{day}:{n}", b"x" * 100_000, 3600)
+        time_machine.shift(24 * 3600)
+    assert {key.split(":")[3] for key in memory._cache if "page" in key} == {"9"}
+    assert memory.get("lasting") == "kept"
+    memory.clear()
+
+
 def test_a_feed_is_built_once_for_every_encoding_until_a_paper_comes(
     client, django_assert_max_num_queries
 ):
