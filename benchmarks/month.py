@@ -23,7 +23,9 @@ from accounts.digests.sending import send_due_digests
 from accounts.models import Digest, User
 from benchmarks.digests import add_readers, chance, publish, read_records, resident_megabytes
 from benchmarks.throwaway import throwaway_database
+from papers.arxiv.calendar import previous_listing_day
 from papers.arxiv.records import Record
+from papers.storing.counting import mark_none, missing_days
 from peerrevenue.celery import app
 from peerrevenue.ops.server import background_jobs
 
@@ -58,7 +60,10 @@ def publish_day(path: Path, *, history: bool = False) -> list[Record]:
     with path.open("rb") as file:
         while file.peek(1):
             records.append(pickle.load(file))
-    publish(records, date.fromisoformat(path.name), history=history)
+    day = date.fromisoformat(path.name)
+    for skipped in missing_days(previous_listing_day(day)):  # Or the market would wait for it.
+        mark_none(skipped, "The corpus has no papers of this day.")
+    publish(records, day, history=history)
     return records
 
 
