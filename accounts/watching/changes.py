@@ -31,7 +31,7 @@ def add_watch(
     coauthor: str | None = None,
 ) -> tuple[Watch, bool]:
     """Watch something, and tell whether that is new. An option left out stays as it is."""
-    target = _as_in_library(user, target)
+    target = spell_as_in_library(user, target)
     if target.kind == Kind.RELATED and not user.saved_papers.tagged(target.value).exists():
         raise WatchError(f"No paper in your library has the tag “{target.name}”.")
     default_scope = Watch.MINE if target.kind == Kind.WORD else Watch.ALL
@@ -89,14 +89,14 @@ def adjust_watch(
 
 
 def remove_watch(user: User, target: Target) -> None:
-    user.watches.filter(kind=target.kind, value=_as_in_library(user, target).value).delete()
+    user.watches.filter(kind=target.kind, value=spell_as_in_library(user, target).value).delete()
 
 
 def remove_mute(user: User, target: Target) -> None:
     user.mutes.filter(kind=target.kind, value=target.value).delete()
 
 
-def _as_in_library(user: User, target: Target) -> Target:
+def spell_as_in_library(user: User, target: Target) -> Target:
     """Give a tag the letter case that it has in the reader's library."""
     if target.kind != Kind.RELATED:
         return target

@@ -33,11 +33,12 @@ def propose_word(user: User, word: str, reason: str = "") -> Nomination:
         raise ValidationError(f"Propose a word, or a phrase of at most {MAX_WORDS} words.")
     if len(reason) > MAX_REASON_LENGTH or not reason.isprintable():
         raise ValidationError(f"Keep the reason to {MAX_REASON_LENGTH} characters of plain text.")
-    if term := terms_by_key().get(key):
-        raise ValidationError(f"“{term}” is already one of our words.")
     with transaction.atomic():
         lock(user)
         proposal = _find_or_add(key, name)
+        # Terms are read second, so that one which a curator has just made of it is seen.
+        if term := terms_by_key().get(key):
+            raise ValidationError(f"“{term}” is already one of our words.")
         if proposal.status == Proposal.Status.REJECTED:
             raise ValidationError(f"The curators have already decided against “{proposal}”.")
         if proposal.status == Proposal.Status.APPROVED:  # Its word has been deleted or renamed.

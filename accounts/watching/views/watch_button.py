@@ -11,7 +11,13 @@ from django.shortcuts import render
 from accounts.identity.pending_actions import go_back, survives_sign_in
 from accounts.models import Kind, User, Watch
 from accounts.watching.buttons import describe_button
-from accounts.watching.changes import add_mute, add_watch, remove_mute, remove_watch
+from accounts.watching.changes import (
+    add_mute,
+    add_watch,
+    remove_mute,
+    remove_watch,
+    spell_as_in_library,
+)
 from accounts.watching.targets import Target, UnknownWordError, WatchError, find_target
 from accounts.watching.watchlists import load_watchlist
 
@@ -43,6 +49,7 @@ def press(request: HttpRequest, user: User, data: Mapping[str, str]) -> HttpResp
         outcome = "You are watching just these papers by {}."
     try:
         target = _read_target(data.get("kind", ""), data.get("value", ""))
+        target = spell_as_in_library(user, target)
         if action == "watch" and target.kind != data["kind"]:  # A word, turned into a search.
             act = partial(add_watch, scope=Watch.MINE)
         act(user, target)

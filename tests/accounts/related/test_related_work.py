@@ -90,7 +90,9 @@ def test_a_watched_tag_brings_new_related_papers_and_follows_its_name(reader, us
 def test_a_tag_is_watched_in_any_letter_case(reader, user):
     saving.save_paper(user, paper_on("bees"), tags=["Hives"])
     for typed in ("hives", "HIVES"):
-        reader.post("/watchlist/change/", {"kind": "related", "value": typed})
+        data = {"kind": "related", "value": typed}
+        button = reader.post("/watchlist/change/", data, headers={"HX-Request": "true"})
+        assert "Watching work related to “Hives”" in text_of(button)
     assert [(watch.value, watch.name) for watch in Watch.objects.all()] == [("Hives", "Hives")]
 
 
