@@ -14,7 +14,10 @@ CACHE_SECONDS = 24 * 3600
 
 @register.simple_tag
 def similar_papers(paper: Paper, only_if_cached: bool = False) -> list[Paper] | None:
-    """List the most similar papers. Their ranking is cached until a paper is stored or changed."""
+    """List the most similar papers. Their ranking is cached until a paper is stored or changed.
+
+    With `only_if_cached`, return None instead of ranking them.
+    """
     key = f"similar:{CacheVersion.objects.recall(CacheVersion.CONTENT)}:{paper.pk}"
     if not (paper_ids := cache.get(key)):
         if only_if_cached:

@@ -33,7 +33,7 @@ def paper(request: HttpRequest, arxiv_id: str) -> HttpResponse:
     if found.hidden:
         return _point_to_arxiv(request, found.arxiv_id, "This paper is not shown here.")
     if request.headers.get("HX-Target") == "similar":
-        return render(request, "papers/_similar.html", {"paper": found})
+        return render(request, "papers/_similar.html", {"paper": found, "only_if_cached": False})
     return _show(request, found)
 
 

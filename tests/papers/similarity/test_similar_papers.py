@@ -32,7 +32,8 @@ def test_the_most_alike_come_first_and_never_the_paper_itself(client):
 def test_a_page_does_not_wait_for_similar_papers_but_shows_those_already_found(client):
     paper, other = paper_on("bees"), paper_on("bees")
     page = client.get(paper.get_absolute_url())
-    assert text_of(one(page, "#similar")) == "Similar papers All related work"
+    assert papers_on(page) == []
+    assert papers_on(client.get(one(page, "#similar a")["href"])) == ids(other)  # Needs no script.
     part = client.get(one(page, "#similar")["hx-get"], headers=FOR_SIMILAR)
     assert (papers_on(part), select(part, "h1")) == (ids(other), [])
     assert "HX-Target" in page["Vary"]
