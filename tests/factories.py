@@ -16,7 +16,7 @@ from papers.storing.ingest import store_papers
 MONDAY = date(2026, 3, 2)
 PASSWORD = "correct horse battery"
 
-_serial = count(1)
+_serial = count(10_001)  # Clear of the ids that tests spell out.
 
 
 def make_record(**fields):

@@ -5,16 +5,15 @@ find the address taken, the link used up or the password changed.
 """
 
 import time
-from collections.abc import Callable
 
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import salted_hmac
 
+from papers.middleware import View
+
 REPEAT_SECONDS = 5
 LONGEST_WAIT_SECONDS = 15
-
-View = Callable[[HttpRequest], HttpResponse]
 
 
 def replay_double_clicks(get_response: View) -> View:

@@ -1,14 +1,12 @@
 """Mark a paper read when a signed-in reader opens its page."""
 
-from collections.abc import Callable
 from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse
 
 from accounts.inbox.read_state import mark_read
 from papers.lib.sql import read_column
-
-View = Callable[[HttpRequest], HttpResponse]
+from papers.middleware import View
 
 
 def mark_opened_papers(get_response: View) -> View:

@@ -1,6 +1,6 @@
 """Look up words' stocks, and summarise their recent prices."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import NamedTuple
@@ -34,11 +34,6 @@ class PastTick(NamedTuple):
 def live_stocks() -> QuerySet[Stock]:
     """Select every open or halted stock, with its term."""
     return Stock.objects.live().select_related("term")
-
-
-def stocks_by_slug(slugs: Iterable[str]) -> dict[str, Stock]:
-    """Look up live stocks in one query. A word that is not on the market is left out."""
-    return {stock.term.slug: stock for stock in live_stocks().filter(term__slug__in=list(slugs))}
 
 
 def latest_stock(term: Term) -> Stock | None:

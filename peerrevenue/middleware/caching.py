@@ -1,7 +1,5 @@
 """Set each response's Cache-Control, and cache the listing pages that visitors see."""
 
-from collections.abc import Callable
-
 from django.conf import settings
 from django.contrib.messages.storage.cookie import CookieStorage
 from django.core.cache import cache
@@ -12,9 +10,8 @@ from papers.display.paging import listing_versions
 from papers.display.view_choice import wants_titles
 from papers.fetching.state import current_activity
 from papers.lib.responses import accepts_gzip, digest
+from papers.middleware import View
 from papers.views.listings import ListingQuery
-
-View = Callable[[HttpRequest], HttpResponse]
 
 # How far a visitor's page may lag behind trades. New papers and settlements show here at once.
 SECONDS = 30

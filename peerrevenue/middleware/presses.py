@@ -3,13 +3,11 @@
 `static/js/presses.js` does the same for buttons that change their page in place.
 """
 
-from collections.abc import Callable
-
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import patch_cache_control
 
-View = Callable[[HttpRequest], HttpResponse]
+from papers.middleware import View
 
 AFTER_PRESS_COOKIE = "after_press"
 

@@ -1,6 +1,5 @@
 """Remember a reader's choice between abstracts and titles, in a cookie."""
 
-from collections.abc import Callable
 from datetime import timedelta
 
 from django.conf import settings
@@ -8,8 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.cache import patch_cache_control
 
 from papers.display.view_choice import ABSTRACTS, COOKIE, VIEWS
-
-View = Callable[[HttpRequest], HttpResponse]
+from papers.middleware import View
 
 KEPT_FOR = timedelta(days=365)
 

@@ -15,7 +15,6 @@ from markets.models import Order, Position, Result, Snapshot, Stock, Trader
 from markets.reports.movers import top_movers
 from markets.reports.portfolio import latest_results, transfers_of, value_portfolio, worth_history
 from markets.status.hours import market_hours
-from markets.status.prices import stocks_by_slug
 from papers.arxiv.calendar import expected_at
 from papers.models import Listing, Term
 from tests.factories import MONDAY, make_user
@@ -133,7 +132,7 @@ def test_pages_read_prices_and_changes_in_one_query(db, user, django_assert_num_
         settle(agent=52, steady=20, falling=100)
     settle(date(2026, 3, 9), agent=67, steady=20, falling=25)
     with django_assert_num_queries(2):
-        agent = stocks_by_slug(["agent", "steady", "unknown"])["agent"]
+        agent = stock()
         assert [mover.term.slug for mover in top_movers(2)] == ["falling", "agent"]
     changes = agent.change_listing, agent.change_week, agent.change_month
     assert [f"{change:.2f}" for change in changes] == ["1.92", "1.92", "6.00"]
