@@ -66,6 +66,39 @@ def test_similar_papers_follow_the_page_and_back_returns_to_them(open_page, pape
     assert titles.last.bounding_box()["y"] == pytest.approx(top, abs=2)
 
 
+def open_with_similar_papers_held_back(page, paper):
+    """Return the route of the request for them."""
+    held = []
+
+    def hold(route):
+        if "hx-target" in route.request.headers:
+            held.append(route)
+        else:
+            route.continue_()
+
+    page.route("**/abs/**", hold)
+    page.goto(f"/abs/{paper.arxiv_id}/")
+    expect(page.locator("#similar")).to_have_text("Finding them…", use_inner_text=True)
+    while not held:
+        page.wait_for_timeout(20)
+    return held[0]
+
+
+def test_similar_papers_arrive_without_taking_the_focus(page, papers):
+    route = open_with_similar_papers_held_back(page, papers[0])
+    link = page.get_by_role("link", name="All related work")
+    link.focus()
+    route.continue_()
+    expect(page.locator("#similar .paper")).to_have_count(6)
+    expect(link).to_be_focused()
+
+
+def test_when_similar_papers_do_not_come_the_page_points_to_related_work(page, papers):
+    open_with_similar_papers_held_back(page, papers[0]).abort()
+    way_on = "Follow “All related work” to see them."
+    expect(page.locator("#similar")).to_have_text(way_on, use_inner_text=True)
+
+
 def test_the_next_listing_is_in_the_readers_time(open_page, settings, time_machine):
     settings.ARXIV_FETCH = True
     time_machine.move_to("2026-03-06 12:00Z")

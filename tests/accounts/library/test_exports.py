@@ -145,5 +145,5 @@ def test_similar_papers_do_not_hide_a_pages_own_paper_from_zotero(client, paper)
     make_paper(title=paper.title, abstract=paper.abstract)
     for headers in (FOR_SIMILAR, {}):
         page = client.get("/abs/2603.01230/", headers=headers)
-        assert select(page, ".similar .paper")
+        assert select(page, "#similar .paper")
         assert not select(page, ".Z3988")

@@ -33,7 +33,7 @@ def test_a_page_does_not_wait_for_similar_papers_but_shows_those_already_found(c
     paper, other = paper_on("bees"), paper_on("bees")
     page = client.get(paper.get_absolute_url())
     assert papers_on(page) == []
-    assert papers_on(client.get(one(page, "#similar a")["href"])) == ids(other)  # Needs no script.
+    assert papers_on(client.get(one(page, ".similar a")["href"])) == ids(other)  # Needs no script.
     part = client.get(one(page, "#similar")["hx-get"], headers=FOR_SIMILAR)
     assert (papers_on(part), select(part, "h1")) == (ids(other), [])
     assert "HX-Target" in page["Vary"]
